@@ -1,0 +1,29 @@
+"""Railway turnout (point machine) fault diagnosis. Public names load on first use, so that importing is instant."""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "Curves": "curves.container",
+    "InputError": "errors",
+    "read_curves": "readers.curves",
+    "read_logs": "readers.logs",
+    "MaskedAutoencoderClassifier": "methods.autoencoder.classifier",
+    "DBNELMClassifier": "methods.dbn.classifier",
+    "CostSensitiveRBFClassifier": "methods.rbf.genetic",
+    "SOMHealthIndex": "methods.health.som",
+    "LSTMForecaster": "methods.health.forecast",
+    "LabeledLDA": "methods.text.labeled_lda",
+    "PSOSVC": "methods.pso_svc",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,141 @@
+"""The ``Curves`` container."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+NORMAL = "normal"
+UNKNOWN = "unknown"
+INTERVAL_S = 0.04
+PHASES = ("A", "B", "C")
+UNITS = {
+    "A": "A", "B": "A", "C": "A", "current": "A", "power": "W", "voltage_A": "V", "voltage_B": "V", "voltage_C": "V",
+}  # fmt: skip
+META_DEFAULTS: dict[str, Any] = {
+    "operation_id": "", "turnout": "", "time": pd.NaT, "direction": "", "label": "", "interval_s": INTERVAL_S,
+    "machine_type": "", "from_s": np.nan, "to_s": np.nan,
+}  # fmt: skip
+SKIPPED_COLUMNS = ["file", "row", "reason"]
+
+
+@dataclass(eq=False, repr=False)
+class Curves:
+    """Turnout operations: one curve each, of any length.
+
+    Indexing with a number gives that curve; a slice, a mask or a list of numbers gives a ``Curves``.
+
+    Attributes
+    ----------
+    values : list of ndarray of shape (channels, samples)
+        In amperes, watts and volts. What wasn't recorded is NaN.
+    channels : tuple of str
+    meta : DataFrame
+        A row per operation: ``operation_id, turnout, time, direction, label, interval_s, machine_type, from_s, to_s``.
+        Text that isn't known is empty.
+    source : str
+        What to call this data on a page.
+    simulated : bool
+    notes : list of str
+        What the reader assumed or noticed.
+    skipped : DataFrame
+        The ``file``, ``row`` and ``reason`` of every input row that isn't part of an operation.
+    """
+
+    values: list[np.ndarray]
+    channels: tuple[str, ...]
+    meta: pd.DataFrame = field(default_factory=pd.DataFrame)
+    source: str = ""
+    simulated: bool = False
+    notes: list[str] = field(default_factory=list)
+    skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_COLUMNS))
+
+    def __post_init__(self) -> None:
+        meta = self.meta if len(self.meta.columns) else pd.DataFrame(index=range(len(self.values)))
+        if len(meta) != len(self.values):
+            raise ValueError(f"meta has {len(meta)} rows for {len(self.values)} curves.")
+        absent = {name: value for name, value in META_DEFAULTS.items() if name not in meta}
+        self.meta = (meta.assign(**absent) if absent else meta).reset_index(drop=True)
+        self.channels = tuple(self.channels)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return iter(self.values)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, int | np.integer):
+            return self.values[key]
+        rows = np.arange(len(self))[key]
+        return replace(self, values=[self.values[i] for i in rows], meta=self.meta.iloc[rows])
+
+    def __repr__(self) -> str:
+        return f"Curves({len(self)} operations, channels {self.channels}, {self.source!r})"
+
+    @property
+    def shape(self) -> tuple[int]:
+        """The number of operations. With it, scikit-learn's splitters keep the container whole."""
+        return (len(self),)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each operation's class, or an empty string."""
+        return self.meta["label"].to_numpy(dtype=str)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """Each operation's number of samples."""
+        return np.array([curve.shape[1] for curve in self.values], dtype=np.int64)
+
+    @property
+    def intervals(self) -> np.ndarray:
+        """Each operation's seconds between samples."""
+        return self.meta["interval_s"].to_numpy(dtype=float)
+
+    @property
+    def complete(self) -> np.ndarray:
+        """Whether each operation has every sample of every channel, of shape (operations, channels)."""
+        samples, offsets = self.flat()
+        return ~np.logical_or.reduceat(np.isnan(samples), offsets[:-1], axis=1).T
+
+    def flat(self) -> tuple[np.ndarray, np.ndarray]:
+        """All curves end to end, of shape (channels, total), and where each starts, of shape (operations + 1,)."""
+        samples = np.concatenate([np.empty((len(self.channels), 0)), *self.values], axis=1)
+        return np.ascontiguousarray(samples), np.concatenate([[0], np.cumsum(self.lengths)])
+
+    def select(self, channels: Sequence[str]) -> "Curves":
+        """The same operations with only these channels, in this order."""
+        if tuple(channels) == self.channels:
+            return self
+        if absent := [name for name in channels if name not in self.channels]:
+            raise ValueError(f"Channel {absent[0]} is needed, and these curves have {', '.join(self.channels)}.")
+        rows = [self.channels.index(name) for name in channels]
+        return replace(self, values=[curve[rows] for curve in self.values], channels=tuple(channels))
+
+    def resample(self, interval_s: float) -> "Curves":
+        """The same operations with ``interval_s`` seconds between samples."""
+        ratios = self.intervals / interval_s
+        if np.allclose(ratios, 1):
+            return self
+        values = [stretch(v, max(1, round(v.shape[1] * r))) for v, r in zip(self.values, ratios, strict=True)]
+        return replace(self, values=values, meta=self.meta.assign(interval_s=interval_s))
+
+
+def stretch(curve: np.ndarray, length: int) -> np.ndarray:
+    """Redraw a (channels, samples) curve with ``length`` samples, by averaging, so that no sample is passed over."""
+    samples = curve.shape[1]
+    if length == samples:
+        return curve
+    edges = np.linspace(0, samples, length + 1)
+    area = np.concatenate([np.zeros((len(curve), 1)), np.cumsum(curve, axis=1)], axis=1)
+    whole = np.minimum(edges.astype(int), samples - 1)
+    return np.diff(area[:, whole] + curve[:, whole] * (edges - whole), axis=1) * (length / samples)
+
+
+def concatenate(parts: Sequence[Curves]) -> Curves:
+    """Join sets of curves that have the same channels."""
+    values = [curve for part in parts for curve in part.select(parts[0].channels)]
+    return replace(parts[0], values=values, meta=pd.concat([part.meta for part in parts]))

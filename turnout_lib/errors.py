@@ -1,0 +1,5 @@
+"""The one error that users are meant to see."""
+
+
+class InputError(ValueError):
+    """A file or setting can't be used. The message names the file, the row and the cause."""

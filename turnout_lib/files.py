@@ -1,0 +1,82 @@
+"""Where shipped files are, and how outputs are written so that a failure leaves the previous ones whole."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from turnout_lib.errors import InputError
+
+PACKAGE = Path(__file__).parent
+#: The folder that holds ``chapters/`` and ``data/``: inside the package in a wheel, beside it in a checkout.
+SHIPPED = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parent
+MARKER = ".turnout"
+
+
+def protect_inputs(output: Path, inputs: Iterable[Path | None]) -> None:
+    """Refuse an output that is an input, or a folder that holds one."""
+    for source in inputs:
+        if source is not None and source.resolve().is_relative_to(output.resolve()):
+            raise InputError(f"{source} is an input and writing to {output} could replace it. Choose another --out.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of ``path`` once it has been written whole."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give a file name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        scratch = Path(folder) / path.name
+        yield scratch
+        scratch.replace(path)
+
+
+@contextmanager
+def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
+    """Yield a scratch folder whose entries ``names`` replace those in ``folder`` if the block succeeds.
+
+    Nothing else in ``folder`` is touched, and entries of those names that we didn't write are never replaced.
+    """
+    names = list(names)
+    ours = folder / MARKER
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give a folder as --out.")
+    if foreign := [n for n in names if (folder / n).exists() and not (ours / f"wrote-{n}").exists()]:
+        raise InputError(f"{folder / foreign[0]} exists and wasn't written by turnout. Choose another --out.")
+    ours.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(ours / "lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"Another turnout command is writing to {folder}. Wait, or choose another --out.") from None
+    with lock:
+        _finish_swap(folder)
+        new = ours / "new"
+        shutil.rmtree(new, ignore_errors=True)
+        new.mkdir()
+        try:
+            yield new
+            for name in names:
+                (ours / f"wrote-{name}").touch()
+            new.rename(ours / "ready")
+        finally:
+            shutil.rmtree(new, ignore_errors=True)
+            _finish_swap(folder)
+
+
+def _finish_swap(folder: Path) -> None:
+    """Move a complete output into place. After a kill in the middle of this, the next run finishes it."""
+    ready, old = folder / MARKER / "ready", folder / MARKER / "old"
+    shutil.rmtree(old, ignore_errors=True)
+    if not ready.exists():
+        return
+    old.mkdir()
+    for entry in sorted(ready.iterdir()):
+        if (folder / entry.name).is_dir():
+            (folder / entry.name).rename(old / entry.name)
+        entry.replace(folder / entry.name)
+    ready.rmdir()
+    shutil.rmtree(old)

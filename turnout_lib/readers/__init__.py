@@ -1,0 +1,1 @@
+"""Users' files in: curve tables, logs and labels."""

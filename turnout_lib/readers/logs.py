@@ -1,0 +1,104 @@
+"""On-board logs and fault reports: a table of text, or a folder of files with a table of labels."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import SKIPPED_COLUMNS
+from turnout_lib.errors import InputError
+from turnout_lib.readers import cells
+from turnout_lib.readers.columns import Columns
+from turnout_lib.readers.labels import file_key, label_columns, look_up
+from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.tables import TABLES, list_files, read_tables, read_text
+
+LOG_FILES = (".txt", ".log")
+
+
+@dataclass(eq=False)
+class Logs:
+    """Documents, with a row of ``meta`` each: ``file``, ``label``, ``label2`` (the finer class) and ``turnout``.
+
+    ``turnout`` names the train or machine, where the data does. The other attributes are as in ``Curves``.
+    """
+
+    texts: list[str]
+    meta: pd.DataFrame
+    source: str = ""
+    simulated: bool = False
+    notes: list[str] = field(default_factory=list)
+    skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_COLUMNS))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, key: Any) -> "Logs":
+        rows = np.arange(len(self))[key]
+        return replace(self, texts=[self.texts[i] for i in rows], meta=self.meta.iloc[rows].reset_index(drop=True))
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each document's first-level class, or an empty string."""
+        return self.meta["label"].to_numpy(dtype=str)
+
+
+def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadOptions | None = None) -> Logs:
+    """Read a table with a ``text`` column, a folder of ``.txt`` or ``.log`` files, or one such file.
+
+    ``labels`` is a table with ``file``, ``label`` and optionally ``label2``. In a folder, a table called ``labels``
+    is found without being named.
+    """
+    path, options = Path(path), options or ReadOptions()
+    notes: list[str] = []
+    if path.is_dir() or path.suffix.lower() in LOG_FILES:
+        files = list_files(path) if path.is_dir() else [path]
+        labels = labels or next((f for f in files if f.stem.lower() in ("labels", "标签") and f.suffix in TABLES), None)
+        frame = _from_files(path, [f for f in files if not labels or f.resolve() != Path(labels).resolve()], options, notes)
+    else:
+        frame = _from_table(path, options)
+    if labels:
+        columns = label_columns(Path(labels), options)
+        if "file" not in columns.at:
+            raise InputError(f"{columns.table.name}: needs a 'file' column that names each log.")
+        keys = columns.text("file").map(file_key).to_frame("file")
+        found = look_up(frame["file"].map(file_key).to_frame(), keys, _facts(columns), columns.table.name, notes)
+        frame = frame.assign(**found.fillna(frame[list(found)]))
+    frame["text"] = ["\n".join(text.splitlines()).strip() for text in frame["text"]]
+    frame["reason"] = np.where(frame["text"] == "", "no text", "")
+    frame.loc[frame.duplicated(["text", "label", "label2"]) & (frame["reason"] == ""), "reason"] = "duplicate text"
+    skipped = frame.loc[frame["reason"] != "", SKIPPED_COLUMNS].reset_index(drop=True)
+    notes += [f"{n} logs were skipped: {reason}." for reason, n in skipped["reason"].value_counts().items()]
+    frame = frame[frame["reason"] == ""].reset_index(drop=True)
+    if frame.empty:
+        raise InputError(f"{path.name}: holds no text.")
+    meta = frame[["file", "turnout"]].assign(**{name: cells.labels(frame[name], options) for name in ("label", "label2")})
+    return Logs(frame["text"].tolist(), meta, path.name, bool(frame["simulated"].any()), notes, skipped)
+
+
+def _facts(columns: Columns) -> pd.DataFrame:
+    facts = {name: columns.text(name) for name in ("label", "label2", "turnout")}
+    return pd.DataFrame(facts).assign(simulated=columns.simulated)
+
+
+def _from_table(path: Path, options: ReadOptions) -> pd.DataFrame:
+    parts = []
+    for table in read_tables(path, options):
+        if "text" in (columns := Columns(table, options)).at:
+            names = columns.text("file").where(lambda names: names != "", table.name)
+            parts.append(_facts(columns).assign(text=columns.text("text"), file=names, row=table.numbers))
+    if not parts:
+        raise InputError(f"{path.name}: no 'text' column. Rename it, or set read.columns: {{YOUR HEADER: text}}.")
+    return pd.concat(parts, ignore_index=True)
+
+
+def _from_files(path: Path, files: list[Path], options: ReadOptions, notes: list[str]) -> pd.DataFrame:
+    logs = [file for file in files if file.suffix.lower() in LOG_FILES]
+    if not logs:
+        raise InputError(f"{path}: holds no {' or '.join(LOG_FILES)} files.")
+    notes += [f"{file.name} is not a log and was not read." for file in sorted(set(files) - set(logs))]
+    names = [file.relative_to(path).as_posix() if path.is_dir() else file.name for file in logs]
+    frame = pd.DataFrame({"file": names, "text": [read_text(file, options) for file in logs]})
+    return frame.assign(row=1, label="", label2="", turnout="", simulated=False)
