@@ -13,7 +13,8 @@ from turnout_lib.readers import cells
 from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.labels import file_key, label_columns, look_up
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.tables import TABLES, list_files, read_tables, read_text
+from turnout_lib.readers.tables import TABLES, list_files, read_tables
+from turnout_lib.readers.text import read_text
 
 LOG_FILES = (".txt", ".log")
 
@@ -100,5 +101,5 @@ def _from_files(path: Path, files: list[Path], options: ReadOptions, notes: list
         raise InputError(f"{path}: holds no {' or '.join(LOG_FILES)} files.")
     notes += [f"{file.name} is not a log and was not read." for file in sorted(set(files) - set(logs))]
     names = [file.relative_to(path).as_posix() if path.is_dir() else file.name for file in logs]
-    frame = pd.DataFrame({"file": names, "text": [read_text(file, options) for file in logs]})
+    frame = pd.DataFrame({"file": names, "text": [read_text(file, options.encoding) for file in logs]})
     return frame.assign(row=1, label="", label2="", turnout="", simulated=False)

@@ -7,19 +7,17 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
 import pandas as pd
 
 from turnout_lib.errors import InputError
 from turnout_lib.readers.headers import parse_header
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.text import MAX_FILE_BYTES, check_file, read_text
 
-MAX_FILE_BYTES = 1024**3
 MAX_UNPACKED_BYTES = 2 * 1024**3
 HEADER_ROWS = 30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".txt", ".parquet", *WORKBOOKS)
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 
 csv.field_size_limit(MAX_FILE_BYTES)
@@ -46,20 +44,9 @@ def is_number(text: str) -> bool:
     return _NUMBER.fullmatch(text) is not None
 
 
-def read_text(path: Path, options: ReadOptions) -> str:
-    """The text of a file in UTF-8, UTF-16, GB18030 or Western encoding."""
-    _check_size(path)
-    data = path.read_bytes()
-    encoding = options.encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
-    try:
-        return data.decode(encoding or "utf-8").lstrip("\ufeff")
-    except (UnicodeError, LookupError) as error:
-        raise InputError(f"{path.name}: not readable as text ({error}). If it is text, set read.encoding.") from None
-
-
 def read_tables(path: Path, options: ReadOptions) -> list[Table]:
     """The non-empty tables of a CSV, TSV, Parquet or workbook file."""
-    _check_size(path)
+    check_file(path)
     suffix = path.suffix.lower()
     try:
         if suffix in WORKBOOKS:
@@ -81,13 +68,6 @@ def list_files(folder: Path) -> list[Path]:
     """The files below a folder, less hidden ones and Excel's lock files."""
     files = (path for path in sorted(folder.rglob("*")) if path.is_file())
     return [path for path in files if not any(p.startswith((".", "~$")) for p in path.relative_to(folder).parts)]
-
-
-def _check_size(path: Path) -> None:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path.name}: over the limit of {MAX_FILE_BYTES // 1024**2} MB a file. Split it by month.")
 
 
 def _check_unpacked(path: Path, size: int) -> None:
@@ -123,7 +103,7 @@ def _parquet(path: Path) -> Table:
 
 
 def _delimited(path: Path, options: ReadOptions) -> Table:
-    text = read_text(path, options)
+    text = read_text(path, options.encoding)
 
     def merit(delimiter: str) -> tuple[int, int]:
         rows = list(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=delimiter))[:HEADER_ROWS]

@@ -1,0 +1,42 @@
+"""Simulated stand-ins for the papers' private data, at the papers' sizes. Each seed gives a new fleet."""
+
+from turnout_lib.curves.container import NORMAL, Curves, concatenate
+from turnout_lib.simulate.fleet import faults_of, simulate_fleet
+
+#: The cost of misclassifying each class, from the cost-sensitive paper. Which class has which is lost, so they are dealt
+#: out in the catalogue's order, after the normal class.
+ZD6_COSTS = dict(zip([NORMAL, *faults_of("ZD6")], [1.0, 4, 4, 3, 7, 7, 6, 4, 8, 4, 5, 4], strict=True))
+_RESERVE_SEEDS = 100_000
+
+
+def known_faults(kind: str) -> list[str]:
+    """The faults of a machine type that models may train on."""
+    return [name for name, fault in faults_of(kind).items() if not fault.held_out]
+
+
+def zyj7(seed: int = 0, normal: int = 7905, reserve: int = 40) -> Curves:
+    """The masked autoencoder's data: 7,905 normal curves and 40 faults in 6 classes.
+
+    Forty faults leave too few to test on once copies are kept apart, so further machines follow, marked ``reserve`` in
+    ``meta`` and only ever tested on. They have ``reserve`` curves of each fault, those marked ``held_out`` too.
+    """
+    known = known_faults("ZYJ7")
+    fleet = simulate_fleet("ZYJ7", {NORMAL: normal, **dict(zip(known, (7, 7, 7, 7, 6, 6), strict=True))}, 30, seed)
+    counts = {NORMAL: 6 * reserve, **dict.fromkeys(faults_of("ZYJ7"), reserve)}
+    curves = concatenate([fleet, simulate_fleet("ZYJ7", counts, 30, seed + _RESERVE_SEEDS)])
+    curves.meta["reserve"] = curves.meta.index >= len(fleet)
+    curves.meta["held_out"] = ~curves.meta["label"].isin([NORMAL, *known])
+    return curves
+
+
+def s700k(seed: int = 0) -> Curves:
+    """The deep belief network's data: 50 normal power curves, and 25 of each of 8 faults."""
+    return simulate_fleet("S700K", {NORMAL: 50, **dict.fromkeys(known_faults("S700K"), 25)}, 25, seed)
+
+
+def zd6(seed: int = 0) -> Curves:
+    """The cost-sensitive network's data: 1,050 current curves in 12 classes, of which 280 are normal."""
+    return simulate_fleet("ZD6", {NORMAL: 280, **dict.fromkeys(known_faults("ZD6"), 70)}, 40, seed)
+
+
+FLEETS = {"ZYJ7": zyj7, "S700K": s700k, "ZD6": zd6}

@@ -1,0 +1,1 @@
+"""Simulated machines, faults, histories and logs. Nothing here was measured on a real fault."""

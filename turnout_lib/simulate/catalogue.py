@@ -1,0 +1,66 @@
+"""The fault catalogue: names, causes, checks, and each fault's effects on a curve."""
+
+import inspect
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from numpy.random import Generator
+from pydantic import BaseModel, ConfigDict, TypeAdapter, field_validator
+
+from turnout_lib.files import SHIPPED
+from turnout_lib.readers.yaml_files import read_yaml, validated
+from turnout_lib.simulate.effects import EFFECTS, Throw
+
+_AMOUNT = TypeAdapter[Any](float | tuple[float, float] | dict[str, tuple[float, float]])
+
+
+class Fault(BaseModel):
+    """One entry of the catalogue. ``cause`` and ``check`` are (English, Chinese)."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    name: str
+    zh: str = ""
+    signature: str = ""
+    cause: tuple[str, str] = ("", "")
+    check: tuple[str, str] = ("", "")
+    held_out: bool = False
+    effects: list[dict[str, Any]]
+
+    @field_validator("effects")
+    @classmethod
+    def _known_effects(cls, effects: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        for effect in effects:
+            if effect.get("do") not in EFFECTS:
+                raise ValueError(f"'do' must be one of {', '.join(EFFECTS)}")
+            amounts = {name: _AMOUNT.validate_python(value) for name, value in effect.items() if name != "do"}
+            try:
+                inspect.signature(EFFECTS[effect["do"]]).bind(None, None, **amounts)
+            except TypeError as error:
+                raise ValueError(f"{effect['do']}: {error}") from None
+            effect.update(amounts)
+        return effects
+
+    def apply(self, throw: Throw, severity: float, rng: Generator) -> None:
+        """Give ``throw`` this fault, from barely visible at severity 0 to gross at 1."""
+        for effect in self.effects:
+            amounts = {name: _amount(value, severity, rng) for name, value in effect.items() if name != "do"}
+            EFFECTS[effect["do"]](throw, rng, **amounts)
+
+
+def _amount(value: Any, severity: float, rng: Generator) -> float:
+    if isinstance(value, dict):
+        return rng.uniform(*next(iter(value.values())))
+    return value[0] + severity * (value[1] - value[0]) if isinstance(value, tuple) else value
+
+
+def read_catalogue(path: Path) -> dict[str, list[Fault]]:
+    """The faults of each machine type in a catalogue file."""
+    return validated(dict[str, list[Fault]], read_yaml(path), path.name)
+
+
+@cache
+def catalogue() -> dict[str, list[Fault]]:
+    """The project's own catalogue."""
+    return read_catalogue(SHIPPED / "data" / "catalogue.yml")

@@ -1,0 +1,87 @@
+"""A station's worth of simulated machines and their throws."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.errors import InputError
+from turnout_lib.simulate.catalogue import Fault, catalogue
+from turnout_lib.simulate.effects import Throw
+from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type
+
+START = pd.Timestamp("2024-03-01")
+
+
+def faults_of(kind: str) -> dict[str, Fault]:
+    """A machine type's faults, by name."""
+    machine_type(kind)
+    return {fault.name: fault for fault in catalogue()[kind.upper()]}
+
+
+def inflict(throw: Throw, fault: Fault | None, severity: float, rng: Generator) -> dict[str, Any]:
+    """Apply ``fault``, if there is one, and return the label, severity and position for the operation's meta."""
+    if fault is None:
+        return {"label": NORMAL, "severity": np.nan}
+    fault.apply(throw, severity, rng)
+    from_s, to_s = (round(edge(throw.changed) * throw.interval_s, 3) for edge in (min, max))
+    return {"label": fault.name, "severity": severity, "from_s": from_s, "to_s": to_s}
+
+
+def as_curves(kind: str, values: list[np.ndarray], rows: list[dict[str, Any]], source: str) -> Curves:
+    """Simulated operations as ``Curves``, in order of time."""
+    meta = pd.DataFrame(rows).assign(machine_type=kind.upper())
+    meta["operation_id"] = meta["turnout"] + "-" + meta.groupby("turnout").cumcount().astype(str).str.zfill(4)
+    curves = Curves(values, machine_type(kind).channels, meta, source, simulated=True)
+    return curves[meta.sort_values(["time", "turnout"]).index.to_numpy()]
+
+
+def simulate_fleet(
+    kind: str, counts: Mapping[str, int], machines: int = 30, seed: int = 0, severity: tuple[float, float] = (0, 1)
+) -> Curves:
+    """Simulate throws of a fleet over a quarter of a year.
+
+    Parameters
+    ----------
+    kind : {"ZYJ7", "S700K", "ZD6"}
+    counts : mapping
+        How many throws of each class: ``"normal"`` or a fault's name in the catalogue.
+    machines : int
+        Each throw happens on a machine drawn at random.
+    seed : int
+        Also part of each machine's name, since another seed gives other machines.
+    severity : (low, high)
+        Each fault's severity is uniform in this range: 0 is barely visible and 1 is gross.
+    """
+    faults, rng = faults_of(kind), np.random.default_rng([seed, *kind.upper().encode()])
+    if strange := set(counts) - {NORMAL, *faults}:
+        raise InputError(f"{kind} has no fault {strange.pop()!r}. Choose from {', '.join(faults)}.")
+    fleet = [Machine(kind, rng) for _ in range(machines)]
+    labels = rng.permutation(np.repeat(list(counts), list(counts.values())))
+    seconds = np.sort(rng.choice(91 * 86400, len(labels), replace=False))
+    values, rows, thrown = [], [], np.zeros(machines, dtype=int)
+    for label, second, at in zip(labels, seconds, rng.integers(machines, size=len(labels)), strict=True):
+        thrown[at] += 1
+        direction = (thrown[at] + at) % 2
+        throw = fleet[at].throw(direction, rng)
+        facts = inflict(throw, faults.get(label), rng.uniform(*severity), rng)
+        values.append(fleet[at].record(throw, rng))
+        time = START + pd.Timedelta(seconds=second)
+        rows.append({"turnout": f"sim{seed}-{at + 1:02}", "time": time, "direction": DIRECTIONS[direction], **facts})
+    return as_curves(kind, values, rows, f"simulated {kind.upper()} fleet")
+
+
+def simulate_atlas(kind: str, severities: tuple[float, ...] = (0.1, 0.9), seed: int = 0) -> Curves:
+    """One healthy throw of one machine, then that same throw with each fault at each severity."""
+    machine, values, rows = Machine(kind, np.random.default_rng(seed)), [], []
+    cases: list[tuple[Fault | None, float]] = [(None, 0), *((f, s) for f in faults_of(kind).values() for s in severities)]
+    for i, (fault, severity) in enumerate(cases):
+        rng = np.random.default_rng(seed)
+        throw = machine.throw(0, rng)
+        facts = inflict(throw, fault, severity, rng)
+        values.append(machine.record(throw, rng))
+        rows.append({"turnout": "sim", "time": START + pd.Timedelta(hours=i), "direction": DIRECTIONS[0], **facts})
+    return as_curves(kind, values, rows, f"simulated {kind.upper()} machine")
