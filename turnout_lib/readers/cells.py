@@ -73,7 +73,12 @@ def direction(cell: str) -> str:
     text = fold(cell).removesuffix(".0")
     if len(text) == 1 and text in "012345678":
         return DIRECTIONS[int(text)]
-    for words, letter in (("normal|定位?", "n"), ("reverse|反位?", "r"), ("故障位?|四开", "x"), ("to|到|至|向|扳|2", "")):
+    for words, letter in (
+        ("normal|定位?", "n"),
+        ("reverse|反位?", "r"),
+        ("故障位?|四开", "x"),
+        ("to|到|至|向|扳|2", ""),
+    ):
         text = re.sub(words, letter, text)
     code = "-".join(squash(text).upper())
     return code if code in DIRECTIONS else name(cell)

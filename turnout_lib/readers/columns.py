@@ -37,7 +37,9 @@ class Columns:
 
     def number(self, role: str) -> pd.Series:
         """A column as numbers; NaN where a cell isn't one."""
-        return cells.each(self.text(role), lambda c: float(c.replace(",", ".")) if is_number(c) else np.nan).astype(float)
+        return cells.each(self.text(role), lambda c: float(c.replace(",", ".")) if is_number(c) else np.nan).astype(
+            float
+        )
 
     @property
     def simulated(self) -> pd.Series:

@@ -53,7 +53,9 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     values, channels, meta = operations.gather(units.convert(traces, options, notes), options, notes)
     used = {(file, row) for file, rows in zip(traces["file"], traces["rows"], strict=True) for row in rows}
     # A row with a column for each channel may give some channels and not others.
-    notes += _count_reasons([s for s in skipped if s[:2] in used and s[2] != "no samples"], "channel cells were left out")
+    notes += _count_reasons(
+        [s for s in skipped if s[:2] in used and s[2] != "no samples"], "channel cells were left out"
+    )
     skipped = sorted({s[:2]: s for s in skipped if s[:2] not in used}.values())
     curves = Curves(
         values, channels, meta, path.name, bool(traces["simulated"].any()),

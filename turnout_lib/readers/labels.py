@@ -25,7 +25,9 @@ def label_columns(path: Path, options: ReadOptions) -> Columns:
 def file_key(name: str) -> str:
     """A file's name as a label table may give it: in any case, with either slash, with or without its ending."""
     path = PurePosixPath(fold(name).replace("\\", "/"))
-    return str(path.with_suffix("") if path.suffix[1:] in ("txt", "log", "csv", "tsv", "xlsx", "xls", "parquet") else path)
+    return str(
+        path.with_suffix("") if path.suffix[1:] in ("txt", "log", "csv", "tsv", "xlsx", "xls", "parquet") else path
+    )
 
 
 def look_up(wanted: pd.DataFrame, keys: pd.DataFrame, found: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
@@ -52,7 +54,10 @@ def attach_labels(curves: Curves, path: Path, options: ReadOptions) -> Curves:
         names = [name for name in ("turnout", "time", "direction") if name in columns.at or name == "time"]
     elif "file" in columns.at:
         names = ["file"]
-        facts, meta = facts.assign(file=columns.text("file").map(file_key)), meta.assign(file=meta["file"].map(file_key))
+        facts, meta = (
+            facts.assign(file=columns.text("file").map(file_key)),
+            meta.assign(file=meta["file"].map(file_key)),
+        )
     else:
         raise InputError(f"{path.name}: labels need an 'operation_id', a 'turnout' and 'time', or a 'file' column.")
     if names != ["file"] and (vague := meta.duplicated(names) & meta[names[-1]].isin(facts[names[-1]])).any():

@@ -101,14 +101,18 @@ def _traces(columns: Columns, role: str, header: Header, samples: Iterable[Any])
             parsed.append(np.empty(0))
             problems.append(str(error))
     problem = traces["problem"].where(traces["problem"] != "", problems)
-    return traces.assign(samples=pd.Series(parsed, traces.index, object), problem=problem, rows=[[n] for n in traces.index])
+    return traces.assign(
+        samples=pd.Series(parsed, traces.index, object), problem=problem, rows=[[n] for n in traces.index]
+    )
 
 
 def _column_per_sample(columns: Columns, numbered: list[int]) -> pd.DataFrame:
     numbered = sorted(numbered, key=lambda at: columns.headers[at].position or 0)
     positions = [columns.headers[at].position or 0 for at in numbered]
     if len(set(positions)) < len(positions):
-        raise InputError(f"{columns.table.name}: two sample columns have the same number. Give each channel its own row.")
+        raise InputError(
+            f"{columns.table.name}: two sample columns have the same number. Give each channel its own row."
+        )
     header = columns.headers[numbered[1]]
     if header.unit and header.unit[0] == "s":
         header = Header(interval_s=float(np.median(np.diff(positions))) * header.unit[1])
@@ -150,7 +154,9 @@ def _sample_positions(columns: Columns, rows: pd.DataFrame) -> tuple[pd.Series, 
 def _number_runs(rows: pd.DataFrame, counted: bool, name: str) -> pd.DataFrame:
     """Add ``run``: the same number for the samples of one trace."""
     keys = ["operation_id", "turnout", "direction", "channel", "problem"]
-    ticking = rows["time"].nunique() > 0.5 * rows.groupby([*keys, "at"], dropna=False).ngroups / rows["channel"].nunique()
+    ticking = (
+        rows["time"].nunique() > 0.5 * rows.groupby([*keys, "at"], dropna=False).ngroups / rows["channel"].nunique()
+    )
     if ticking and rows["time"].nunique() > 1:  # every sample has its own clock time: a pause ends an operation
         rows = rows.sort_values([*keys, "time"], kind="stable")
         ends = rows["time"].diff().dt.total_seconds().abs() > 1

@@ -1,14 +1,13 @@
 """On-board logs and fault reports: a table of text, or a folder of files with a table of labels."""
 
-from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import SKIPPED_COLUMNS
 from turnout_lib.errors import InputError
+from turnout_lib.logs import Logs
 from turnout_lib.readers import cells
 from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.labels import file_key, label_columns, look_up
@@ -17,33 +16,6 @@ from turnout_lib.readers.tables import TABLES, list_files, read_tables
 from turnout_lib.readers.text import read_text
 
 LOG_FILES = (".txt", ".log")
-
-
-@dataclass(eq=False)
-class Logs:
-    """Documents, with a row of ``meta`` each: ``file``, ``label``, ``label2`` (the finer class) and ``turnout``.
-
-    ``turnout`` names the train or machine, where the data does. The other attributes are as in ``Curves``.
-    """
-
-    texts: list[str]
-    meta: pd.DataFrame
-    source: str = ""
-    simulated: bool = False
-    notes: list[str] = field(default_factory=list)
-    skipped: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SKIPPED_COLUMNS))
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def __getitem__(self, key: Any) -> "Logs":
-        rows = np.arange(len(self))[key]
-        return replace(self, texts=[self.texts[i] for i in rows], meta=self.meta.iloc[rows].reset_index(drop=True))
-
-    @property
-    def labels(self) -> np.ndarray:
-        """Each document's first-level class, or an empty string."""
-        return self.meta["label"].to_numpy(dtype=str)
 
 
 def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadOptions | None = None) -> Logs:
@@ -57,7 +29,9 @@ def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadO
     if path.is_dir() or path.suffix.lower() in LOG_FILES:
         files = list_files(path) if path.is_dir() else [path]
         labels = labels or next((f for f in files if f.stem.lower() in ("labels", "标签") and f.suffix in TABLES), None)
-        frame = _from_files(path, [f for f in files if not labels or f.resolve() != Path(labels).resolve()], options, notes)
+        frame = _from_files(
+            path, [f for f in files if not labels or f.resolve() != Path(labels).resolve()], options, notes
+        )
     else:
         frame = _from_table(path, options)
     if labels:
@@ -75,7 +49,9 @@ def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadO
     frame = frame[frame["reason"] == ""].reset_index(drop=True)
     if frame.empty:
         raise InputError(f"{path.name}: holds no text.")
-    meta = frame[["file", "turnout"]].assign(**{name: cells.labels(frame[name], options) for name in ("label", "label2")})
+    meta = frame[["file", "turnout"]].assign(
+        **{name: cells.labels(frame[name], options) for name in ("label", "label2")}
+    )
     return Logs(frame["text"].tolist(), meta, path.name, bool(frame["simulated"].any()), notes, skipped)
 
 

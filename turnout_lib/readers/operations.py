@@ -56,11 +56,15 @@ def gather(
     traces["repeat"] = _repeats(traces, keys)
     traces["operation"] = traces.groupby([*keys, "repeat"], dropna=False, sort=False).ngroup()
     if repeated := traces.loc[(traces["repeat"] > 0) & traces["time"].notna(), "operation"].nunique():
-        notes.append(f"{repeated} operations share a turnout and time with another; their rows are paired in file order.")
+        notes.append(
+            f"{repeated} operations share a turnout and time with another; their rows are paired in file order."
+        )
     if options.interval_s:
         traces["interval_s"] = options.interval_s
     elif traces["interval_s"].isna().any():
-        notes.append(f"No sampling interval is stated: {INTERVAL_S * 1000:g} ms is assumed. Set read.interval_s if not.")
+        notes.append(
+            f"No sampling interval is stated: {INTERVAL_S * 1000:g} ms is assumed. Set read.interval_s if not."
+        )
     meta = _describe(traces.fillna({"interval_s": INTERVAL_S}))
     values = _stack(traces, channels, notes)
     meta["operation_id"] = _identify(meta, values)
@@ -111,7 +115,9 @@ def _stack(traces: pd.DataFrame, channels: tuple[str, ...], notes: list[str]) ->
             tally[_mend(target, len(samples))] += 1
     notes += [f"{count} channel records {what}." for what, count in tally.items()]
     if partial := int((traces.groupby("operation").size() < len(channels)).sum()):
-        notes.append(f"{partial} operations lack one or more of the channels {', '.join(channels)}; these are left empty.")
+        notes.append(
+            f"{partial} operations lack one or more of the channels {', '.join(channels)}; these are left empty."
+        )
     return values
 
 
@@ -134,7 +140,9 @@ def _identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
         meta["operation_id"], meta["turnout"], clock, meta["direction"], values, strict=True
     ):
         content = curve[~np.isnan(curve)].round(6).tobytes() if time == "NaT" else b""
-        name = given or "op-" + hashlib.blake2b(f"{turnout}\n{time}\n{way}".encode() + content, digest_size=6).hexdigest()
+        name = (
+            given or "op-" + hashlib.blake2b(f"{turnout}\n{time}\n{way}".encode() + content, digest_size=6).hexdigest()
+        )
         taken[name] += 1
         ids.append(name if taken[name] == 1 else f"{name}_{taken[name]}")
     return ids

@@ -75,7 +75,13 @@ def slow(t: Throw, rng: Generator, start: float, end: float, seconds: float) -> 
 
 
 def stall(
-    t: Throw, rng: Generator, start: float, times: float = 1, value: float | None = None, seconds: float = 0, until: float = 0
+    t: Throw,
+    rng: Generator,
+    start: float,
+    times: float = 1,
+    value: float | None = None,
+    seconds: float = 0,
+    until: float = 0,
 ) -> None:
     """The motor is held at one level, for ``seconds`` or ``until`` a cut-off, and no step follows."""
     a = t.at(start)

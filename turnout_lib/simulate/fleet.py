@@ -77,7 +77,10 @@ def simulate_fleet(
 def simulate_atlas(kind: str, severities: tuple[float, ...] = (0.1, 0.9), seed: int = 0) -> Curves:
     """One healthy throw of one machine, then that same throw with each fault at each severity."""
     machine, values, rows = Machine(kind, np.random.default_rng(seed)), [], []
-    cases: list[tuple[Fault | None, float]] = [(None, 0), *((f, s) for f in faults_of(kind).values() for s in severities)]
+    cases: list[tuple[Fault | None, float]] = [
+        (None, 0),
+        *((f, s) for f in faults_of(kind).values() for s in severities),
+    ]
     for i, (fault, severity) in enumerate(cases):
         rng = np.random.default_rng(seed)
         throw = machine.throw(0, rng)

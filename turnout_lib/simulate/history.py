@@ -15,7 +15,9 @@ THROWS_A_DAY = 6
 _INCIDENTS = {"ZYJ7": "hard unlocking", "S700K": "hard locking", "ZD6": "high locking resistance"}
 
 
-def simulate_history(kind: str = "S700K", throws: int = 600, machines: int = 1, incidents: int = 1, seed: int = 0) -> Curves:
+def simulate_history(
+    kind: str = "S700K", throws: int = 600, machines: int = 1, incidents: int = 1, seed: int = 0
+) -> Curves:
     """Simulate each machine's successive throws, about six a day.
 
     Slide chairs dry out over weeks, and oiling takes most of that friction away. Daily and yearly temperature, shared by
@@ -58,7 +60,9 @@ def _wear(day: np.ndarray, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     while oiled < day[-1]:
         period = rng.uniform(35, 85)
         spell = np.flatnonzero((day >= oiled) & (day < oiled + period))
-        wear[spell] = rng.uniform(0, 0.02) + rng.uniform(0.1, 0.4) * ((day[spell] - oiled) / period) ** rng.uniform(1, 2)
+        wear[spell] = rng.uniform(0, 0.02) + rng.uniform(0.1, 0.4) * ((day[spell] - oiled) / period) ** rng.uniform(
+            1, 2
+        )
         maintained[spell[:1]] = oiled > 0
         oiled += period
     return wear, maintained

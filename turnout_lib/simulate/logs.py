@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from turnout_lib.readers.logs import Logs
+from turnout_lib.logs import Logs
 
 START = "ATP Initialised and Started"
 _ROUTINE = (
@@ -62,7 +62,11 @@ _FAULTS: dict[str, tuple[tuple[str, ...], dict[str, tuple[int, tuple[str, ...], 
 }  # fmt: skip
 _CLASSES = [(unit, name, *facts) for unit, (_, members) in _FAULTS.items() for name, facts in members.items()]
 _GLITCHES = sorted(
-    {*_CONSEQUENCES.values(), *(m for c in _CLASSES for m in c[3]), *(m for shared, _ in _FAULTS.values() for m in shared)}
+    {
+        *_CONSEQUENCES.values(),
+        *(m for c in _CLASSES for m in c[3]),
+        *(m for shared, _ in _FAULTS.values() for m in shared),
+    }
 )
 
 
@@ -81,7 +85,9 @@ def simulate_logs(count: int = 552, trains: int = 40, seed: int = 0) -> Logs:
         messages += rng.permutation(fault * rng.integers(1, 3)).tolist()
         messages += _some([_CONSEQUENCES[key] for key in consequences.split()], 0.65, rng)
         texts.append(_write([START, *messages, *rng.choice(_ROUTINE, rng.integers(0, 3))], rng))
-        rows.append({"file": f"log{number:04}.txt", "turnout": f"sim{seed}-train{train + 1:02}", "label": unit, "label2": name})
+        rows.append(
+            {"file": f"log{number:04}.txt", "turnout": f"sim{seed}-train{train + 1:02}", "label": unit, "label2": name}
+        )
     return Logs(texts, pd.DataFrame(rows), "simulated 300T logs", simulated=True)
 
 

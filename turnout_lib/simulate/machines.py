@@ -72,7 +72,9 @@ class Machine:
         weather = rng.normal()
         level = self.level[direction] * (1 + 0.2 * t.load * weather + 0.008 * rng.normal())
         run = round(self.run_s[direction] * (1 + slowness + 0.04 * t.load * weather + 0.006 * rng.normal()) / dt)
-        load = np.interp(np.linspace(0, 99, run), np.arange(100), self.profiles[direction]) + 0.12 * texture(rng, run, 3)
+        load = np.interp(np.linspace(0, 99, run), np.arange(100), self.profiles[direction]) + 0.12 * texture(
+            rng, run, 3
+        )
         running = level * (1 + t.load * load + friction * bump(run, 0.2) * (1 + 0.12 * texture(rng, run, 2)))
         # The inrush is shorter than a sample or two, so its recorded height depends on when the sample falls.
         peak = np.clip(self.peak * (1 + 0.12 * rng.normal(size=(len(t.channels), 1))), 1.4 * level, None)

@@ -1,0 +1,1 @@
+"""Estimators. They read no files and draw no figures."""

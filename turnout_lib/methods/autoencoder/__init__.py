@@ -1,0 +1,1 @@
+"""The masked autoencoder of Li, Xu, Gong, Lu, Dong and Shi, and its CNN-GRU rival."""

@@ -1,0 +1,77 @@
+"""The networks. Both take curves as (batch, segments, channels x samples of a segment)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def position_code(segments: int, width: int) -> Tensor:
+    """The sinusoidal code: sines in the even places and cosines in the odd."""
+    angles = torch.arange(1, segments + 1)[:, None] / 10_000 ** (2 * (torch.arange(width) // 2) / width)
+    return torch.where(torch.arange(width) % 2 == 0, angles.sin(), angles.cos())
+
+
+class SegmentProjections(nn.Module):
+    """An independent non-linear projection for each segment, computed as one batched product."""
+
+    def __init__(self, segments: int, size: int, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(segments, size, width).uniform_(-1, 1) / size**0.5)
+        self.bias = nn.Parameter(torch.zeros(segments, 1, width))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return functional.gelu(torch.baddbmm(self.bias, x.transpose(0, 1), self.weight)).transpose(0, 1)
+
+
+class Block(nn.Module):
+    """A transformer block with one head. Tokens are too narrow for layer norm, which would erase their level."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.qkv, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.mlp = nn.Sequential(nn.Linear(width, 4 * width), nn.ReLU(), nn.Linear(4 * width, width))
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = x + self.out(functional.scaled_dot_product_attention(*self.qkv(x)[:, None].chunk(3, dim=-1))[:, 0])
+        return x + self.mlp(x)
+
+
+class Autoencoder(nn.Module):
+    """Projections and position code, a transformer encoder, a lighter decoder, and the two diagnosis heads."""
+
+    code: Tensor
+
+    def __init__(self, segments: int, size: int, width: int, classes: int, coded: bool) -> None:
+        super().__init__()
+        self.project = SegmentProjections(segments, size, width)
+        self.register_buffer("code", position_code(segments, width) * coded)
+        self.encoder = nn.Sequential(Block(width), Block(width))
+        self.decoder = nn.Sequential(Block(width), nn.Linear(width, size))
+        self.shared = nn.Sequential(
+            nn.Flatten(), nn.Linear(segments * width, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU()
+        )
+        self.classify, self.locate = nn.Linear(64, classes), nn.Linear(64, segments)
+
+    def encode(self, x: Tensor) -> Tensor:
+        """The latent tokens."""
+        return self.encoder((self.project(x) + self.code).contiguous())
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.classify(self.shared(self.encode(x)))
+
+
+class CNNGRU(nn.Module):
+    """Two convolutions, the first over whole segments, then a GRU whose states are pooled."""
+
+    def __init__(self, size: int, width: int, classes: int) -> None:
+        super().__init__()
+        self.segment = nn.Linear(size, width)  # a convolution whose stride is its length
+        self.convolve = nn.Sequential(
+            nn.ReLU(), nn.Conv1d(width, width, 3, padding=1), nn.ReLU(), nn.MaxPool1d(2, ceil_mode=True)
+        )
+        self.gru = nn.GRU(width, width, batch_first=True)
+        self.classify = nn.Linear(2 * width, classes)
+
+    def forward(self, x: Tensor) -> Tensor:
+        states, _ = self.gru(self.convolve(self.segment(x).transpose(1, 2)).transpose(1, 2))
+        return self.classify(torch.cat([states.amax(dim=1), states.mean(dim=1)], dim=1))

@@ -1,0 +1,1 @@
+"""The PSO-DBN-ELM of Si, Zhang, Chen and Wei."""

@@ -1,0 +1,1 @@
+"""The SOM health index and LSTM forecast of Wu and Wen."""

@@ -1,0 +1,1 @@
+"""The cost-sensitive RBF network of Ma and Cui, and the plain network that it starts from."""

@@ -1,0 +1,67 @@
+"""Particle swarm search with inertia, for the DBN's widths and the SVM's C and gamma."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+Objective = Callable[[np.ndarray], Sequence[float] | np.ndarray]
+
+
+@dataclass
+class Search:
+    """The best point, its cost, the best cost after each generation, and how many different points were evaluated."""
+
+    best: np.ndarray
+    cost: float
+    history: np.ndarray
+    evaluations: int
+
+
+def particle_swarm(
+    objective: Objective,
+    bounds: Sequence[tuple[float, float]],
+    rng: Generator,
+    *,
+    particles: int,
+    generations: int,
+    step: float,
+    c1: float = 1.5,
+    c2: float = 1.7,
+    inertia: tuple[float, float] = (0.9, 0.4),
+    blind: bool = False,
+) -> Search:
+    """Minimise ``objective``, which maps (points, dimensions) to a cost for each point.
+
+    Particles fly freely but are scored at the nearest multiple of ``step``, so that a point already visited is looked
+    up and not evaluated again. Inertia falls linearly from its first value to its second. With ``blind``, every
+    generation is drawn afresh at random: the control that shows whether the swarm's steering helps.
+    """
+    low, high = np.array(bounds, dtype=float).T
+    known: dict[tuple[float, ...], float] = {}
+
+    def snap(points: np.ndarray) -> np.ndarray:
+        return np.clip(np.rint(points / step) * step, low, high)
+
+    def score(points: np.ndarray) -> np.ndarray:
+        keys = [tuple(point) for point in snap(points).tolist()]
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            known.update(zip(new, objective(np.array(new)), strict=True))
+        return np.array([known[key] for key in keys])
+
+    shape, limit = (particles, len(low)), 0.2 * (high - low)
+    position, velocity = rng.uniform(low, high, shape), rng.uniform(-limit, limit, shape)
+    own_best, own_cost, history = position.copy(), np.full(particles, np.inf), []
+    leader = 0
+    for weight in np.linspace(*inertia, generations):
+        cost = score(position)
+        better = cost < own_cost
+        own_best[better], own_cost[better] = position[better], cost[better]
+        if own_cost.min() < own_cost[leader]:
+            leader = int(own_cost.argmin())
+        history.append(own_cost[leader])
+        pull = c1 * rng.random(shape) * (own_best - position) + c2 * rng.random(shape) * (own_best[leader] - position)
+        velocity = np.clip(weight * velocity + pull, -limit, limit)
+        position = rng.uniform(low, high, shape) if blind else np.clip(position + velocity, low, high)
+    return Search(snap(own_best[leader]), float(own_cost[leader]), np.array(history), len(known))

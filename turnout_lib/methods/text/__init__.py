@@ -1,0 +1,1 @@
+"""The Labeled-LDA log diagnosis of Shangguan, Yuan, Wang and Hu, and its rivals."""

@@ -1,0 +1,57 @@
+"""From a log or report to its lines and terms."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+_START = re.compile(r"initiali[sz]ed and started", re.IGNORECASE)
+_CLOCK = re.compile(r"\b\d\d:\d\d:\d\d\b")
+_TERM = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+(?:[-/][^\W_\u3400-\u9fff]+)*")
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines of a document in the order in which they happened.
+
+    A 300T log has its newest line first. It is read upward from the lowest "Initialised and Started": what lies below
+    that is the tail of an earlier run. Any other text is kept as it is.
+    """
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    starts = [i for i, line in enumerate(lines) if _START.search(line)]
+    clocks = [match[0] for line in lines if (match := _CLOCK.search(line))]
+    backward = sum((a > b) - (a < b) for a, b in zip(clocks, clocks[1:], strict=False))
+    if starts and starts[-1] > 0 and (backward > 0 or (not backward and starts[-1] == len(lines) - 1)):
+        return lines[starts[-1] :: -1]
+    return lines
+
+
+def words(line: str) -> list[str]:
+    """Lower-case words without numbers and single letters. Chinese, which has no spaces, gives overlapping pairs."""
+    found = []
+    for word in _TERM.findall(unicodedata.normalize("NFKC", line).casefold()):
+        if "\u3400" <= word[0] <= "\u9fff":
+            found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
+        elif len(word) > 1 and any(letter.isalpha() for letter in word):
+            found.append(word)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def terms(text: str) -> tuple[str, ...]:
+    """All the words of a document."""
+    return tuple(word for line in lines_of(text) for word in words(line))
+
+
+def as_texts(X: Any) -> list[str] | None:
+    """``X`` as a list of documents, or None if it is a table of numbers."""
+    if isinstance(X, str):
+        raise ValueError("Give a list of documents, not one string.")
+    X = getattr(X, "texts", X)
+    if isinstance(X, Iterable) and getattr(X, "ndim", 1) == 1 and any(isinstance(item, str) for item in X):
+        if strays := [i for i, item in enumerate(X) if not isinstance(item, str | np.str_)]:
+            raise ValueError(f"Document {strays[0]} is not text. Drop missing documents, or make them empty strings.")
+        return [str(item) for item in X]
+    return None
