@@ -99,11 +99,8 @@ class CurveEstimator(BaseEstimator):
     def _from_arrays(self, X: Any, reset: bool) -> Curves:
         items = X.tolist() if isinstance(X, pd.Series | np.ndarray) and X.ndim == 1 and X.dtype == object else X
         if (
-            isinstance(items, list | tuple)
-            and items
-            and all(isinstance(item, np.ndarray) for item in items)
-            or _ragged(items)
-        ):
+            isinstance(items, list | tuple) and items and all(isinstance(item, np.ndarray) for item in items)
+        ) or _ragged(items):
             values = [np.atleast_2d(np.asarray(item, dtype=float)) for item in items]
         elif getattr(X, "ndim", None) == 3:
             values = list(check_array(X, allow_nd=True, dtype=float))

@@ -85,7 +85,7 @@ def _read_all(path: Path, labels: Path | None, options: ReadOptions, skip: Skip,
                 refusals.append(error)
                 skip(table.name, table.above + table.numbers, "in a table that has no samples")
     if not parts:
-        raise refusals[0] if refusals else InputError(f"{path}: holds no table ({', '.join(TABLES)}).")
+        raise refusals[0] if refusals else NoCurvesError(f"{path}: holds no table ({', '.join(TABLES)}).")
     return pd.concat(parts, ignore_index=True)
 
 

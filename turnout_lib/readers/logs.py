@@ -18,6 +18,10 @@ from turnout_lib.readers.text import read_text
 LOG_FILES = (".txt", ".log")
 
 
+class NoLogsError(InputError):
+    """A file or folder holds nothing that could be a log."""
+
+
 def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadOptions | None = None) -> Logs:
     """Read a table with a ``text`` column, a folder of ``.txt`` or ``.log`` files, or one such file.
 
@@ -67,14 +71,14 @@ def _from_table(path: Path, options: ReadOptions) -> pd.DataFrame:
             names = columns.text("file").where(lambda names: names != "", table.name)
             parts.append(_facts(columns).assign(text=columns.text("text"), file=names, row=table.numbers))
     if not parts:
-        raise InputError(f"{path.name}: no 'text' column. Rename it, or set read.columns: {{YOUR HEADER: text}}.")
+        raise NoLogsError(f"{path.name}: no 'text' column. Rename it, or set read.columns: {{YOUR HEADER: text}}.")
     return pd.concat(parts, ignore_index=True)
 
 
 def _from_files(path: Path, files: list[Path], options: ReadOptions, notes: list[str]) -> pd.DataFrame:
     logs = [file for file in files if file.suffix.lower() in LOG_FILES]
     if not logs:
-        raise InputError(f"{path}: holds no {' or '.join(LOG_FILES)} files.")
+        raise NoLogsError(f"{path}: holds no {' or '.join(LOG_FILES)} files.")
     notes += [f"{file.name} is not a log and was not read." for file in sorted(set(files) - set(logs))]
     names = [file.relative_to(path).as_posix() if path.is_dir() else file.name for file in logs]
     frame = pd.DataFrame({"file": names, "text": [read_text(file, options.encoding) for file in logs]})

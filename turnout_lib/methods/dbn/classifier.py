@@ -66,7 +66,7 @@ class DBNELMClassifier(TransformerMixin, ValidatedClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None, validation: tuple[Any, Any] | None = None) -> Self:
-        """Choose the sizes on held-out ``groups`` (by default, turnouts) or on ``validation=(X, y)``; then fit on ``X``."""
+        """Choose the sizes on held-out ``groups`` (by default, turnouts) or on ``validation=(X, y)``; the ELM learns from all."""
         rng = generator(self.random_state)
         seed = int(rng.integers(2**31))
         whole, inner, outer = self._prepare(X, y, groups, validation, rng)
@@ -98,13 +98,13 @@ class DBNELMClassifier(TransformerMixin, ValidatedClassifier):
                 blind=self.blind,
             )
         self.widths_ = np.array(self.search_.best if self.search_ else self.widths or [self.max_width] * 3, dtype=int)
-        key, units = tuple(self.widths_.tolist()), sizes[0]
-        if len(sizes) > 1:
-            if key not in stacks:
-                errors(self.widths_[None])
-            units = min(sizes, key=lambda size: error(stacks[key], size))
-        reuse = inner is whole and key in stacks
-        self.layers_ = stacks[key] if reuse else trainer.train(whole.X, whole.codes, self.widths_[None])[0]
+        key = tuple(self.widths_.tolist())
+        if key not in stacks:
+            rows = inner if len(sizes) > 1 else whole
+            stacks[key] = trainer.train(rows.X, rows.codes, self.widths_[None])[0]
+        # The very network that was judged is kept: a narrow stack trained afresh may come out far worse.
+        self.layers_ = stacks[key]
+        units = min(sizes, key=lambda size: error(self.layers_, size)) if len(sizes) > 1 else sizes[0]
         self.elm_ = ELMClassifier(units, seed).fit(propagate(whole.X, self.layers_), whole.codes)
         return self
 

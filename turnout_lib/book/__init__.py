@@ -1,0 +1,1 @@
+"""Settings, papermill and rendering; and the ``Page`` that chapters write to."""

@@ -1,0 +1,55 @@
+"""The book's source: its table of contents, its chapters and the settings that each declares."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from turnout_lib.errors import InputError
+from turnout_lib.readers.text import read_text
+
+
+@dataclass
+class Chapter:
+    """A MyST Markdown file in ``chapters/``."""
+
+    path: Path
+
+    @property
+    def name(self) -> str:
+        """The file's name without its ending."""
+        return self.path.stem
+
+    @cached_property
+    def text(self) -> str:
+        """The source."""
+        return read_text(self.path).replace("\r\n", "\n")
+
+    @property
+    def title(self) -> str:
+        """The first heading."""
+        return next((line[2:] for line in self.text.splitlines() if line.startswith("# ")), self.name)
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """The settings in the cell tagged ``parameters``, with their default values."""
+        _, tagged, rest = self.text.partition(":tags: [parameters")
+        try:
+            statements = ast.parse(rest.partition("\n")[2].partition("```")[0]).body if tagged else []
+            return {
+                ast.unparse(s.targets[0]): ast.literal_eval(s.value) for s in statements if isinstance(s, ast.Assign)
+            }
+        except (SyntaxError, ValueError):
+            raise InputError(
+                f"{self.path.name}: the parameters cell must hold only 'name = plain value' lines."
+            ) from None
+
+
+def chapters_of(book: Path) -> dict[str, Chapter]:
+    """The chapters in the order of ``_toc.yml``, the front page first."""
+    toc = yaml.safe_load(read_text(book / "_toc.yml"))
+    files = [toc["root"], *(entry["file"] for part in toc["parts"] for entry in part["chapters"])]
+    return {Path(file).name: Chapter(book / f"{file}.md") for file in files}

@@ -1,0 +1,144 @@
+"""The ``turnout`` command. Each command imports what it needs when it runs, so that ``--help`` is instant."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from turnout_lib.errors import BuildError, InputError
+
+app = typer.Typer(
+    help="Railway turnout fault diagnosis.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+Config = Annotated[Path | None, Option(metavar="FILE", help="Settings, in YAML.")]
+Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One setting; may be repeated.")]
+Labels = Annotated[Path | None, Option(metavar="FILE", help="A separate table of labels.")]
+Seed = Annotated[int, Option(min=0, max=2**30)]
+
+
+def _settings(config: Path | None, assignments: list[str] | None = None) -> dict[str, Any]:
+    from turnout_lib.book.settings import checked_settings
+
+    return checked_settings(config, assignments or ())
+
+
+@app.command()
+def build(
+    chapters: Annotated[list[str] | None, Argument(metavar="[CHAPTER]...", help="By default, all.")] = None,
+    quick: Annotated[bool, Option("--quick", help="Cut training short, to check that everything runs.")] = False,
+    curves: Annotated[Path | None, Option(metavar="FILE", help="Run the curve chapters on this export.")] = None,
+    logs: Annotated[Path | None, Option(metavar="PATH", help="Run the log chapters on this table or folder.")] = None,
+    labels: Labels = None,
+    assignments: Set = None,
+    out: Annotated[Path, Option(metavar="DIR")] = Path("_build"),
+    book: Annotated[Path | None, Option(metavar="DIR", help="Your own copy, made by 'turnout chapters'.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Chapters at a time; by default one for each core.")] = None,
+    config: Config = None,
+) -> None:
+    """Run the chapters and render the site."""
+    from turnout_lib.book.build import build as build_book
+    from turnout_lib.book.settings import load_settings
+    from turnout_lib.files import SHIPPED
+
+    page = build_book(
+        chapters or (), out=out, quick=quick, curves=curves, logs=logs, labels=labels, settings=load_settings(config, assignments or ()),
+        book=book or SHIPPED, workers=jobs, report=typer.echo,
+    )  # fmt: skip
+    typer.echo(f"Open {page}")
+
+
+@app.command()
+def inspect(
+    file: Path,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, with every skipped row.")] = False,
+    labels: Labels = None,
+    assignments: Set = None,
+    config: Config = None,
+) -> None:
+    """Say what was read from a file of curves or logs, and what was skipped."""
+    from turnout_lib.book.settings import read_options
+    from turnout_lib.readers.summary import describe, read_any, summarise
+
+    data = read_any(file, labels, read_options(_settings(config, assignments)))
+    facts = summarise(data)
+    typer.echo(
+        json.dumps(facts | {"skipped": data.skipped.to_dict("records")}, indent=1) if as_json else describe(facts)
+    )
+
+
+@app.command()
+def simulate(
+    kind: Annotated[str, Argument(help="zyj7, s700k, zd6, history or logs.")],
+    out: Annotated[Path, Option(metavar="FILE", help="CSV, TSV, xlsx or Parquet; for logs, also a folder.")],
+    count: Annotated[int, Option(min=1, max=1_000_000, help="Throws or logs; in a history, for each machine.")] = 600,
+    machines: Annotated[int | None, Option(min=1, max=10_000)] = None,
+    fault_share: Annotated[float, Option(min=0, max=1, help="The share of a fleet's throws that are faults.")] = 0.6,
+    seed: Seed = 0,
+    config: Config = None,
+) -> None:
+    """Write simulated, labelled data."""
+    from turnout_lib.simulate.kinds import simulate as make
+    from turnout_lib.writers import write_simulated
+
+    data = make(kind, count, machines, fault_share, seed or int(_settings(config).get("seed", 0)))
+    write_simulated(data, out)
+    typer.echo(f"Wrote {out}: {data.source}, {len(data):,} records.")
+
+
+@app.command()
+def record(
+    studies: Annotated[list[str] | None, Argument(metavar="[STUDY]...", help="By default, all.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="By default, the book's own data/recorded.")] = None,
+    cache: Annotated[Path, Option(metavar="DIR", help="Finished runs are kept here, so a killed run resumes.")] = Path(
+        "_build/.turnout/runs"
+    ),
+    jobs: Annotated[int, Option(help="Runs at a time; by default one for each core.")] = -1,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    config: Config = None,
+) -> None:
+    """Recompute the recorded results: the chapters' further seeds, and the long studies."""
+    from turnout_lib.studies.recording import record_all
+
+    _settings(config)
+    record_all(studies or (), out, cache, jobs, cluster, typer.echo)
+
+
+@app.command()
+def chapters(folder: Path, config: Config = None) -> None:
+    """Make an editable copy of the book."""
+    from turnout_lib.book.lab import copy_book
+
+    _settings(config)
+    copy_book(folder)
+    typer.echo(
+        f"Copied. Edit it with 'turnout lab --book {folder}', and build it with 'turnout build --book {folder}'."
+    )
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = Path(), config: Config = None) -> None:
+    """Open the chapters as notebooks in JupyterLab. Further options go to JupyterLab."""
+    from turnout_lib.book.lab import open_lab
+
+    _settings(config)
+    raise typer.Exit(open_lab(book, context.args))
+
+
+def main() -> None:
+    """Run the command. Bad input exits with 2, and a failed build or write with 1; neither shows a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except (InputError, BuildError, OSError, MemoryError) as error:
+        typer.echo(f"turnout: {str(error) or 'out of memory'}", err=True)
+        sys.exit(2 if isinstance(error, InputError) else 1)

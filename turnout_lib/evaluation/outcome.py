@@ -1,0 +1,72 @@
+"""What one run of an experiment leaves behind."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from turnout_lib.curves.container import Curves
+from turnout_lib.evaluation.splits import units
+from turnout_lib.logs import Logs
+
+PUBLISHED, LEAK_FREE = "as published", "leak-free"
+#: ``measure`` is empty on a row that counts ``n`` predictions; other rows hold the mean ``value`` of ``n`` measurements.
+COLUMNS = ["seed", "setting", "method", "unit", "measure", "truth", "predicted", "n", "value"]
+
+
+@dataclass
+class Outcome:
+    """Scores for each test machine, from which any metric and its interval follow, and ``exhibits`` for the figures."""
+
+    seed: int
+    parts: list[pd.DataFrame] = field(default_factory=list)
+    exhibits: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """All rows, with the columns ``COLUMNS``."""
+        table = pd.concat(self.parts, ignore_index=True).assign(seed=self.seed).reindex(columns=COLUMNS)
+        return table.fillna(dict.fromkeys(["measure", "truth", "predicted"], ""))
+
+    def tally(self, setting: str, method: str, test: Curves | Logs, predicted: Any, by: str = "label") -> None:
+        """Count predictions against the truth."""
+        rows = pd.DataFrame(
+            {"unit": units(test)[0], "truth": test.meta[by].to_numpy(dtype=str), "predicted": predicted}
+        )
+        counts = rows.groupby(list(rows)).size().rename("n").reset_index()
+        self.parts.append(counts.assign(setting=setting, method=method, measure=""))
+
+    def measure(self, setting: str, method: str, name: str, values: Any, unit: Any = "") -> None:
+        """Keep a number, or one for each test item together with that item's ``unit``."""
+        rows = pd.DataFrame({"value": np.atleast_1d(values).astype(float), "unit": unit})
+        means = rows.dropna().groupby("unit")["value"].agg(value="mean", n="size").reset_index()
+        self.parts.append(means.assign(setting=setting, method=method, measure=name))
+
+    def fit(self, setting: str, method: str, model: Any, train: Curves | Logs, by: str = "label", **extra: Any) -> Any:
+        """Fit ``model`` and time it. In all but the published setting, a model that tunes itself keeps units whole."""
+        last, prefix = (model[-1], f"{model.steps[-1][0]}__") if isinstance(model, Pipeline) else (model, "")
+        if has_fit_parameter(last, "groups"):
+            extra[f"{prefix}groups"] = np.arange(len(train)) if setting == PUBLISHED else units(train)[0]
+        began = time.perf_counter()
+        model.fit(inputs(train), train.meta[by].to_numpy(dtype=str), **extra)
+        self.measure(setting, method, "fit seconds", time.perf_counter() - began)
+        return model
+
+    def test(
+        self, setting: str, method: str, model: Any, test: Curves | Logs, by: str = "label", **extra: Any
+    ) -> np.ndarray:
+        """Predict, time it and tally the result."""
+        began = time.perf_counter()
+        predicted = model.predict(inputs(test), **extra)
+        self.measure(setting, method, "ms a prediction", 1000 * (time.perf_counter() - began) / len(test))
+        self.tally(setting, method, test, predicted, by)
+        return predicted
+
+
+def inputs(data: Curves | Logs) -> Any:
+    """What an estimator is given."""
+    return data.texts if isinstance(data, Logs) else data

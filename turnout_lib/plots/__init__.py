@@ -1,0 +1,1 @@
+"""Figures and tables: data in, ``Axes`` or ``DataFrame`` out."""

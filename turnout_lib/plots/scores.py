@@ -1,0 +1,147 @@
+"""Figures and tables of how well a method did."""
+
+from collections.abc import Mapping, Sequence
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.ticker import PercentFormatter
+
+from turnout_lib.curves.container import NORMAL
+from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.metrics import f_measure, precision, recall
+from turnout_lib.plots.style import COLOURS, GREY, marks, panel, panels, short, wrapped
+
+_DASHES = ("-", "--", ":", "-.")
+
+
+def _heat(ax: plt.Axes, counts: pd.DataFrame, title: str) -> None:
+    shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
+    names = [short(name, 18) for name in counts.index]
+    notes = counts.astype(str).where(counts > 0, "") if len(counts) <= 14 else False
+    sns.heatmap(
+        shares, vmin=0, vmax=1, cmap="Blues", annot=notes, fmt="", annot_kws={"fontsize": 7}, cbar=False, ax=ax,
+        xticklabels=names, yticklabels=names, linewidths=0.3, linecolor="#eeeeee",
+    )  # fmt: skip
+    ax.set(xlabel="predicted", ylabel="true", title=wrapped(title))
+    ax.set_xticks(ax.get_xticks(), names, rotation=40, ha="right", rotation_mode="anchor")
+    ax.tick_params(length=0, labelsize=7)
+
+
+def confusions(tables: Mapping[str, pd.DataFrame]) -> np.ndarray:
+    """Confusion matrices side by side. Numbers are counts, and shade is the share of the row."""
+    axes = panels(len(tables), 2, 3.3)
+    for ax, (title, counts) in zip(axes, tables.items(), strict=True):
+        _heat(ax, counts, title)
+    return axes
+
+
+def true_and_predicted(runs: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """For each run, every item's true class (ring) and predicted class (dot or cross), beside the confusion matrix."""
+    axes = panels(2 * len(runs), 2, 2.9, width_ratios=(3, 2))
+    for (left, right), (title, (truth, predicted)) in zip(axes.reshape(-1, 2), runs.items(), strict=True):
+        names = pd.Index(sorted({*truth, *predicted}, key=lambda name: (name != NORMAL, name)))
+        order = np.argsort(names.get_indexer(truth), kind="stable")
+        true, said, x = (
+            names.get_indexer(truth)[order],
+            names.get_indexer(predicted)[order],
+            np.arange(1, len(truth) + 1),
+        )
+        left.scatter(x, true, 22, facecolors="none", edgecolors=GREY, linewidths=0.6, label="true")
+        left.scatter(x[said == true], said[said == true], 4, COLOURS[0], label="right")
+        left.scatter(x[said != true], said[said != true], 16, COLOURS[1], "x", label="wrong")
+        left.set(
+            xlabel="item, in order of true class", ylabel="class", title=f"{title}: {np.mean(said == true):.1%} right"
+        )
+        left.set_yticks(range(len(names)), [short(name, 18) for name in names], fontsize=7)
+        left.invert_yaxis()
+        _heat(right, pd.crosstab(truth, predicted).reindex(index=names, columns=names, fill_value=0), "")
+    axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper left", ncols=3)
+    return axes
+
+
+def lines(
+    tables: Mapping[str, pd.DataFrame], ylabel: str | Sequence[str], columns: int = 2, **settings: object
+) -> np.ndarray:
+    """A panel for each table and a line for each column, against the index. ``settings`` go to ``Axes.set``."""
+    axes = panels(len(tables), columns, 2.6)
+    labels = [ylabel] * len(tables) if isinstance(ylabel, str) else ylabel
+    styles = marks(list(dict.fromkeys(name for table in tables.values() for name in table)))
+    for ax, (title, table), label in zip(axes, tables.items(), labels, strict=True):
+        for n, (name, values) in enumerate(table.items()):
+            style = styles[str(name)] | ({} if len(table) <= 30 else {"marker": ""})
+            ax.plot(values.dropna(), linestyle=_DASHES[n % 4], markersize=4, label=name, **style)
+        ax.set(xlabel=table.index.name or "", ylabel=label, title=wrapped(title), **settings)
+        if ax.get_xscale() == "log":
+            ax.set_xticks(table.index, [f"{x:g}" for x in table.index])
+            ax.set_xticks([], minor=True)
+        if ax.get_yscale() == "log":
+            ax.yaxis.set_major_formatter("{x:g}")
+            ax.yaxis.set_minor_formatter("")
+        if "%" in label:
+            ax.yaxis.set_major_formatter(lambda value, _: f"{100 * value:g}")
+    handles = {name: handle for ax in axes for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)}
+    if len(handles) > 1:
+        axes[0].figure.legend(handles.values(), handles.keys(), loc="outside upper center", ncols=min(len(handles), 4))
+    return axes
+
+
+def dots(
+    groups: Mapping[str, Mapping[str, np.ndarray]],
+    xlabel: str,
+    percent: bool = True,
+    zero: bool = False,
+    level: float = 0.95,
+) -> plt.Axes:
+    """Estimates with intervals: a row for each name in ``groups[series][name]``, whose values are draws."""
+    names = list(dict.fromkeys(name for rows in groups.values() for name in rows))
+    ax = panel(1.2 + len(names) * (0.16 + 0.07 * len(groups)))
+    for n, (series, style) in enumerate(marks(list(groups)).items()):
+        found = {names.index(name): interval(draws, level) for name, draws in groups[series].items()}
+        y = np.array(list(found)) + 0.7 * ((n + 0.5) / len(groups) - 0.5)
+        ax.hlines(y, [i.low for i in found.values()], [i.high for i in found.values()], style["color"])
+        ax.plot([i.value for i in found.values()], y, linestyle="", markersize=4.5, label=series, **style)  # type: ignore[arg-type]
+    ax.set(xlabel=xlabel, yticks=range(len(names)), yticklabels=names, ylim=(len(names) - 0.5, -0.5))
+    for row in range(0, len(names), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color=GREY, alpha=0.1, linewidth=0)
+    if percent:
+        ax.xaxis.set_major_formatter(PercentFormatter(1, symbol=""))
+    if zero:
+        ax.axvline(0, color="black", linewidth=0.8)
+    if len(groups) > 1:
+        ax.figure.legend(loc="outside upper center", ncols=min(len(groups), 4))
+    return ax
+
+
+def compare(
+    evidence: Evidence, score: str, methods: Sequence[str] | None = None, settings: Sequence[str] | None = None
+) -> plt.Axes:
+    """One score of each method in each setting."""
+    groups = {
+        setting: {
+            m: evidence.draws(setting, m, score)
+            for m in methods or evidence.methods(setting)
+            if m in evidence.methods(setting)
+        }
+        for setting in settings or evidence.settings
+    }
+    return dots(groups, f"{score} (%)" if score != "cost" else "cost per operation", percent=score != "cost")
+
+
+def class_table(evidence: Evidence, runs: Mapping[str, tuple[str, str]]) -> pd.DataFrame:
+    """The share of each class that each (setting, method) got right, over all seeds."""
+    counts = {name: evidence.confusion(*run) for name, run in runs.items()}
+    found = pd.DataFrame({name: pd.Series(recall(table.to_numpy()), table.index) for name, table in counts.items()})
+    return found.map(lambda share: "" if np.isnan(share) else f"{share:.1%}").rename_axis(None)
+
+
+def by_class(evidence: Evidence, setting: str, methods: Sequence[str]) -> np.ndarray:
+    """Precision and F-measure of each class, over all seeds."""
+    axes = panels(2, 2, 3.2, sharey=True)
+    for ax, (title, metric) in zip(axes, (("precision", precision), ("F-measure", f_measure)), strict=True):
+        counts = {method: evidence.confusion(setting, method) for method in methods}
+        table = pd.DataFrame({m: pd.Series(100 * metric(c.to_numpy()), c.index.map(short)) for m, c in counts.items()})
+        table.iloc[::-1].plot.barh(ax=ax, legend=False, width=0.8, xlabel=f"{title} (%)", ylabel="class", xlim=(0, 100))
+    axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    return axes

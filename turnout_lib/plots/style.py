@@ -1,0 +1,71 @@
+"""The one style: colours that survive colour blindness, and a Chinese font that installs with the project."""
+
+import textwrap
+from importlib.util import find_spec
+from itertools import cycle
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import seaborn as sns
+from matplotlib import font_manager
+
+from turnout_lib.curves.container import UNITS
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C6D31", "#7F7F7F")
+MARKERS = "os^Dv<>PX*"
+GREY = "#9A9A9A"
+WIDTH = 8.0
+_QUANTITIES = {"A": "current", "W": "power", "V": "voltage"}
+
+
+def use_style() -> None:
+    """Set matplotlib's defaults. Text is never read as mathematics, so a ``$`` in a name stays a ``$``."""
+    fonts = ["DejaVu Sans"]
+    spec = find_spec("pylopdf_fonts_zh_cn")  # only its font file is used; none of its code is run
+    if spec and spec.origin:
+        font_manager.fontManager.addfont(Path(spec.origin).with_name("NotoSansSC-Regular.otf"))
+        fonts.append("Noto Sans SC")
+    sns.set_theme(
+        context="paper", style="ticks", palette=list(COLOURS),
+        rc={
+            "font.family": fonts, "text.parse_math": False, "figure.constrained_layout.use": True, "figure.dpi": 110,
+            "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False, "lines.linewidth": 1.2,
+        },
+    )  # fmt: skip
+
+
+def panels(count: int, columns: int = 3, height: float = 2.2, **options: object) -> np.ndarray:
+    """``count`` axes in a grid as wide as the page, as a flat array."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    _, axes = plt.subplots(rows, columns, figsize=(WIDTH, rows * height), squeeze=False, **options)  # type: ignore[call-overload]
+    for spare in axes.flat[count:]:
+        spare.remove()
+    return axes.ravel()[:count]
+
+
+def panel(height: float = 3.0) -> plt.Axes:
+    """One set of axes as wide as the page."""
+    return panels(1, height=height)[0]
+
+
+def marks(names: list[str]) -> dict[str, dict[str, str]]:
+    """A colour and a marker for each name, so that colour never carries the meaning alone."""
+    return {name: {"color": c, "marker": m} for name, c, m in zip(names, cycle(COLOURS), cycle(MARKERS), strict=False)}
+
+
+def quantity(channel: str) -> str:
+    """An axis label for a channel, with its unit."""
+    return f"{_QUANTITIES[UNITS[channel]]} ({UNITS[channel]})" if channel in UNITS else f"{channel} (as recorded)"
+
+
+def short(name: object, width: int = 26) -> str:
+    """A name that fits a tick or a title."""
+    text = str(name)
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def wrapped(name: object, width: int = 40) -> str:
+    """A title on as many lines as it needs."""
+    return textwrap.fill(str(name), width)

@@ -1,0 +1,26 @@
+"""Everything that can be simulated, by name."""
+
+from collections import Counter
+from itertools import cycle, islice
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.errors import InputError
+from turnout_lib.logs import Logs
+from turnout_lib.simulate.fleet import faults_of, simulate_fleet
+from turnout_lib.simulate.history import simulate_history
+from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.simulate.machines import TYPES
+
+
+def simulate(
+    kind: str, count: int = 600, machines: int | None = None, fault_share: float = 0.6, seed: int = 0
+) -> Curves | Logs:
+    """``count`` throws of a fleet, with every fault equally often; or a ``history`` of ``count`` throws a machine; or ``logs``."""
+    if kind.lower() == "logs":
+        return simulate_logs(count, machines or 40, seed)
+    if kind.lower() == "history":
+        return simulate_history(throws=count, machines=machines or 1, seed=seed)
+    if kind.upper() not in TYPES:
+        raise InputError(f"Can't simulate {kind!r}. Choose from {', '.join(TYPES).lower()}, history and logs.")
+    faults = Counter(islice(cycle(faults_of(kind)), round(count * fault_share)))
+    return simulate_fleet(kind, {NORMAL: count - faults.total(), **faults}, machines or 30, seed)

@@ -1,0 +1,22 @@
+"""The SOM health index for a station whose machines have too few throws for a map each."""
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.evaluation.splits import units
+from turnout_lib.methods.health.som import SOMHealthIndex
+from turnout_lib.methods.partition import deal
+
+MIN_THROWS = 10
+
+
+def fleet_index(curves: Curves, seed: int) -> pd.DataFrame:
+    """Each operation's index on a map of the other machines' throws, as a multiple of that map's threshold."""
+    usable = np.isin(curves.labels, [NORMAL, ""])
+    usable |= usable.sum() < MIN_THROWS
+    parts, index = deal(usable, units(curves)[0], [1] * 5, np.random.default_rng(seed)), np.zeros(len(curves))
+    for part in np.unique(parts):
+        som = SOMHealthIndex(random_state=seed).fit(curves[(parts != part) & usable])
+        index[parts == part] = som.health_index(curves[parts == part]) / (som.threshold_ or 1)
+    return curves.meta[["turnout", "time", "direction", "label"]].assign(index=index)
