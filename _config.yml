@@ -1,0 +1,29 @@
+# Build with `turnout build`: it runs the chapters with papermill, then renders them with execution off.
+title: Turnout fault diagnosis
+author: the project's maintainers
+copyright: "2027"
+only_build_toc_files: true
+execute:
+  execute_notebooks: "off"
+parse:
+  myst_enable_extensions: [colon_fence, dollarmath, deflist]
+html:
+  home_page_in_navbar: true
+sphinx:
+  extra_extensions:
+    - sphinx-mathjax-offline
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - turnout_lib.book.search
+  config:
+    language: en
+    html_title: Turnout fault diagnosis
+    html_theme_options:
+      navbar_persistent: []
+      home_page_in_toc: true
+      use_fullscreen_button: false
+    myst_heading_anchors: 2
+    nb_code_prompt_show: "Show the code"
+    nb_code_prompt_hide: "Hide the code"
+    autodoc_typehints: none
+    napoleon_use_ivar: true

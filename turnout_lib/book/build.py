@@ -1,12 +1,9 @@
 """Build the book: run what changed, render, and swap the new site in only when it is whole."""
 
 import hashlib
-import json
 import os
 import sys
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
@@ -15,7 +12,7 @@ from turnout_lib.book.render import render
 from turnout_lib.book.settings import chapter_settings, read_options
 from turnout_lib.book.sources import Chapter, chapters_of
 from turnout_lib.errors import InputError
-from turnout_lib.files import MARKER, PACKAGE, SHIPPED, protect_inputs, publishing, replacing
+from turnout_lib.files import MARKER, PACKAGE, SHIPPED, protect_inputs, publishing
 
 OUTPUTS = ("html", "notebooks", "results")
 _FILES = ("curves", "logs", "labels", "lexicon")
@@ -60,7 +57,7 @@ def build(
     ]
     keys[front] = _digest([], keys[front], [keys[name] for name in built])
     edition = _digest(
-        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static", *book.glob("chapters/*.bib")],
+        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static"],
         keys[front],
     )
     stamp = out / "html" / ".edition"
@@ -70,11 +67,13 @@ def build(
     if any(not (store / f"{keys[name]}.ipynb").exists() for name in built):
         _check_data(parameters, settings)
     with publishing(out, OUTPUTS) as new:
-        runner = _Runner(chapters, keys, out / MARKER, new, report, len(built) + 1)
-        runner.run({name: parameters[name] for name in built}, workers or os.cpu_count() or 1)
+        from turnout_lib.book.staging import Stage
+
+        stage = Stage(new, store, keys, report, len(built) + 1)
+        stage.add([(chapters[name], parameters[name]) for name in built], workers or os.cpu_count() or 1)
         for name in set(others) - set(built):
-            runner.leave_out(name)
-        runner.run({front: parameters[front] | {"results": str((new / "results").resolve())}}, 1)
+            stage.leave_out(chapters[name])
+        stage.add([(chapters[front], parameters[front] | {"results": str((new / "results").resolve())})], 1)
         report("Rendering the site")
         render(book, new / "notebooks", out / MARKER / "render", new / "html")
         (new / "html" / stamp.name).write_text(edition)
@@ -122,67 +121,3 @@ def _digest(paths: Iterable[Path], *facts: Any) -> str:
                     os.fsencode(file.relative_to(path.parent)) + hashlib.file_digest(content, "sha256").digest()
                 )
     return digest.hexdigest()[:20]
-
-
-class _Runner:
-    """Fills ``new/notebooks`` and ``new/results``, from the store of executed chapters where it can."""
-
-    def __init__(
-        self,
-        chapters: Mapping[str, Chapter],
-        keys: Mapping[str, str],
-        ours: Path,
-        new: Path,
-        report: Report,
-        total: int,
-    ) -> None:
-        self.chapters, self.keys, self.ours, self.new, self.report, self.total = (
-            chapters,
-            keys,
-            ours,
-            new,
-            report,
-            total,
-        )
-        self.finished = 0
-        for name in OUTPUTS[1:]:
-            (new / name).mkdir()
-
-    def run(self, parameters: Mapping[str, dict[str, Any]], workers: int) -> None:
-        from turnout_lib.book.execute import kernel
-
-        with kernel(self.ours / "runs"), ThreadPoolExecutor(workers) as pool:
-            try:
-                for future in as_completed(
-                    [pool.submit(self._one, name, chosen) for name, chosen in parameters.items()]
-                ):
-                    self.finished += 1
-                    self.report(f"[{self.finished}/{self.total}] {future.result()}")
-            finally:
-                pool.shutdown(cancel_futures=True)
-
-    def leave_out(self, name: str) -> None:
-        text = f"# {self.chapters[name].title}\n\nThis chapter was not part of this build. Run `turnout build` without naming chapters."
-        cell = {"cell_type": "markdown", "id": "absent", "metadata": {}, "source": text}
-        notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-        (self.new / "notebooks" / f"{name}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
-
-    def _one(self, name: str, parameters: dict[str, Any]) -> str:
-        from turnout_lib.book.execute import execute
-
-        chapter, stored, began, said = (
-            self.chapters[name],
-            self.ours / "chapters" / f"{self.keys[name]}.ipynb",
-            time.monotonic(),
-            "unchanged",
-        )
-        if not stored.exists():
-            with replacing(stored) as scratch:
-                scratch.write_text(json.dumps(execute(chapter, parameters), ensure_ascii=False), encoding="utf-8")
-            said = f"{time.monotonic() - began:.0f} s"
-        notebook = json.loads(stored.read_text(encoding="utf-8"))
-        facts = notebook["metadata"].pop("turnout")
-        result = {"chapter": name, "title": chapter.title, **facts["result"]}
-        for path, content in ((f"notebooks/{name}.ipynb", notebook), (f"results/{name}.json", result)):
-            (self.new / path).write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
-        return f"{name}: {said}" + "".join(f"\n  warning: {warning.strip()}" for warning in facts["warnings"])

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,11 +25,11 @@ FILE_SETTINGS = ("curves", "logs", "labels", "lexicon", "results")
 
 
 @contextmanager
-def kernel(cache: Path) -> Iterator[None]:
+def _kernel(cache: Path) -> Iterator[None]:
     """Offer a Jupyter kernel that is this interpreter on one thread, whatever kernels the user has installed."""
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     spec = {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR", "--HistoryManager.enabled=False"],
+        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL", "--HistoryManager.enabled=False"],
         "display_name": KERNEL,
         "language": "python",
         "env": threads | {"TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"), "MPLBACKEND": "agg"},
@@ -45,12 +46,13 @@ def kernel(cache: Path) -> Iterator[None]:
             os.environ["JUPYTER_PATH"] = before
 
 
-def execute(chapter: Chapter, parameters: dict[str, Any]) -> NotebookNode:
+def execute(chapter: Chapter, parameters: dict[str, Any], cache: Path) -> NotebookNode:
     """The executed notebook. ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``."""
     notebook = jupytext.reads(chapter.text, "md:myst")
     kernelspec = dict(notebook.metadata["kernelspec"])
     if any(cell.cell_type == "code" for cell in notebook.cells):
-        notebook = _run(chapter, notebook, parameters)
+        with _kernel(cache):
+            notebook = _run(chapter, notebook, parameters)
     notebook.metadata = NotebookNode(kernelspec=kernelspec, turnout=NotebookNode(result={}, warnings=[]))
     notebook.cells = list(_tidy(notebook, parameters))
     return notebook
@@ -69,6 +71,7 @@ def _run(chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any]) -
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 autosave_cell_every=0,
+                shutdown_kernel="immediate",
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == InputError.__name__:
@@ -92,7 +95,14 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             continue
         if "injected-parameters" in tags:
             cell.source = PythonTranslator.codify(shown, "The settings of this build")
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show the settings of this build"}
             tags.append("hide-input" if set(shown) - {"results"} else "remove-cell")
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"(\]\([\w-]+)\.md(?=[)#])", r"\1.ipynb", cell.source)
+        if "solution" in tags:
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}
+        if "parameters" in tags:
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show this chapter's settings"}
         outputs = cell.get("outputs", [])
         stopped = any(output.output_type == "error" for output in outputs)
         notebook.metadata.turnout.warnings += [output.text for output in outputs if output.get("name") == "stderr"]
@@ -102,8 +112,6 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             notebook.metadata.turnout.result.update(facts.pop("turnout_result", {}))
             if "alt" in facts:
                 cell.metadata["mystnb"] = {"image": {"alt": facts["alt"], "class": "book-figure"}}
-        if stopped:
-            tags.append("remove-input")
         yield cell
         if stopped:
             return

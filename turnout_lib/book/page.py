@@ -177,4 +177,4 @@ class Page:
             + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
         )
         show.table(frame, f"The leak-free interval decides each verdict ({self.source}).", index=False)
-        self.keep(claims=[asdict(claim) for claim in claims])
+        self.keep(claims=[asdict(claim) for claim in claims], verdicts=count.to_dict())

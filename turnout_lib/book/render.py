@@ -12,7 +12,7 @@ def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
     """Render with execution off; any warning fails. ``work`` persists between builds, so unchanged pages are kept."""
     source = work / "source"
     source.mkdir(parents=True, exist_ok=True)
-    files = {path.name: path.read_bytes() for path in [*notebooks.iterdir(), *(book / "chapters").glob("*.bib")]}
+    files = {path.name: path.read_bytes() for path in notebooks.iterdir()}
     files["_config.yml"] = (book / "_config.yml").read_bytes()
     files["_toc.yml"] = (book / "_toc.yml").read_bytes().replace(b"chapters/", b"")
     for stale in {path.name for path in source.iterdir() if path.is_file()} - set(files):

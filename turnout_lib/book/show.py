@@ -63,3 +63,8 @@ def diagram(*steps: str | Sequence[str]) -> None:
     )
     style = "display:flex;flex-wrap:wrap;align-items:center;gap:.4em;font-size:.85em;margin:.8em 0"
     html(f'<div role="group" aria-label="Diagram of the method" style="{style}">{"<span>→</span>".join(columns)}</div>')
+
+
+def bullets(points: Sequence[str]) -> None:
+    """A list of computed sentences."""
+    html("<ul>" + "".join(f"<li>{escape(point)}</li>" for point in points) + "</ul>")

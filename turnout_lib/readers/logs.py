@@ -83,3 +83,10 @@ def _from_files(path: Path, files: list[Path], options: ReadOptions, notes: list
     names = [file.relative_to(path).as_posix() if path.is_dir() else file.name for file in logs]
     frame = pd.DataFrame({"file": names, "text": [read_text(file, options.encoding) for file in logs]})
     return frame.assign(row=1, label="", label2="", turnout="", simulated=False)
+
+
+def read_lexicon(path: str | Path) -> list[str]:
+    """A fault lexicon: a word or phrase on each line."""
+    if not (entries := [line.strip() for line in read_text(Path(path)).splitlines() if line.strip()]):
+        raise InputError(f"{Path(path).name}: the lexicon is empty.")
+    return entries

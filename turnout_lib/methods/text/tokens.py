@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def lines_of(text: str) -> list[str]:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     starts = [i for i, line in enumerate(lines) if _START.search(line)]
     clocks = [match[0] for line in lines if (match := _CLOCK.search(line))]
-    backward = sum((a > b) - (a < b) for a, b in zip(clocks, clocks[1:], strict=False))
+    backward = sum((a > b) - (a < b) for a, b in pairwise(clocks))
     if starts and starts[-1] > 0 and (backward > 0 or (not backward and starts[-1] == len(lines) - 1)):
         return lines[starts[-1] :: -1]
     return lines

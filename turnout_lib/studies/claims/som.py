@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.outcome import LEAK_FREE
 from turnout_lib.evaluation.verdicts import Claim, judge
-from turnout_lib.studies.protocols.som import INDEX, NAIVE
+from turnout_lib.studies.protocols.som import HORIZONS, INDEX, NAIVE
 
 FORMATS = {"MRE": ".1%", "RMSE": ".3f", "R²": ".2f"}
 _REPORTED = {"BP": ("-0.598%", "-0.774%", "+0.089"), "RNN": ("-0.110%", "-0.583%", "+0.116")}
@@ -70,3 +71,9 @@ def claims(evidence: Evidence) -> list[Claim]:
         for rival in NAIVE
     ]
     return [*found, Claim("The threshold, and the operations flagged", "0.31135; 92 to 97, on private data")]
+
+
+def horizon_table(evidence: Evidence, methods: list[str], setting: str = LEAK_FREE) -> pd.DataFrame:
+    """Each method's RMSE by how many operations ahead it forecasts."""
+    errors = {m: [forecast_score(evidence, setting, m, "RMSE", steps)[0] for steps in HORIZONS] for m in methods}
+    return pd.DataFrame(errors, pd.Index(HORIZONS, name="operations ahead"))

@@ -1,0 +1,52 @@
+"""The public files, fetched once from pinned addresses, checked against their hashes and cached."""
+
+import os
+from pathlib import Path
+
+import pooch
+
+from turnout_lib.errors import InputError
+from turnout_lib.files import SHIPPED
+
+HOST = "https://raw.githubusercontent.com"
+_SOURCES = {
+    "actuator/": "BlueAsuka/RAVEN/4d724223922e98bfe6e4928fb184229cd1c8ccc2/data/linear_acuator/raw",
+    "fra/causes.csv": "AvidDabbler/us-railroad-accidents/96c5d30f17db32f34cfb8087af9237ce7d06c9d4/data/org",
+    "fra/": "Jamesb380/Train-Accidents--/def3ff8006fdd88a9878127d08d1c9e3dc73cadf/Data",
+}
+
+
+def hashes() -> dict[str, str]:
+    """Each file's path within the data folder, and its SHA-256."""
+    lines = (SHIPPED / "data" / "downloads.sha256").read_text(encoding="utf-8").splitlines()
+    return {name: digest for digest, name in map(str.split, lines)}
+
+
+def fetch(name: str) -> Path:
+    """A file from the folder ``TURNOUT_DATA`` if that is set, and otherwise from the cache or the network."""
+    if folder := os.environ.get("TURNOUT_DATA"):
+        path = Path(folder, name)
+        if not path.is_file() or pooch.file_hash(str(path)) != hashes()[name]:
+            raise InputError(
+                f"{path} is missing, or is not the published file. Mend it, or unset TURNOUT_DATA to download it."
+            )
+        return path
+    source = next(source for prefix, source in _SOURCES.items() if name.startswith(prefix))
+    try:
+        return Path(
+            pooch.retrieve(
+                f"{HOST}/{source}/{Path(name).name}", hashes()[name], name.replace("/", "-"), pooch.os_cache("turnout")
+            )
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"Could not download {name} ({error}). Set TURNOUT_DATA to a folder that holds it.") from None
+
+
+def station_export() -> Path:
+    """The real monitoring export. It states no licence, so it is never downloaded: it must be in ``TURNOUT_DATA``."""
+    path = Path(os.environ.get("TURNOUT_DATA", ""), "station-export", "turnoutActionCurve.xlsx")
+    if not path.is_file():
+        raise InputError(
+            "This needs station-export/turnoutActionCurve.xlsx in the folder TURNOUT_DATA. See docs/data.md."
+        )
+    return path
