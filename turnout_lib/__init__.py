@@ -15,6 +15,8 @@ _HOMES = {
     "LSTMForecaster": "methods.health.forecast",
     "LabeledLDA": "methods.text.labeled_lda",
     "PSOSVC": "methods.pso_svc",
+    "CurveClassifier": "methods.ours.curve_classifier",
+    "TextClassifier": "methods.ours.text_classifier",
 }
 __all__ = list(_HOMES)
 

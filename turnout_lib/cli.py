@@ -49,9 +49,17 @@ def build(
     from turnout_lib.files import SHIPPED
 
     page = build_book(
-        chapters or (), out=out, quick=quick, curves=curves, logs=logs, labels=labels, settings=load_settings(config, assignments or ()),
-        book=book or SHIPPED, workers=jobs, report=typer.echo,
-    )  # fmt: skip
+        chapters or (),
+        out=out,
+        quick=quick,
+        curves=curves,
+        logs=logs,
+        labels=labels,
+        settings=load_settings(config, assignments or ()),
+        book=book or SHIPPED,
+        workers=jobs,
+        report=typer.echo,
+    )
     typer.echo(f"Open {page}")
 
 

@@ -7,6 +7,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from turnout_lib import (
     PSOSVC,
     CostSensitiveRBFClassifier,
+    CurveClassifier,
     DBNELMClassifier,
     LabeledLDA,
     LSTMForecaster,
@@ -32,6 +33,7 @@ ESTIMATORS = [
     CostSensitiveRBFClassifier(units=10, generations=2, subpopulations=2, size=3),
     RBFClassifier(units=10),
     LeastCostClassifier(LogisticRegression()),
+    CurveClassifier(),
     PSOSVC(particles=3, generations=2),
     SOMHealthIndex(side=3, iterations=20),
     CurveWindow(),

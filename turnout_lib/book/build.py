@@ -20,10 +20,18 @@ Report = Callable[[str], Any]
 
 
 def build(
-    names: Sequence[str] = (), *, out: Path = Path("_build"), quick: bool = False, curves: Path | None = None, logs: Path | None = None,
-    labels: Path | None = None, settings: Mapping[str, Any] | None = None, book: Path = SHIPPED, workers: int | None = None,
+    names: Sequence[str] = (),
+    *,
+    out: Path = Path("_build"),
+    quick: bool = False,
+    curves: Path | None = None,
+    logs: Path | None = None,
+    labels: Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    book: Path = SHIPPED,
+    workers: int | None = None,
     report: Report = print,
-) -> Path:  # fmt: skip
+) -> Path:
     """Build the chapters ``names`` (by default, all) into ``out``, and return the path of the front page.
 
     A chapter runs again only if its source, its settings, its data or the library has changed. A chapter that isn't
@@ -81,8 +89,13 @@ def build(
 
 
 def _parameters(
-    chapters: Mapping[str, Chapter], settings: Mapping[str, Any], quick: bool, curves: Path | None, logs: Path | None, labels: Path | None
-) -> dict[str, dict[str, Any]]:  # fmt: skip
+    chapters: Mapping[str, Chapter],
+    settings: Mapping[str, Any],
+    quick: bool,
+    curves: Path | None,
+    logs: Path | None,
+    labels: Path | None,
+) -> dict[str, dict[str, Any]]:
     if labels and not (curves or logs):
         raise InputError("--labels needs --curves or --logs.")
     read = read_options(settings).model_dump(exclude_defaults=True)

@@ -29,11 +29,19 @@ def _kernel(cache: Path) -> Iterator[None]:
     """Offer a Jupyter kernel that is this interpreter on one thread, whatever kernels the user has installed."""
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     spec = {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL", "--HistoryManager.enabled=False"],
+        "argv": [
+            sys.executable,
+            "-m",
+            "ipykernel_launcher",
+            "-f",
+            "{connection_file}",
+            "--log-level=CRITICAL",
+            "--HistoryManager.enabled=False",
+        ],
         "display_name": KERNEL,
         "language": "python",
         "env": threads | {"TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"), "MPLBACKEND": "agg"},
-    }  # fmt: skip
+    }
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     before = os.environ.get("JUPYTER_PATH", "")
     with TemporaryDirectory() as folder:

@@ -117,7 +117,7 @@ class Page:
             )
             if len(self.data) < len(before):
                 show.say(
-                    f"{len(self.data):,} of the {len(before):,} records are used: the labelled ones, with very large classes thinned."
+                    f"{len(self.data):,} of the {len(before):,} records are used: the labelled ones, with large classes thinned."
                 )
         return self.data
 
@@ -134,7 +134,8 @@ class Page:
                 else "This data names no turnouts"
             )
             self.stop(
-                f"A forecast needs at least {needed} throws of one turnout. {have}. Throws of different machines are never joined into one series."
+                f"A forecast needs at least {needed} throws of one turnout. {have}. "
+                "Throws of different machines are never joined into one series."
             )
         self.data = self.data[(self.data.meta["turnout"] == name).to_numpy()]
         order = "of time" if self.data.meta["time"].notna().all() else "of the file, since some have no time"

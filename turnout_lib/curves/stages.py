@@ -22,7 +22,7 @@ def landmarks(curves: Curves) -> np.ndarray:
     Without a step the last two are equal. Where the motor never runs, all three are 0.
     """
     samples, offsets = curves.flat()
-    return _landmarks(np.abs(samples[drive_rows(curves.channels)]).mean(axis=0), offsets, curves.intervals)
+    return find_landmarks(np.abs(samples[drive_rows(curves.channels)]).mean(axis=0), offsets, curves.intervals)
 
 
 def stage_edges(curves: Curves, stages: int) -> np.ndarray:
@@ -38,7 +38,8 @@ def stage_edges(curves: Curves, stages: int) -> np.ndarray:
 
 
 @njit(cache=True)
-def _landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarray) -> np.ndarray:
+def find_landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarray) -> np.ndarray:
+    """``landmarks`` of one non-negative signal, whose curves lie end to end and begin at ``offsets``."""
     out = np.zeros((len(intervals), 3), dtype=np.int64)
     for i in range(len(intervals)):
         s = signal[offsets[i] : offsets[i + 1]]

@@ -41,10 +41,13 @@ def _read(path: Path, _changed: int) -> tuple[str, list[str]]:
     # Node types and constants, not ast.dump, whose text differs between versions of Python.
     fields = ("id", "attr", "name", "arg", "module")
     parts = [
-        (type(node).__name__, repr(node.value) if isinstance(node, ast.Constant) else [getattr(node, f, "") for f in fields],
-         len(list(ast.iter_child_nodes(node))))
+        (
+            type(node).__name__,
+            repr(node.value) if isinstance(node, ast.Constant) else [getattr(node, f, "") for f in fields],
+            len(list(ast.iter_child_nodes(node))),
+        )
         for node in ast.walk(tree)
-    ]  # fmt: skip
+    ]
     return repr(parts), imports
 
 

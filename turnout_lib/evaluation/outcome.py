@@ -1,6 +1,7 @@
 """What one run of an experiment leaves behind."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,20 +52,29 @@ class Outcome:
         last, prefix = (model[-1], f"{model.steps[-1][0]}__") if isinstance(model, Pipeline) else (model, "")
         if has_fit_parameter(last, "groups"):
             extra[f"{prefix}groups"] = np.arange(len(train)) if setting == PUBLISHED else units(train)[0]
-        began = time.perf_counter()
+        elapsed = stopwatch()
         model.fit(inputs(train), train.meta[by].to_numpy(dtype=str), **extra)
-        self.measure(setting, method, "fit seconds", time.perf_counter() - began)
+        self.measure(setting, method, "fit seconds", elapsed())
         return model
 
     def test(
         self, setting: str, method: str, model: Any, test: Curves | Logs, by: str = "label", **extra: Any
     ) -> np.ndarray:
         """Predict, time it and tally the result."""
-        began = time.perf_counter()
+        elapsed = stopwatch()
         predicted = model.predict(inputs(test), **extra)
-        self.measure(setting, method, "ms a prediction", 1000 * (time.perf_counter() - began) / len(test))
+        self.measure(setting, method, "ms a prediction", 1000 * elapsed() / len(test))
         self.tally(setting, method, test, predicted, by)
         return predicted
+
+
+def stopwatch() -> Callable[[], float]:
+    """Seconds of this thread's work from now, which other programs' load doesn't stretch.
+
+    That clock is coarse on some systems, so short spans are read from the wall clock.
+    """
+    work, wall = time.thread_time(), time.perf_counter()
+    return lambda: spent if (spent := time.thread_time() - work) > 0.1 else time.perf_counter() - wall
 
 
 def inputs(data: Curves | Logs) -> Any:

@@ -36,9 +36,14 @@ def verdict(found: Interval, above: float = -np.inf, below: float = np.inf, slac
 
 
 def judge(
-    claim: str, reported: str, draws: Callable[[str], np.ndarray], spec: str, above: float = -np.inf, below: float = np.inf,
+    claim: str,
+    reported: str,
+    draws: Callable[[str], np.ndarray],
+    spec: str,
+    above: float = -np.inf,
+    below: float = np.inf,
     slack: float = 1,
-) -> Claim:  # fmt: skip
+) -> Claim:
     """Judge a claim that a quantity lies within bounds. ``draws`` gives it for either protocol; the leak-free one decides."""
     published, clean = interval(draws(PUBLISHED)), interval(draws(LEAK_FREE))
     return Claim(claim, reported, format(published, spec), format(clean, spec), verdict(clean, above, below, slack))

@@ -40,9 +40,17 @@ class PSOSVC(ClassifierMixin, CurveEstimator):
     """
 
     def __init__(
-        self, particles: int = 20, generations: int = 100, c1: float = 1.5, c2: float = 1.7, cv: int = 3, step: float = 0.25,
-        max_search_samples: int = 2000, blind: bool = False, random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        particles: int = 20,
+        generations: int = 100,
+        c1: float = 1.5,
+        c2: float = 1.7,
+        cv: int = 3,
+        step: float = 0.25,
+        max_search_samples: int = 2000,
+        blind: bool = False,
+        random_state: Any = None,
+    ) -> None:
         self.particles = particles
         self.generations = generations
         self.c1 = c1
@@ -72,9 +80,16 @@ class PSOSVC(ClassifierMixin, CurveEstimator):
 
         with config_context(assume_finite=True, skip_parameter_validation=True):
             self.search_ = particle_swarm(
-                lambda points: [error(*point) for point in 2**points], BOUNDS, rng, particles=self.particles,
-                generations=self.generations, step=self.step, c1=self.c1, c2=self.c2, blind=self.blind,
-            )  # fmt: skip
+                lambda points: [error(*point) for point in 2**points],
+                BOUNDS,
+                rng,
+                particles=self.particles,
+                generations=self.generations,
+                step=self.step,
+                c1=self.c1,
+                c2=self.c2,
+                blind=self.blind,
+            )
         self.C_, self.gamma_ = float(2 ** self.search_.best[0]), float(2 ** self.search_.best[1] * scale)
         self.svc_ = SVC(C=self.C_, gamma=self.gamma_).fit(table, codes)
         return self

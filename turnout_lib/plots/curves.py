@@ -12,8 +12,16 @@ from turnout_lib.curves.statistics import STAGES
 from turnout_lib.plots.style import COLOURS, GREY, panel, panels, quantity, short
 
 NINE_STAGES = (
-    "1DQJ up", "before 2DQJ turns", "motor starts", "unlocking", "throwing", "locking", "contacts open", "small step", "1DQJ drops",
-)  # fmt: skip
+    "1DQJ up",
+    "before 2DQJ turns",
+    "motor starts",
+    "unlocking",
+    "throwing",
+    "locking",
+    "contacts open",
+    "small step",
+    "1DQJ drops",
+)
 _DASHES = ("-", "--", ":", "-.")
 MOST_PANELS = 24
 
@@ -74,7 +82,7 @@ def by_class(curves: Curves, examples: int = 1) -> np.ndarray:
         if name != NORMAL:
             draw(ax, reference, 0, rows[:1], color=GREY, linewidth=2.5, alpha=0.6)
         for at in reversed(range(min(examples, len(members)))):
-            draw(ax, members, at, **({"color": COLOURS[4], "linewidth": 0.9} if at else {}))
+            draw(ax, members, at, None, **({"color": COLOURS[4], "linewidth": 0.9} if at else {}))
         if np.isfinite(members.meta["from_s"][0]):
             ax.axvspan(members.meta["from_s"][0], members.meta["to_s"][0], color=COLOURS[5], alpha=0.13, linewidth=0)
         ax.set_title(short(name, 32))
@@ -142,10 +150,16 @@ def masked(
 def calibration(table: pd.DataFrame) -> np.ndarray:
     """Percentiles of each statistic, a bar for each population: thin from the 5th to the 95th, thick from 25th to 75th."""
     titles = {
-        "level": "running current (A)", "peak": "peak (A)", "run_s": "motor runs (s)", "delay_s": "delay before start (s)",
-        "ripple_pct": "fast ripple (% of level)", "sway_pct": "slow sway (% of level)", "imbalance_pct": "phase imbalance (%)",
-        "step": "step (A)", "step_s": "step lasts (s)",
-    }  # fmt: skip
+        "level": "running current (A)",
+        "peak": "peak (A)",
+        "run_s": "motor runs (s)",
+        "delay_s": "delay before start (s)",
+        "ripple_pct": "fast ripple (% of level)",
+        "sway_pct": "slow sway (% of level)",
+        "imbalance_pct": "phase imbalance (%)",
+        "step": "step (A)",
+        "step_s": "step lasts (s)",
+    }
     axes, populations = panels(len(titles), height=1.3, sharey=True), table["population"].unique().tolist()
     for ax, (statistic, title) in zip(axes, titles.items(), strict=True):
         for row in table[table["statistic"] == statistic].to_dict("records"):

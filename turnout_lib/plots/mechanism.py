@@ -32,10 +32,14 @@ def mechanism() -> plt.Axes:
         ax.add_patch(Rectangle((left, -2.2), width, 0.7, facecolor="white", edgecolor=GREY))
         ax.text(left + width / 2, -1.85, name, ha="center", va="center", fontsize=8)
     notes = {
-        "stock rail 基本轨": ((1, 2), (0.8, 3.3)), "closed blade 尖轨": ((4.4, 1.93), (3.9, 3.3)), "slide chair 滑床板": ((5.9, 1.65), (7, 3.5)),
-        "open blade": ((4.4, 0.42), (5.2, 1.05)), "throw rod 动作杆": ((2.85, -0.9), (4.5, -0.9)), "detection rod\n表示杆": ((2.2, -0.9), (0.8, -0.9)),
+        "stock rail 基本轨": ((1, 2), (0.8, 3.3)),
+        "closed blade 尖轨": ((4.4, 1.93), (3.9, 3.3)),
+        "slide chair 滑床板": ((5.9, 1.65), (7, 3.5)),
+        "open blade": ((4.4, 0.42), (5.2, 1.05)),
+        "throw rod 动作杆": ((2.85, -0.9), (4.5, -0.9)),
+        "detection rod\n表示杆": ((2.2, -0.9), (0.8, -0.9)),
         "the monitor records this\nmotor's current or power": ((8, -1.85), (10.2, -1.85)),
-    }  # fmt: skip
+    }
     for text, (target, place) in notes.items():
         ax.annotate(
             text,

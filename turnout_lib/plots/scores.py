@@ -21,9 +21,20 @@ def _heat(ax: plt.Axes, counts: pd.DataFrame, title: str) -> None:
     names = [short(name, 18) for name in counts.index]
     notes = counts.astype(str).where(counts > 0, "") if len(counts) <= 14 else False
     sns.heatmap(
-        shares, vmin=0, vmax=1, cmap="Blues", annot=notes, fmt="", annot_kws={"fontsize": 7}, cbar=False, ax=ax,
-        xticklabels=names, yticklabels=names, linewidths=0.3, linecolor="#eeeeee",
-    )  # fmt: skip
+        shares,
+        vmin=0,
+        vmax=1,
+        cmap="Blues",
+        annot=notes,
+        fmt="",
+        annot_kws={"fontsize": 7},
+        cbar=False,
+        ax=ax,
+        xticklabels=names,
+        yticklabels=names,
+        linewidths=0.3,
+        linecolor="#eeeeee",
+    )
     ax.set(xlabel="predicted", ylabel="true", title=wrapped(title))
     ax.set_xticks(ax.get_xticks(), names, rotation=40, ha="right", rotation_mode="anchor")
     ax.tick_params(length=0, labelsize=7)

@@ -27,12 +27,20 @@ def use_style() -> None:
         font_manager.fontManager.addfont(Path(spec.origin).with_name("NotoSansSC-Regular.otf"))
         fonts.append("Noto Sans SC")
     sns.set_theme(
-        context="paper", style="ticks", palette=list(COLOURS),
+        context="paper",
+        style="ticks",
+        palette=list(COLOURS),
         rc={
-            "font.family": fonts, "text.parse_math": False, "figure.constrained_layout.use": True, "figure.dpi": 110,
-            "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False, "lines.linewidth": 1.2,
+            "font.family": fonts,
+            "text.parse_math": False,
+            "figure.constrained_layout.use": True,
+            "figure.dpi": 110,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "legend.frameon": False,
+            "lines.linewidth": 1.2,
         },
-    )  # fmt: skip
+    )
 
 
 def panels(count: int, columns: int = 3, height: float = 2.2, **options: object) -> np.ndarray:

@@ -90,7 +90,7 @@ def channel(cell: str) -> tuple[str, tuple[str, float] | None]:
     if len(text) == 1 and text in "01234567":
         return _CHANNEL_CODES[int(text)], None
     header = parse_header(cell, ReadOptions())
-    return (header.role, header.unit) if header.role in CHANNELS.values() else (cell, None)
+    return (header.role, header.unit) if header.role and header.role in CHANNELS.values() else (cell, None)
 
 
 def unit(cell: str) -> tuple[str, float] | None:

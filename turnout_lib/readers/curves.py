@@ -58,9 +58,14 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     )
     skipped = sorted({s[:2]: s for s in skipped if s[:2] not in used}.values())
     curves = Curves(
-        values, channels, meta, path.name, bool(traces["simulated"].any()),
-        _count_reasons(skipped, "rows were skipped") + notes, pd.DataFrame(skipped, columns=SKIPPED_COLUMNS),
-    )  # fmt: skip
+        values,
+        channels,
+        meta,
+        path.name,
+        bool(traces["simulated"].any()),
+        _count_reasons(skipped, "rows were skipped") + notes,
+        pd.DataFrame(skipped, columns=SKIPPED_COLUMNS),
+    )
     if dead := sum(not np.nansum(np.abs(curve)) for curve in values):
         curves.notes.append(f"{dead} operations are zero throughout, as in an open circuit; they are kept.")
     return attach_labels(curves, Path(labels), options) if labels else curves

@@ -43,7 +43,8 @@ def simulate_history(
             cold = -warmth[i] * (0.06 if kind.upper() == "ZYJ7" else 0.005)
             shown = wear[i] * machine.type.load / 0.1
             throw = machine.throw(i % 2, rng, friction=shown, slowness=cold + 0.12 * wear[i])
-            effects.load(throw, rng, *((0.05, 0.22) if i % 2 else (0.85, 1)), by=tight[i], edge=0.5)
+            start, end = (0.05, 0.22) if i % 2 else (0.85, 1)
+            effects.load(throw, rng, start, end, by=tight[i], edge=0.5)
             throw.changed.clear()
             facts = inflict(throw, None if np.isnan(severity[i]) else fault, severity[i], rng)
             values.append(machine.record(throw, rng))

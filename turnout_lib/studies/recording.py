@@ -11,9 +11,11 @@ import joblib
 
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.records import RECORDED
+from turnout_lib.studies.evidence.registry import STUDIES, record_study
 from turnout_lib.studies.seeds import PROTOCOLS, record_seeds
 
 RECORDERS: dict[str, Callable[..., None]] = {name: partial(record_seeds, name) for name in PROTOCOLS}
+RECORDERS |= {name: partial(record_study, name) for name in STUDIES}
 
 
 @contextmanager

@@ -49,10 +49,22 @@ class MaskedAutoencoderClassifier(MaskedTraining):
     network_: Autoencoder
 
     def __init__(
-        self, length: int = 500, segments: int = 50, width: int = 6, masking: bool = True, position_code: bool = True,
-        decoder: bool = True, noise: float = 0.1, batch_size: int = 256, iterations: int = 300, learning_rate: float = 0.003,
-        weight_decay: float = 1e-5, reject_quantile: float = 0.99, device: str = "auto", random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        length: int = 500,
+        segments: int = 50,
+        width: int = 6,
+        masking: bool = True,
+        position_code: bool = True,
+        decoder: bool = True,
+        noise: float = 0.1,
+        batch_size: int = 256,
+        iterations: int = 300,
+        learning_rate: float = 0.003,
+        weight_decay: float = 1e-5,
+        reject_quantile: float = 0.99,
+        device: str = "auto",
+        random_state: Any = None,
+    ) -> None:
         self.length = length
         self.segments = segments
         self.width = width
@@ -103,21 +115,23 @@ class MaskedAutoencoderClassifier(MaskedTraining):
         best = probabilities.argmax(axis=1)
         inside = self.locate(X) > 0.5 if self.locates_ else np.zeros((len(best), 1), dtype=bool)
         seconds = np.where(inside.any(axis=1) & (best != self.normal_), self._segment_s, np.nan)
-        return pd.DataFrame({
-            "diagnosis": np.where(self.novelty(X) > 1, UNKNOWN, self.classes_[best].astype(object)),
-            "confidence": probabilities.max(axis=1),
-            "from_s": inside.argmax(axis=1) * seconds,
-            "to_s": (inside.shape[1] - inside[:, ::-1].argmax(axis=1)) * seconds,
-        })  # fmt: skip
+        return pd.DataFrame(
+            {
+                "diagnosis": np.where(self.novelty(X) > 1, UNKNOWN, self.classes_[best].astype(object)),
+                "confidence": probabilities.max(axis=1),
+                "from_s": inside.argmax(axis=1) * seconds,
+                "to_s": (inside.shape[1] - inside[:, ::-1].argmax(axis=1)) * seconds,
+            }
+        )
 
     def reconstruct(self, X: Any, masks: np.ndarray | None = None) -> np.ndarray:
         """The decoder's curves in the input's units, of shape (curves, channels, length)."""
-        tokens = self._run(lambda x: self.network_.decoder(self.network_.encode(x)), X, masks)
+        tokens = self._run(lambda x: self.network_.decode(self.network_.encode(x)), X, masks)
         split = tokens.reshape(len(tokens), self.segments, len(self.channels_), -1)
         return split.transpose(0, 2, 1, 3).reshape(len(tokens), len(self.channels_), -1) / self.scale_
 
     def _error(self, x: Tensor) -> Tensor:
-        return (self.network_.decoder(self.network_.encode(x)) - x).square().mean(dim=(1, 2))
+        return (self.network_.decode(self.network_.encode(x)) - x).square().mean(dim=(1, 2))
 
     def _network(self, size: int) -> nn.Module:
         return Autoencoder(self.segments, size, self.width, len(self.classes_), self.position_code)
@@ -128,7 +142,7 @@ class MaskedAutoencoderClassifier(MaskedTraining):
         scores = self.network_.classify(shared)
         losses = {"class": functional.cross_entropy(scores, codes)}
         if self.decoder:
-            losses["reconstruction"] = functional.mse_loss(self.network_.decoder(latent), whole)
+            losses["reconstruction"] = functional.mse_loss(self.network_.decode(latent), whole)
         if self.locates_:
             known = torch.as_tensor(where >= 0, dtype=where.dtype)
             losses["position"] = functional.binary_cross_entropy_with_logits(

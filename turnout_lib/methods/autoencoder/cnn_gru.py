@@ -15,10 +15,19 @@ class CNNGRUClassifier(MaskedTraining):
     """
 
     def __init__(
-        self, length: int = 500, segments: int = 50, width: int = 32, masking: bool = True, noise: float = 0.1,
-        batch_size: int = 256, iterations: int = 300, learning_rate: float = 0.01, weight_decay: float = 1e-5,
-        device: str = "auto", random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        length: int = 500,
+        segments: int = 50,
+        width: int = 32,
+        masking: bool = True,
+        noise: float = 0.1,
+        batch_size: int = 256,
+        iterations: int = 300,
+        learning_rate: float = 0.01,
+        weight_decay: float = 1e-5,
+        device: str = "auto",
+        random_state: Any = None,
+    ) -> None:
         self.length = length
         self.segments = segments
         self.width = width

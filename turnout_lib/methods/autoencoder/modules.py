@@ -23,16 +23,25 @@ class SegmentProjections(nn.Module):
         return functional.gelu(torch.baddbmm(self.bias, x.transpose(0, 1), self.weight)).transpose(0, 1)
 
 
+class TokenLinear(nn.Linear):
+    """A linear layer on tokens laid out as (width, batch, segments), which suits narrow tokens far better on a CPU."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return torch.addmm(self.bias[:, None], self.weight, input.flatten(1)).unflatten(1, input.shape[1:])
+
+
 class Block(nn.Module):
     """A transformer block with one head. Tokens are too narrow for layer norm, which would erase their level."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.qkv, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.mlp = nn.Sequential(nn.Linear(width, 4 * width), nn.ReLU(), nn.Linear(4 * width, width))
+        self.qkv, self.out = TokenLinear(width, 3 * width), TokenLinear(width, width)
+        self.mlp = nn.Sequential(TokenLinear(width, 4 * width), nn.ReLU(), TokenLinear(4 * width, width))
 
     def forward(self, x: Tensor) -> Tensor:
-        x = x + self.out(functional.scaled_dot_product_attention(*self.qkv(x)[:, None].chunk(3, dim=-1))[:, 0])
+        query, key, value = self.qkv(x).transpose(0, 1).chunk(3, dim=1)
+        attention = (key.mT @ (query * len(x) ** -0.5)).softmax(dim=1)
+        x = x + self.out((value @ attention).transpose(0, 1))
         return x + self.mlp(x)
 
 
@@ -46,15 +55,19 @@ class Autoencoder(nn.Module):
         self.project = SegmentProjections(segments, size, width)
         self.register_buffer("code", position_code(segments, width) * coded)
         self.encoder = nn.Sequential(Block(width), Block(width))
-        self.decoder = nn.Sequential(Block(width), nn.Linear(width, size))
+        self.decoder, self.redraw = Block(width), nn.Linear(width, size)
         self.shared = nn.Sequential(
             nn.Flatten(), nn.Linear(segments * width, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU()
         )
         self.classify, self.locate = nn.Linear(64, classes), nn.Linear(64, segments)
 
     def encode(self, x: Tensor) -> Tensor:
-        """The latent tokens."""
-        return self.encoder((self.project(x) + self.code).contiguous())
+        """The latent tokens, of shape (batch, width, segments)."""
+        return self.encoder((self.project(x) + self.code).permute(2, 0, 1).contiguous()).transpose(0, 1)
+
+    def decode(self, latent: Tensor) -> Tensor:
+        """The curves again, shaped as the input was."""
+        return self.redraw(self.decoder(latent.transpose(0, 1)).permute(1, 2, 0).contiguous())
 
     def forward(self, x: Tensor) -> Tensor:
         return self.classify(self.shared(self.encode(x)))

@@ -17,7 +17,7 @@ from turnout_lib.methods.networks import choose_device, seeded
 
 #: Every channel is scaled to run at about a ZYJ7's 2 A, so that the paper's noise means the same in watts.
 RUNNING_LEVEL = 2.0
-_CHUNK = 512
+_CHUNK = 256
 
 
 class MaskedTraining(ClassifierMixin, CurveEstimator):

@@ -47,11 +47,20 @@ class DBNELMClassifier(TransformerMixin, ValidatedClassifier):
     """
 
     def __init__(
-        self, length: int = 162, widths: Sequence[int] | None = None, max_width: int = 15,
-        elm_units: int | Sequence[int] = PAPER_ELM_UNITS, particles: int = 10, generations: int = 10,
-        pretrain_steps: int = 100, tune_steps: int = 400, learning_rate: float = 0.01, blind: bool = False,
-        device: str = "auto", random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        length: int = 162,
+        widths: Sequence[int] | None = None,
+        max_width: int = 15,
+        elm_units: int | Sequence[int] = PAPER_ELM_UNITS,
+        particles: int = 10,
+        generations: int = 10,
+        pretrain_steps: int = 100,
+        tune_steps: int = 400,
+        learning_rate: float = 0.01,
+        blind: bool = False,
+        device: str = "auto",
+        random_state: Any = None,
+    ) -> None:
         self.length = length
         self.widths = widths
         self.max_width = max_width

@@ -87,15 +87,19 @@ class StackTrainer:
     def _tune(
         self, layers: list[tuple[Tensor, Tensor]], on: Tensor, data: Tensor, truth: Tensor, source: torch.Generator
     ) -> None:
-        optimiser = torch.optim.Adam(
-            [p.requires_grad_() for layer in layers for p in layer], self.learning_rate, fused=True
-        )
+        # Units along the rows and curves along the columns: the first layer of all stacks is then a single product.
+        turned = [[p.mT.contiguous().requires_grad_() for p in layer] for layer in layers]
+        optimiser = torch.optim.Adam([p for layer in turned for p in layer], self.learning_rate, fused=True)
+        (first, first_bias), *upper = turned
+        batch, known = data, truth
         for _ in range(self.tune_steps):
-            rows = torch.randperm(len(data), generator=source)[:TUNING_BATCH]
-            x = data[rows].expand(on.shape[1], -1, -1)
-            for (weight, bias), layer_on in zip(layers, on, strict=False):
-                x = torch.baddbmm(bias, x, weight).sigmoid() * layer_on
-            scores = torch.baddbmm(layers[-1][1].mT, layers[-1][0].mT, x.mT)
+            if len(data) > TUNING_BATCH:
+                rows = torch.randperm(len(data), generator=source)[:TUNING_BATCH]
+                batch, known = data[rows], truth[rows]
+            x = torch.addmm(first_bias.flatten(0, 1), first.flatten(0, 1), batch.T).unflatten(0, (len(first), -1))
+            for (weight, bias), below_on in zip(upper, on, strict=True):
+                x = torch.baddbmm(bias, weight * below_on, x.sigmoid())
             optimiser.zero_grad()
-            (functional.cross_entropy(scores, truth[rows].expand(len(x), -1), reduction="sum") / len(rows)).backward()
+            (functional.cross_entropy(x, known.expand(len(x), -1), reduction="sum") / len(batch)).backward()
             optimiser.step()
+        layers[:] = [(weight.mT, bias.mT) for weight, bias in turned]

@@ -49,9 +49,16 @@ class NetworkForecaster(Forecaster):
     _optimiser: Any = torch.optim.Adam
 
     def __init__(
-        self, window: int = 10, width: int = WIDTH, learning_rate: float = 0.001, epochs: int = 100, batch_size: int = 32,
-        tolerance: float = 0.0, device: str = "auto", random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        window: int = 10,
+        width: int = WIDTH,
+        learning_rate: float = 0.001,
+        epochs: int = 100,
+        batch_size: int = 32,
+        tolerance: float = 0.0,
+        device: str = "auto",
+        random_state: Any = None,
+    ) -> None:
         self.window = window
         self.width = width
         self.learning_rate = learning_rate
@@ -99,9 +106,16 @@ class LSTMForecaster(NetworkForecaster):
     _optimiser = torch.optim.Adagrad
 
     def __init__(
-        self, window: int = 10, width: int = WIDTH, learning_rate: float = 0.05, epochs: int = 1000, batch_size: int = 32,
-        tolerance: float = 0.01, device: str = "auto", random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        window: int = 10,
+        width: int = WIDTH,
+        learning_rate: float = 0.05,
+        epochs: int = 1000,
+        batch_size: int = 32,
+        tolerance: float = 0.01,
+        device: str = "auto",
+        random_state: Any = None,
+    ) -> None:
         super().__init__(window, width, learning_rate, epochs, batch_size, tolerance, device, random_state)
 
     def _network(self) -> nn.Module:

@@ -46,10 +46,22 @@ class CostSensitiveRBFClassifier(ValidatedClassifier):
     """
 
     def __init__(
-        self, costs: Mapping[Any, float] | None = None, length: int = 100, units: int = 52, alpha: float = 0.5,
-        generations: int = 100, subpopulations: int = 6, size: int = 10, crossover: float = 1.0, mutation: float = 1.0,
-        pressure: float = 2.0, migration: float = 0.2, migrate_every: int = 20, start: str = "uniform", random_state: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        costs: Mapping[Any, float] | None = None,
+        length: int = 100,
+        units: int = 52,
+        alpha: float = 0.5,
+        generations: int = 100,
+        subpopulations: int = 6,
+        size: int = 10,
+        crossover: float = 1.0,
+        mutation: float = 1.0,
+        pressure: float = 2.0,
+        migration: float = 0.2,
+        migrate_every: int = 20,
+        start: str = "uniform",
+        random_state: Any = None,
+    ) -> None:
         self.costs = costs
         self.length = length
         self.units = units

@@ -48,7 +48,7 @@ class TfidfFeatures(TermEstimator):
     def transform(self, X: Any) -> sparse.csr_matrix:
         """A sparse matrix of shape (documents, terms)."""
         counts = self._counts(X)
-        bags = [self.model_[bag] if bag else [] for bag in Sparse2Corpus(counts, documents_columns=False)]
+        bags: list[Any] = [self.model_[bag] if bag else [] for bag in Sparse2Corpus(counts, documents_columns=False)]
         return sparse.csr_matrix(corpus2csc(bags, counts.shape[1], num_docs=len(bags)).T)
 
 

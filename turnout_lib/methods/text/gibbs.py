@@ -13,9 +13,15 @@ def coins(seed: int) -> np.ndarray:
 
 @njit(cache=True, fastmath=True)
 def train(
-    tokens: np.ndarray, offsets: np.ndarray, allowed: np.ndarray, weights: np.ndarray, alpha: float, beta: float,
-    sweeps: int, rng: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    allowed: np.ndarray,
+    weights: np.ndarray,
+    alpha: float,
+    beta: float,
+    sweeps: int,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, np.ndarray]:
     """Sample each token's topic among its document's ``allowed`` ones, in proportion to the usual terms times ``weights``.
 
     Returns the (terms, topics) and (documents, allowed) counts, averaged over the second half of the sweeps.

@@ -42,10 +42,18 @@ class LabeledLDA(ClassifierMixin, TermEstimator):
     """
 
     def __init__(
-        self, alpha: float = 0.5, beta: float = 0.01, sweeps: int = 200, inference_sweeps: int = 50, lexicon: Lexicon = "auto",
-        chi_square: bool = True, features: str = "topics", top_terms: int = 10, labelled_features: bool = False,
+        self,
+        alpha: float = 0.5,
+        beta: float = 0.01,
+        sweeps: int = 200,
+        inference_sweeps: int = 50,
+        lexicon: Lexicon = "auto",
+        chi_square: bool = True,
+        features: str = "topics",
+        top_terms: int = 10,
+        labelled_features: bool = False,
         random_state: Any = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.alpha = alpha
         self.beta = beta
         self.sweeps = sweeps

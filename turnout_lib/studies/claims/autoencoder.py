@@ -16,20 +16,41 @@ def claims(evidence: Evidence) -> list[Claim]:
         judge("It is more accurate than a CNN-GRU", "+3.9%", lead(evidence, MODEL, RIVAL, SCORE), "+.1%", above=0),
         *(
             judge(
-                f"The {name.removeprefix('no ')} adds accuracy", "asserted, not measured",
-                lead(evidence, MODEL, name, SCORE), "+.1%", above=0,
+                f"The {name.removeprefix('no ')} adds accuracy",
+                "asserted, not measured",
+                lead(evidence, MODEL, name, SCORE),
+                "+.1%",
+                above=0,
             )
             for name in ABLATIONS
         ),
         judge(
-            "Training has converged: 3 times as long gains under 2 points", "by about 150 iterations",
-            lead(evidence, LONGER, MODEL, SCORE), "+.1%", below=0.02,
+            "Training has converged: 3 times as long gains under 2 points",
+            "by about 150 iterations",
+            lead(evidence, LONGER, MODEL, SCORE),
+            "+.1%",
+            below=0.02,
         ),
-        judge("It places the fault: over half overlap", "accurate", lambda p: of(p, MODEL, "position overlap"), ".0%", above=0.5),
-        judge("Most unknown faults are set apart", "asserted, not measured", lambda p: of(p, MODEL, "unknown rejected"), ".0%", above=0.5),
         judge(
-            "It is fast enough for live use: over 1,000 curves a second", "about 30,000",
-            lambda p: 1000 / of(p, MODEL, "ms a prediction"), ",.0f", above=1000,
+            "It places the fault: over half overlap",
+            "accurate",
+            lambda p: of(p, MODEL, "position overlap"),
+            ".0%",
+            above=0.5,
+        ),
+        judge(
+            "Most unknown faults are set apart",
+            "asserted, not measured",
+            lambda p: of(p, MODEL, "unknown rejected"),
+            ".0%",
+            above=0.5,
+        ),
+        judge(
+            "It is fast enough for live use: over 1,000 curves a second",
+            "about 30,000",
+            lambda p: 1000 / of(p, MODEL, "ms a prediction"),
+            ",.0f",
+            above=1000,
         ),
         Claim("Faults F4 and F5 are confused", "the classes are lost"),
-    ]  # fmt: skip
+    ]

@@ -35,7 +35,12 @@ def run(
 ) -> Outcome:
     """Both protocols, the rival and the ablations."""
     outcome = Outcome(seed)
-    shared = {"iterations": effort(iterations, quick), "batch_size": batch_size, "noise": noise, "random_state": seed}
+    shared: dict[str, Any] = {
+        "iterations": effort(iterations, quick),
+        "batch_size": batch_size,
+        "noise": noise,
+        "random_state": seed,
+    }
     flags = data.meta.reindex(columns=["reserve", "held_out"], fill_value=False)
     _as_published(outcome, data[~flags["reserve"].to_numpy()], shared, quick)
     train, test = split(data[~flags["held_out"].to_numpy()], 1 / 6 if flags["reserve"].any() else 0.3, seed)
@@ -90,8 +95,9 @@ def _as_published(outcome: Outcome, data: Curves, shared: dict[str, Any], quick:
         "confusions": confusions,
         ("sizes", PUBLISHED): _sizes(train, test),
         "t-SNE": (
-            TSNE(perplexity=min(30, len(shown) - 1), max_iter=300 if quick else 600, random_state=outcome.seed)
-            .fit_transform(visible.reshape(len(shown), -1)),
+            TSNE(
+                perplexity=min(30, len(shown) - 1), max_iter=300 if quick else 600, random_state=outcome.seed
+            ).fit_transform(visible.reshape(len(shown), -1)),
             train.labels[shown],
         ),
         "reconstruction": {
@@ -102,7 +108,7 @@ def _as_published(outcome: Outcome, data: Curves, shared: dict[str, Any], quick:
             "channel": data.channels[0],
             "interval_s": model.interval_s_ * model.shrink_,
         },
-    }  # fmt: skip
+    }
 
 
 def _sizes(train: Curves, test: Curves) -> pd.DataFrame:

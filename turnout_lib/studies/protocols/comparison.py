@@ -6,7 +6,7 @@ from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.datasets.simulated import FLEETS, zyj7
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split
-from turnout_lib.studies.classifiers import paper_classifiers
+from turnout_lib.studies.classifiers import curve_classifiers
 from turnout_lib.studies.protocols.rbf import costs_for
 
 #: Thousands of normal curves would swamp the methods that weigh all curves alike, so all train on at most this many.
@@ -38,6 +38,6 @@ def run(data: dict[str, Curves], seed: int, quick: bool, *, costs: dict[str, flo
         train, test = common_split(curves, seed)
         price = costs_for(curves, costs)
         outcome.exhibits[name] = {"costs": price, "train": len(train), "test": len(test), "classes": len(price)}
-        for method, model in paper_classifiers(seed, quick, {c: price[c] for c in set(train.labels)}).items():
+        for method, model in curve_classifiers(seed, quick, {c: price[c] for c in set(train.labels)}).items():
             outcome.test(name, method, outcome.fit(name, method, model, train), test)
     return outcome

@@ -1,6 +1,6 @@
 """PSO-DBN-ELM: sizes chosen on the test set, and then on held-out training machines."""
 
-import time
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from sklearn.preprocessing import minmax_scale
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.simulated import s700k
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome, stopwatch
 from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.dbn.classifier import DBNELMClassifier
 from turnout_lib.methods.dbn.elm import ELMClassifier
@@ -41,7 +41,7 @@ def run(
     )
     for setting in (PUBLISHED, LEAK_FREE):
         train, test = split(data, 0.2, seed, leak_free=setting == LEAK_FREE)
-        peek = {"validation": (test, test.labels)} if setting == PUBLISHED else {}
+        peek: dict[str, Any] = {"validation": (test, test.labels)} if setting == PUBLISHED else {}
         models = {MODEL: clone(base), WIDER: clone(base).set_params(max_width=max_width + 10)}
         for name, model in models.items():
             outcome.test(setting, name, outcome.fit(setting, name, model, train, **peek), test)
@@ -59,9 +59,9 @@ def run(
             (MODEL, best.elm_, best.transform(train)),
             (RIVAL, rival[-1].svc_, rival[:-1].transform(train)),
         ):
-            began = time.perf_counter()
+            elapsed = stopwatch()
             clone(last).fit(table, train.labels).predict(table)
-            outcome.measure(setting, name, "classifier seconds", time.perf_counter() - began)
+            outcome.measure(setting, name, "classifier seconds", elapsed())
         if setting == PUBLISHED:
             outcome.exhibits |= _exhibits(best, data, train, test)
             continue

@@ -38,9 +38,15 @@ def costs_for(data: Curves, chosen: Mapping[str, float] | None = None) -> dict[s
 
 
 def run(
-    data: Curves, seed: int, quick: bool, *, hidden_units: int = 52, generations: int = 100, alpha: float = 0.5,
+    data: Curves,
+    seed: int,
+    quick: bool,
+    *,
+    hidden_units: int = 52,
+    generations: int = 100,
+    alpha: float = 0.5,
     costs: Mapping[str, float] | None = None,
-) -> Outcome:  # fmt: skip
+) -> Outcome:
     """Both protocols, the four rivals, and the two simpler ways to heed costs."""
     outcome, price = Outcome(seed), costs_for(data, costs)
 

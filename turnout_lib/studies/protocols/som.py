@@ -1,5 +1,7 @@
 """The SOM health index and its forecast, on one turnout's history. Series of different machines are never joined."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -56,7 +58,7 @@ def run(data: Curves, seed: int, quick: bool, *, side: int = 6, iterations: int 
 
 
 def _forecasters(seed: int, quick: bool, window: int, equal_training: bool) -> dict[str, Forecaster]:
-    converged = {"epochs": effort(1000, quick), "tolerance": 0.01, "random_state": seed}
+    converged: dict[str, Any] = {"epochs": effort(1000, quick), "tolerance": 0.01, "random_state": seed}
     models: dict[str, Forecaster] = {
         "LSTM": LSTMForecaster(window, **converged),
         "RNN": RNNForecaster(window, epochs=effort(100, quick), random_state=seed),

@@ -1,0 +1,40 @@
+"""The catalogue's faults, put onto recorded healthy curves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from turnout_lib.curves.container import Curves
+from turnout_lib.curves.stages import landmarks
+from turnout_lib.simulate.catalogue import Fault
+from turnout_lib.simulate.effects import Throw
+from turnout_lib.simulate.fleet import inflict
+
+_SHORTEST_RUN = 10
+
+
+def graft(
+    healthy: Curves, faults: Sequence[Fault], each: int, rng: Generator, severity: tuple[float, float] = (0, 1)
+) -> Curves:
+    """``each`` simulated examples of every fault that these curves can show: one of the step needs a curve with a step."""
+    marks, values, rows, sources = landmarks(healthy), [], [], []
+    for fault in faults:
+        effects = {effect["do"] for effect in fault.effects}
+        able = (marks[:, 1] - marks[:, 0] >= _SHORTEST_RUN) & ((marks[:, 2] > marks[:, 1]) | ("step" not in effects))
+        if not able.any() or ("lose_phase" in effects and len(healthy.channels) < 2):
+            continue
+        for at in rng.choice(np.flatnonzero(able), each):
+            (start, stop, end), curve = marks[at].tolist(), healthy[at]
+            throw = Throw(curve.copy(), start, stop, end, healthy.meta["interval_s"][at])
+            rows.append(inflict(throw, fault, rng.uniform(*severity), rng))
+            if effects & {"stall", "slow"}:  # new and stretched samples lack this sensor's noise
+                noise = np.median(np.abs(np.diff(curve[:, start:stop])), axis=1, keepdims=True)
+                made = throw.values[:, min(throw.changed) : max(throw.changed)]
+                made += noise * rng.normal(size=made.shape) * (made > 0)
+            values.append(throw.values)
+            sources.append(at)
+    meta = healthy.meta.iloc[sources].reset_index(drop=True).assign(**pd.DataFrame(rows))
+    return replace(healthy, values=values, meta=meta, simulated=True, source=f"simulated faults on {healthy.source}")

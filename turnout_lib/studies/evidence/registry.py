@@ -1,0 +1,25 @@
+"""The long studies by name."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from turnout_lib.evaluation.fingerprint import code_digest, digest
+from turnout_lib.evaluation.records import RECORDED, write_record
+from turnout_lib.evaluation.runner import run_jobs
+
+STUDIES = ("actuator", "few_shot", "curves", "unknown", "health", "text")
+
+
+def study_code(name: str) -> str:
+    """The digest of a study's code as it is now."""
+    return code_digest([f"turnout_lib.studies.evidence.{name}"])
+
+
+def record_study(name: str, folder: Path = RECORDED, **runner: Any) -> None:
+    """Run a study and store its scores. Finished jobs come from the runner's cache."""
+    code, jobs = study_code(name), import_module(f"turnout_lib.studies.evidence.{name}").jobs()
+    data = digest([argument for job in jobs for argument in job.args if hasattr(argument, "meta")])
+    write_record(name, pd.concat(run_jobs(jobs, **runner)), {"code": code, "data": data}, folder)
