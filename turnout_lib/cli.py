@@ -83,6 +83,47 @@ def inspect(
 
 
 @app.command()
+def diagnose(
+    file: Path,
+    out: Annotated[Path, Option(metavar="DIR", help="For report.html, operations.csv and turnouts.csv.")],
+    history: Annotated[Path | None, Option(metavar="FILE", help="Earlier throws that say what is healthy.")] = None,
+    model: Annotated[Path | None, Option(metavar="FILE", help="Made by 'turnout train'.")] = None,
+    maintenance: Annotated[Path | None, Option(metavar="FILE", help="A table of turnout and date.")] = None,
+    assignments: Set = None,
+    config: Config = None,
+) -> None:
+    """Flag, explain and name abnormal operations, and rank the turnouts. No labels are needed."""
+    from turnout_lib.book.settings import read_options, station_options
+    from turnout_lib.station.commands import diagnose_file
+
+    settings = _settings(config, assignments)
+    typer.echo(diagnose_file(file, out, history, model, maintenance, read_options(settings), station_options(settings)))
+
+
+@app.command()
+def train(
+    file: Path,
+    out: Annotated[Path, Option(metavar="FILE", help="The model to write.")],
+    labels: Annotated[
+        Path | None, Option(metavar="FILE", help="A table of labels, or a corrected operations.csv.")
+    ] = None,
+    method: Annotated[str, Option(metavar="NAME", help="A wrong name lists them all.")] = "recommended",
+    assignments: Set = None,
+    config: Config = None,
+) -> None:
+    """Train a model on labelled curves or logs, report its held-out score, and save it."""
+    from turnout_lib.book.settings import read_options, station_options
+    from turnout_lib.station.commands import train_file
+
+    settings = _settings(config, assignments)
+    typer.echo(
+        train_file(
+            file, out, labels, method, int(settings.get("seed", 0)), read_options(settings), station_options(settings)
+        )
+    )
+
+
+@app.command()
 def simulate(
     kind: Annotated[str, Argument(help="zyj7, s700k, zd6, history or logs.")],
     out: Annotated[Path, Option(metavar="FILE", help="CSV, TSV, xlsx or Parquet; for logs, also a folder.")],
@@ -113,7 +154,7 @@ def record(
     config: Config = None,
 ) -> None:
     """Recompute the recorded results: the chapters' further seeds, and the long studies."""
-    from turnout_lib.studies.recording import record_all
+    from turnout_lib.book.recording import record_all
 
     _settings(config)
     record_all(studies or (), out, cache, jobs, cluster, typer.echo)

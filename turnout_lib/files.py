@@ -1,5 +1,6 @@
 """Where shipped files are, and how outputs are written so that a failure leaves the previous ones whole."""
 
+import hashlib
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -39,7 +40,8 @@ def replacing(path: Path) -> Iterator[Path]:
 def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
     """Yield a scratch folder whose entries ``names`` replace those in ``folder`` if the block succeeds.
 
-    Nothing else in ``folder`` is touched, and entries of those names that we didn't write are never replaced.
+    Nothing else in ``folder`` is touched, and entries of those names that we didn't write, or files that have been
+    edited since, are never replaced.
     """
     names = list(names)
     ours = folder / MARKER
@@ -47,6 +49,11 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
         raise InputError(f"{folder} is a file. Give a folder as --out.")
     if foreign := [n for n in names if (folder / n).exists() and not (ours / f"wrote-{n}").exists()]:
         raise InputError(f"{folder / foreign[0]} exists and wasn't written by turnout. Choose another --out.")
+    for name in (name for name in names if (folder / name).is_file()):
+        if _digest(folder / name) not in (ours / f"wrote-{name}").read_text().split():
+            raise InputError(
+                f"{folder / name} has been edited since it was written. Move it away, or choose another --out."
+            )
     ours.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(ours / "lock").acquire(timeout=0)
@@ -60,11 +67,17 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
         try:
             yield new
             for name in names:
-                (ours / f"wrote-{name}").touch()
+                with (ours / f"wrote-{name}").open("a") as record:
+                    record.write(f"{_digest(new / name)}\n" if (new / name).is_file() else "")
             new.rename(ours / "ready")
         finally:
             shutil.rmtree(new, ignore_errors=True)
             _finish_swap(folder)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:16]
 
 
 def _finish_swap(folder: Path) -> None:

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 import pandas as pd
 
 from turnout_lib.book import show
-from turnout_lib.book.station_data import Unavailable, commonest_kind, labelled_part
+from turnout_lib.book.station_data import Unavailable, labelled_part
 from turnout_lib.curves.container import PHASES, Curves
+from turnout_lib.curves.selection import commonest_kind
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import Outcome
@@ -82,7 +83,7 @@ class Page:
         if isinstance(self.data, Curves):
             self.everything, self.data = (
                 self.data,
-                self._or_stop(commonest_kind, self.data, _CHANNELS.get(self.study, ())),
+                commonest_kind(self.data, _CHANNELS.get(self.study, ())),
             )
             size += f"; channels used: {', '.join(self.data.channels)}"
         heading = "Simulated data, from a file" if self.simulated else "Your data"

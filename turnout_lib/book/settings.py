@@ -12,6 +12,7 @@ from turnout_lib.errors import InputError
 from turnout_lib.files import SHIPPED
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.yaml_files import parse_yaml, read_yaml, validated
+from turnout_lib.station.options import StationOptions
 
 #: Parameters that the command line's own options fill in.
 RESERVED = ("quick", "curves", "logs", "labels", "read", "results")
@@ -49,6 +50,11 @@ def read_options(settings: Mapping[str, Any]) -> ReadOptions:
     return validated(ReadOptions, settings.get("read") or {}, "settings, read")
 
 
+def station_options(settings: Mapping[str, Any]) -> StationOptions:
+    """The ``station`` section."""
+    return validated(StationOptions, settings.get("station") or {}, "settings, station")
+
+
 def chapter_settings(settings: Mapping[str, Any], chapters: Mapping[str, Chapter]) -> dict[str, dict[str, Any]]:
     """Each chapter's changed settings. A bare key applies to every chapter that has it; one in a section, to that chapter."""
     chosen: dict[str, dict[str, Any]] = {name: {} for name in chapters}
@@ -76,4 +82,5 @@ def checked_settings(config: Path | None, assignments: Sequence[str] = ()) -> di
     if settings:
         chapter_settings(settings, chapters_of(SHIPPED))
         read_options(settings)
+        station_options(settings)
     return settings

@@ -1,11 +1,7 @@
 """A station's data as the papers' methods can take it, with a note for everything that is left out."""
 
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 
-from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.splits import Data, split, with_units
 from turnout_lib.methods.partition import thin
 
@@ -14,26 +10,6 @@ MIN_LABELLED = 20
 
 class Unavailable(Exception):
     """The rest of a chapter can't run on this data. The message says what it needs; a build ends the page there."""
-
-
-def commonest_kind(curves: Curves, preferred: tuple[str, ...] = ()) -> Curves:
-    """The operations with the commonest set of complete channels, at one interval, and only ``preferred`` channels if any."""
-    complete, notes = curves.complete, list(curves.notes)
-    if not complete.any():
-        raise Unavailable("Every curve has gaps. This chapter needs complete curves.")
-    has = np.array(pd.DataFrame(complete[complete.any(axis=1)]).value_counts().idxmax())
-    if (liked := has & np.isin(curves.channels, preferred)).any():
-        has = liked
-    keep, channels = (
-        complete[:, has].all(axis=1),
-        [name for name, used in zip(curves.channels, has, strict=True) if used],
-    )
-    if not keep.all():
-        notes.append(
-            f"{(~keep).sum()} operations with gaps, or without {', '.join(channels)}, are left out of this chapter."
-        )
-    kept = curves[keep].select(channels)
-    return replace(kept.resample(float(np.median(kept.intervals))), notes=notes)
 
 
 def labelled_part(data: Data, most: int, seed: int) -> Data:

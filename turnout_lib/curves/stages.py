@@ -64,7 +64,9 @@ def find_landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarra
             for j in range(above + 1, min(above + 2 * span, end - span // 2)):
                 if s[j - 1] - s[j] > sharpest:
                     stop, sharpest = j, s[j - 1] - s[j]
-            if end - stop < span:
+            # A step is long enough to see, and begins with a fall; a load that merely eases off is not one.
+            fall = s[max(stop - 2, 0)] - s[min(stop + 1, end - 1)]
+            if end - stop < span or fall < 0.2 * level:
                 stop = end
         out[i, 0], out[i, 1], out[i, 2] = start, stop, end
     return out

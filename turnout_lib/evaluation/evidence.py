@@ -25,7 +25,7 @@ class Interval:
     def __format__(self, spec: str) -> str:
         if np.isnan(self.value):
             return "n/a"
-        if self.high - self.low < 1e-12:
+        if self.high - self.low <= 1e-9 * abs(self.value):
             return format(self.value, spec)
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 

@@ -11,6 +11,8 @@ from turnout_lib.readers.headers import Header, fold, parse_header
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.tables import Table, is_number
 
+_NOT_CLASSES = ("unknown", "not checked", "slow wear", "未知")
+
 
 class Columns:
     """Gives each known column of ``table`` in standard form, indexed by row number."""
@@ -42,6 +44,13 @@ class Columns:
         )
 
     @property
+    def labels(self) -> pd.Series:
+        """Each row's label or, failing that, its diagnosis: a corrected ``operations.csv`` is a table of labels."""
+        diagnosis = self.text("diagnosis")
+        diagnosis = diagnosis.mask(cells.each(diagnosis, fold).isin(_NOT_CLASSES), "")
+        return self.text("label").where(self.text("label") != "", diagnosis)
+
+    @property
     def simulated(self) -> pd.Series:
         """Whether each row is marked as simulated."""
         return cells.each(self.text("simulated"), lambda cell: fold(cell) in ("true", "yes", "1"))
@@ -57,7 +66,8 @@ class Columns:
     @cached_property
     def facts(self) -> pd.DataFrame:
         """What each row says of its operation. ``problem`` is the reason why a row can't be used, if there is one."""
-        frame = pd.DataFrame({role: self.text(role) for role in ("operation_id", "turnout", "label", "machine_type")})
+        frame = pd.DataFrame({role: self.text(role) for role in ("operation_id", "turnout", "machine_type")})
+        frame["label"] = self.labels
         frame["direction"] = cells.each(self.text("direction"), cells.direction)
         frame["simulated"] = self.simulated
         frame["problem"] = ""
@@ -72,6 +82,10 @@ class Columns:
             serial = self.text("serial")
             if "channel" not in self.at or serial.duplicated().any():
                 frame["operation_id"] = serial
+        # An id that begins with a letter is one that Excel leaves alone.
+        frame["operation_id"] = cells.each(
+            frame["operation_id"], lambda name: name if not name or name[0].isalpha() else f"op-{name}"
+        )
         return frame.assign(from_s=self.number("from_s"), to_s=self.number("to_s"), count=self.number("count"))
 
     def describe(self, role: str, header: Header) -> pd.DataFrame:

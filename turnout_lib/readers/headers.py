@@ -21,10 +21,11 @@ _ROLE_NAMES = {
     "turnout": "turnout turnoutid turnoutname switch switchid switchname points machine machineid asset assetname device "
     "train 道岔 道岔名称 道岔名 道岔号 道岔编号 转辙机 转辙机名称 设备 设备名称 车组 车号",
     "time": "time timestamp datetime movetime starttime 时间 转动时间 动作时间 采集时间 开始时间 日期时间",
-    "date": "date day 日期",
+    "date": "date day 日期 维修日期 检修日期 维修时间 maintenancedate maintained",
     "direction": "direction movedirection 方向 转动方向 动作方向 扳动方向 转换方向",
     "channel": "channel phase curvetype pointactioncurvetype 通道 相别 曲线类型",
     "label": "label class fault faulttype category level1 label1 标签 类别 故障 故障类型 故障类别 一级故障 一级类别",
+    "diagnosis": "diagnosis 诊断 诊断结果",
     "label2": "label2 level2 sublabel subclass subcategory 二级故障 二级类别 二级标签",
     "values": "values value samples curve data curvevaluelist 曲线数值 曲线数据 曲线 数值 数据 采样值",
     "count": "count nsamples samplecount pointcount curvevaluepointcount 点数 曲线点数 采样点数",

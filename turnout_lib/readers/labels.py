@@ -17,7 +17,7 @@ from turnout_lib.readers.tables import read_tables
 def label_columns(path: Path, options: ReadOptions) -> Columns:
     """The first table in ``path`` that has a label column."""
     for table in read_tables(path, options):
-        if "label" in (columns := Columns(table, options)).at:
+        if {"label", "diagnosis"} & set((columns := Columns(table, options)).at):
             return columns
     raise InputError(f"{path.name}: no 'label' column. Rename it, or set read.columns: {{YOUR HEADER: label}}.")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import SKIPPED_COLUMNS
+from turnout_lib.curves.container import SKIPPED_COLUMNS, UNKNOWN
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
 from turnout_lib.readers import cells
@@ -61,6 +61,11 @@ def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadO
 
 def _facts(columns: Columns) -> pd.DataFrame:
     facts = {name: columns.text(name) for name in ("label", "label2", "turnout")}
+    if (
+        "diagnosis" in columns.at
+    ):  # a corrected operations.csv: its level1 is the label, and its diagnosis the finer one
+        named = columns.text("diagnosis").mask(columns.text("diagnosis") == UNKNOWN, "")
+        facts |= {"label": columns.labels.where(named != "", ""), "label2": named}
     return pd.DataFrame(facts).assign(simulated=columns.simulated)
 
 
@@ -68,7 +73,9 @@ def _from_table(path: Path, options: ReadOptions) -> pd.DataFrame:
     parts = []
     for table in read_tables(path, options):
         if "text" in (columns := Columns(table, options)).at:
-            names = columns.text("file").where(lambda names: names != "", table.name)
+            names = columns.text("file").where(
+                lambda names: names != "", [f"{table.name} row {n}" for n in table.numbers]
+            )
             parts.append(_facts(columns).assign(text=columns.text("text"), file=names, row=table.numbers))
     if not parts:
         raise NoLogsError(f"{path.name}: no 'text' column. Rename it, or set read.columns: {{YOUR HEADER: text}}.")

@@ -111,7 +111,10 @@ def _delimited(path: Path, options: ReadOptions) -> Table:
         return known, sum(is_number(cell) for row in rows for cell in row)
 
     delimiter = max(",;\t|", key=merit)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines = io.TextIOWrapper(
+        io.BytesIO(text.encode()), "utf-8", newline=""
+    )  # StringIO would take four bytes a character
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     table = _find_header(path.name, list(reader), options)
     table.delimiter = delimiter
     return table

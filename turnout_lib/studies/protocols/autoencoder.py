@@ -45,7 +45,9 @@ def run(
     _as_published(outcome, data[~flags["reserve"].to_numpy()], shared, quick)
     train, test = split(data[~flags["held_out"].to_numpy()], 1 / 6 if flags["reserve"].any() else 0.3, seed)
     models = {MODEL: MaskedAutoencoderClassifier(**shared), RIVAL: CNNGRUClassifier(**shared)}
-    models |= {name: MaskedAutoencoderClassifier(**shared | {part: False}) for name, part in ABLATIONS.items()}
+    models |= {
+        name: MaskedAutoencoderClassifier(**shared).set_params(**{part: False}) for name, part in ABLATIONS.items()
+    }
     models[LONGER] = MaskedAutoencoderClassifier(**shared | {"iterations": 3 * shared["iterations"]})
     for name, model in models.items():
         outcome.test(LEAK_FREE, name, outcome.fit(LEAK_FREE, name, model, train), test)

@@ -79,6 +79,9 @@ def run(
         if setting == LEAK_FREE:
             rivals[FROM_CURVES] = evolved(train, start="curves")
             rivals[WEIGHTED] = on_samples(SVC(class_weight=model.costs))
+            rivals["BP network, least expected cost"] = on_samples(
+                LeastCostClassifier(rivals["BP network"][-1], model.costs)
+            )
             if calibrated := _calibrated_svm(train, seed):
                 rivals[LEAST_COST] = on_samples(LeastCostClassifier(calibrated, model.costs))
         for name, rival in rivals.items():

@@ -1,0 +1,1 @@
+"""The working tool: from an export to a maintenance list, with or without labels."""

@@ -1,0 +1,39 @@
+"""Diagnose on-board logs with a trained model."""
+
+import pandas as pd
+
+from turnout_lib.curves.container import NORMAL, UNKNOWN
+from turnout_lib.logs import Logs
+from turnout_lib.station.findings import FAULT, STATUSES, WARNING
+from turnout_lib.station.model import Model
+
+SURE = 0.5
+
+
+def diagnose_logs(logs: Logs, model: Model) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row for each log, with the lines behind its diagnosis as ``reason``; and a row for each train, worst first."""
+    model.check(logs)
+    said = model.diagnose(logs.texts).reindex(columns=["diagnosis", "confidence", "evidence"])
+    doubtful = (said["diagnosis"] == UNKNOWN) | (said["confidence"] < SURE)
+    status = pd.Series(FAULT, said.index).mask(said["diagnosis"] == NORMAL, NORMAL).mask(doubtful, WARNING)
+    operations = pd.DataFrame(
+        {
+            "file": logs.meta["file"],
+            "turnout": logs.meta["turnout"],
+            "status": status,
+            "level1": said["diagnosis"].map(lambda name: model.hierarchy.get(name, name)),
+            "diagnosis": said["diagnosis"],
+            "confidence": said["confidence"],
+            "reason": said["evidence"].astype(object).fillna(""),
+        }
+    )
+    trains = operations.groupby("turnout").agg(
+        status=("status", lambda found: max(found, key=STATUSES.index)),
+        operations=("status", "size"),
+        warnings=("status", lambda found: (found == WARNING).sum()),
+        faults=("status", lambda found: (found == FAULT).sum()),
+        diagnosis=("diagnosis", lambda found: found.mode().iloc[0]),
+    )
+    trains = trains.sort_values(["faults", "warnings"], ascending=False).reset_index()
+    trains.insert(0, "rank", trains.index + 1)
+    return operations, trains

@@ -1,0 +1,156 @@
+"""Train any method on a station's labels, and score it honestly first."""
+
+import re
+import warnings
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import make_pipeline
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.curves.selection import commonest_kind
+from turnout_lib.errors import InputError
+from turnout_lib.evaluation.evidence import Evidence, Interval, interval
+from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
+from turnout_lib.evaluation.splits import units, with_units
+from turnout_lib.logs import Logs
+from turnout_lib.methods.ours.curve_classifier import CurveClassifier
+from turnout_lib.methods.partition import folds, thin
+from turnout_lib.station.checks import survey
+from turnout_lib.station.model import Model, examples_of, typical_peaks
+from turnout_lib.station.options import StationOptions
+
+DEFAULT, FOLDS, MOST = "recommended", 3, 10_000
+_SCORES = ("accuracy", "balanced accuracy", "macro-F1", "miss rate", "false alarm rate", "cost")
+
+
+def train(data: Curves | Logs, method: str = DEFAULT, options: StationOptions | None = None, seed: int = 0) -> Model:
+    """Fit ``method`` on the labelled part of ``data``.
+
+    Its ``scores`` come from three-fold cross-validation that holds out whole machines (or trains, or spells of time).
+    Curves without any labels give a model that is only a reference of what is healthy.
+    """
+    costs, by = (options or StationOptions()).costs, "label"
+    if isinstance(data, Logs):
+        model = Model("logs", method, None, data.source, data.simulated)
+        known: Any = data[data.labels != ""]
+        if len(known) and (known.meta["label2"] != "").all():
+            by, model.hierarchy = (
+                "label2",
+                known.meta.groupby("label2")["label"].agg(lambda names: names.mode().iloc[0]).to_dict(),
+            )
+    else:
+        model, usable = _reference(data, method)
+        known = usable[usable.labels != ""]
+        if set(known.labels) <= {NORMAL} and method == DEFAULT:
+            return model
+    labels = known.meta[by].to_numpy(dtype=str)
+    if len(set(labels)) < 2:
+        raise InputError(
+            f"{data.source}: training needs labels of two classes or more. Add a 'label' column, or give --labels."
+        )
+    if strange := set(costs) - set(labels):
+        raise InputError(
+            f"station.costs names {strange.pop()!r}, which is not among the labels {sorted(set(labels.tolist()))}."
+        )
+    known = with_units(known[thin(labels, MOST, np.random.default_rng(seed))])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model.scores = _cross_validate(model, known, by, costs, seed)
+        model.classifier = _fit(model, known, by, costs, seed)
+    return model
+
+
+def _reference(curves: Curves, method: str) -> tuple[Model, Curves]:
+    usable, throws = commonest_kind(curves), survey(curves)
+    throws = throws[throws["label"].isin(["", NORMAL]) & (throws["problem"] == "")]
+    examples = curves[examples_of(throws, ["turnout", "direction"]).index.to_numpy()]
+    examples = replace(
+        examples, meta=examples.meta[["operation_id", "interval_s"]], notes=[], skipped=examples.skipped[:0]
+    )
+    facts = (
+        usable.channels,
+        float(usable.intervals[0]),
+        typical_peaks(usable),
+        throws.reset_index(drop=True),
+        examples,
+    )
+    return Model("curves", method, None, curves.source, curves.simulated, {}, *facts), usable
+
+
+def _estimator(model: Model, costs: dict[str, float], seed: int) -> Any:
+    """The method by name. The papers' methods load torch and gensim, so they are imported only when asked for."""
+    if model.kind == "logs":
+        from turnout_lib.methods.ours.text_classifier import TextClassifier
+        from turnout_lib.methods.pso_svc import PSOSVC
+        from turnout_lib.methods.text.labeled_lda import LabeledLDA
+
+        methods = {
+            DEFAULT: TextClassifier(model.hierarchy or None, random_state=seed),
+            "labeled-lda": make_pipeline(LabeledLDA(random_state=seed), PSOSVC(random_state=seed)),
+        }
+    else:
+        methods = {DEFAULT: CurveClassifier(costs or None, random_state=seed)}
+        if model.method != DEFAULT:
+            from turnout_lib.studies.classifiers import curve_classifiers
+
+            methods |= {
+                re.sub(r"\W+", "-", name.lower()): m for name, m in curve_classifiers(seed, costs=costs).items()
+            }
+    wanted = re.sub(r"[\W_]+", "", model.method.lower())
+    for name, estimator in methods.items():
+        if wanted in (
+            name.replace("-", ""),
+            name.replace("-", "").removeprefix("pso"),
+            type(estimator).__name__.lower(),
+        ):
+            return estimator
+    raise InputError(f"No method {model.method!r} for {model.kind}. Choose from: {', '.join(methods)}.")
+
+
+def _fit(model: Model, data: Any, by: str, costs: dict[str, float], seed: int) -> Any:
+    present = {name: cost for name, cost in costs.items() if name in set(data.meta[by])}
+    return Outcome(seed).fit(LEAK_FREE, model.method, clone(_estimator(model, present, seed)), data, by)
+
+
+def _cross_validate(model: Model, data: Any, by: str, costs: dict[str, float], seed: int) -> dict[str, Any]:
+    outcome, (groups, unit) = Outcome(seed), units(data)
+    splits = folds(data.meta[by].to_numpy(dtype=str), groups, FOLDS, np.random.default_rng(seed))
+    for fitted_on, held in splits:
+        outcome.test(LEAK_FREE, model.method, _fit(model, data[fitted_on], by, costs, seed), data[held], by)
+    facts: dict[str, Any] = {
+        "classes": pd.Series(data.meta[by]).value_counts().to_dict(),
+        "held out": unit,
+        "folds": len(splits),
+    }
+    if splits:
+        evidence = Evidence(outcome.scores, costs)
+        found = {name: interval(evidence.draws(LEAK_FREE, model.method, name)) for name in _SCORES}
+        facts["scores"] = {name: asdict(value) for name, value in found.items() if np.isfinite(value.value)}
+    return facts
+
+
+def describe(model: Model) -> str:
+    """What was trained, and how well it did on data that it hadn't seen."""
+    origin = f"{model.source}{' (simulated)' if model.simulated else ''}"
+    if model.classifier is None:
+        return f"{origin} has no labelled faults, so the model is a reference of what is healthy; it has no score."
+    facts = model.scores
+    lines = [
+        f"Trained {model.method} on {origin}: " + ", ".join(f"{name} ({n})" for name, n in facts["classes"].items())
+    ]
+    if "scores" not in facts:
+        return "\n".join([*lines, "There are too few labelled records to hold any out, so the model has no score."])
+    lines.append(
+        f"Held-out scores over {facts['folds']} folds, keeping each {facts['held out']} whole, with 95% intervals:"
+    )
+    lines += [
+        f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}" for name, found in facts["scores"].items()
+    ]
+    if lone := [name for name, n in facts["classes"].items() if n == 1]:
+        lines.append(f"A class with one example is always missed when that is held out: {', '.join(lone)}.")
+    return "\n".join(lines)
