@@ -15,7 +15,10 @@ from turnout_lib.readers.options import ReadOptions
 
 MAX_SAMPLES = 50_000
 DIRECTIONS = ("N-R", "R-N", "N-N", "R-R", "N-X", "R-X", "X-N", "X-R", "X-X")
-_CHANNEL_CODES = ("current", "A", "B", "C", "power", "voltage_A", "voltage_B", "voltage_C")
+_DIRECTION_CODES = dict(zip("012345678", DIRECTIONS, strict=True))
+_CHANNEL_CODES = dict(
+    zip("01234567", ("current", "A", "B", "C", "power", "voltage_A", "voltage_B", "voltage_C"), strict=True)
+)
 _HEALTHY = {"normal", "healthy", "ok", "nofault", "none", "正常", "无故障", "正常曲线"}
 _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"}
 _SLASHED = re.compile(r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})\b")
@@ -68,11 +71,20 @@ def unpack(cell: str) -> np.ndarray:
     return numbers(parts)
 
 
+def _plain_number(text: str) -> str:
+    """``1`` for ``1.0`` or ``1.00E+00``, as spreadsheets and the UCR archive write it; other text as it is."""
+    return (
+        f"{float(text.replace(',', '.')):g}"
+        if re.fullmatch(r"-?\d([.,]\d*)?[eE][-+]\d\d|-?\d{1,5}[.,]0+", text)
+        else text
+    )
+
+
 def direction(cell: str) -> str:
     """``N-R`` for normal to reverse and so on, from a monitoring code, English or Chinese. Others stay as typed."""
-    text = fold(cell).removesuffix(".0")
-    if len(text) == 1 and text in "012345678":
-        return DIRECTIONS[int(text)]
+    text = fold(cell)
+    if (code := _plain_number(text)) in _DIRECTION_CODES:
+        return _DIRECTION_CODES[code]
     for words, letter in (
         ("normal|定位?", "n"),
         ("reverse|反位?", "r"),
@@ -86,9 +98,8 @@ def direction(cell: str) -> str:
 
 def channel(cell: str) -> tuple[str, tuple[str, float] | None]:
     """A channel's standard name and the unit that its cell states. Unfamiliar channels keep their own names."""
-    text = fold(cell).removesuffix(".0")
-    if len(text) == 1 and text in "01234567":
-        return _CHANNEL_CODES[int(text)], None
+    if (code := _plain_number(fold(cell))) in _CHANNEL_CODES:
+        return _CHANNEL_CODES[code], None
     header = parse_header(cell, ReadOptions())
     return (header.role, header.unit) if header.role and header.role in CHANNELS.values() else (cell, None)
 
@@ -103,7 +114,7 @@ def unit(cell: str) -> tuple[str, float] | None:
 def labels(column: pd.Series, options: ReadOptions) -> pd.Series:
     """Labels with one spelling for each class, and ``normal`` for the healthy one."""
     healthy = {squash(options.normal_label)} if options.normal_label else _HEALTHY
-    column = each(column, lambda cell: " ".join(name(cell).split()))
+    column = each(column, lambda cell: _plain_number(" ".join(name(cell).split())))
     spelling = {fold(label): label for label in column.value_counts().sort_index().sort_values(kind="stable").index}
     return each(column, lambda label: NORMAL if label and squash(label) in healthy else spelling[fold(label)])
 

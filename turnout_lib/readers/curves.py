@@ -85,7 +85,7 @@ def _read_all(path: Path, labels: Path | None, options: ReadOptions, skip: Skip,
                 table.name = (file.relative_to(path).parent / table.name).as_posix()
             try:
                 parts.append(read_traces(table, options, skip))
-                skip(table.name, table.above, "a title or a repeated header")
+                skip(table.name, table.above, "a title, a total or a repeated header")
             except NoCurvesError as error:
                 refusals.append(error)
                 skip(table.name, table.above + table.numbers, "in a table that has no samples")

@@ -62,10 +62,23 @@ def _name_columns(table: Table) -> Table:
         [str(i + start) for i in range(len(first) - 1)] for start in (0, 1, 2)
     ]
     if counting or (len(tail) == MIN_SAMPLE_COLUMNS and not any(map(is_number, tail))):
-        return Table(table.name, first, table.rows[1:], table.numbers[1:], table.above, table.delimiter)
-    labelled = table.delimiter == "\t" or not all(is_number(row[0]) for row in rows)
+        return Table(table.name, first, table.rows[1:], table.numbers[1:], table.above)
+    labelled = _begins_with_label(table.name, rows)
     header = ["label"] * labelled + [str(i) for i in range(max(map(len, rows)) - labelled)]
-    return Table(table.name, header, table.rows, table.numbers, table.above, table.delimiter)
+    return Table(table.name, header, table.rows, table.numbers, table.above)
+
+
+def _begins_with_label(name: str, rows: list[list[str]]) -> bool:
+    """Whether the first cell of each row is a word, or a class number among samples that aren't whole numbers."""
+
+    def whole(cell: str) -> bool:
+        return not is_number(cell) or float(cell.replace(",", ".")).is_integer()
+
+    firsts = {row[0].strip() for row in rows}
+    if not all(map(is_number, firsts)):
+        return True
+    numbered = all(map(whole, firsts)) and any(cells.numbers(list(firsts)))
+    return numbered and (name.lower().endswith(".tsv") or not all(whole(cell) for row in rows[:20] for cell in row))
 
 
 def _trimmed(row: list[str]) -> list[str]:
@@ -177,6 +190,8 @@ def _join_samples(run: pd.DataFrame, seconds: float | None) -> dict[str, Any]:
     try:
         if not any(texts):
             raise ValueError("no samples")
+        if len(texts) == 1:
+            raise ValueError("one sample is not a curve")
         if np.isnan(at).any():
             raise ValueError("a sample has no number or time")
         values = cells.numbers(texts)

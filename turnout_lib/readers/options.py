@@ -1,8 +1,8 @@
 """Settings that settle what a file leaves open."""
 
-from typing import Literal
+from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Role = Literal[
     "operation_id", "turnout", "time", "date", "direction", "channel", "label", "label2", "values", "count", "sample",
@@ -24,3 +24,11 @@ class ReadOptions(BaseModel):
     normal_label: str | None = Field(default=None, description="the label that means healthy")
     sheet: str | None = Field(default=None, description="the only sheet of a workbook to read")
     encoding: str | None = None
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _any_case(cls, columns: Any) -> Any:
+        roles = {role.casefold(): role for role in get_args(Role)}
+        if not isinstance(columns, dict):
+            return columns or {}
+        return {header: roles.get(str(role).casefold(), role) for header, role in columns.items()}

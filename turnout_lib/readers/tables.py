@@ -18,6 +18,7 @@ MAX_UNPACKED_BYTES = 2 * 1024**3
 HEADER_ROWS = 30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLES = (".csv", ".tsv", ".txt", ".parquet", *WORKBOOKS)
+_SUMMARIES = {"total", "sum", "average", "合计", "总计", "平均"}
 _NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 
 csv.field_size_limit(MAX_FILE_BYTES)
@@ -31,8 +32,8 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     numbers: list[int]
+    #: The numbers of the rows that are neither data nor the header.
     above: list[int]
-    delimiter: str = ""
 
     def column(self, index: int) -> pd.Series:
         """One column, trimmed, indexed by row number."""
@@ -115,9 +116,7 @@ def _delimited(path: Path, options: ReadOptions) -> Table:
         io.BytesIO(text.encode()), "utf-8", newline=""
     )  # StringIO would take four bytes a character
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    table = _find_header(path.name, list(reader), options)
-    table.delimiter = delimiter
-    return table
+    return _find_header(path.name, list(reader), options)
 
 
 def _known(row: list[str], options: ReadOptions) -> int:
@@ -130,6 +129,6 @@ def _find_header(name: str, rows: list[list[str]], options: ReadOptions) -> Tabl
     known = [_known(rows[i], options) for i in filled[:HEADER_ROWS]]
     at = known.index(max(known)) if any(known) else -1
     header = rows[filled[at]] if at >= 0 else []
-    body = [i for i in filled[at + 1 :] if rows[i] != header]
+    body = [i for i in filled[at + 1 :] if rows[i] != header and rows[i][0].strip().casefold() not in _SUMMARIES]
     outside = sorted(set(filled) - set(body) - {filled[at] if at >= 0 else -1})
     return Table(name, header, [rows[i] for i in body], [i + 1 for i in body], [i + 1 for i in outside])

@@ -1,5 +1,6 @@
 """Files as text, within the size limit."""
 
+import re
 from pathlib import Path
 
 import chardet
@@ -24,6 +25,8 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     data = path.read_bytes()
     encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
     try:
-        return data.decode(encoding or "utf-8").lstrip("\ufeff")
+        text = data.decode(encoding or "utf-8").lstrip("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise InputError(f"{path.name}: not readable as text ({error}). If it is text, set read.encoding.") from None
+    # Fixed-width exports pad with NUL, and terminal captures leave colour codes.
+    return re.sub(r"\x00|\x1b\[[0-9;]*m", "", text) if "\x00" in text or "\x1b" in text else text
