@@ -14,6 +14,9 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.files import PACKAGE, SHIPPED
 from turnout_lib.logs import Logs
 
+#: These only bring data in, and data has a digest of its own.
+_PLUMBING = tuple(f"{PACKAGE.name}.{name}" for name in ("errors", "files", "readers"))
+
 
 def code_digest(modules: Iterable[str]) -> str:
     """A digest of these modules and all of ours that they import. Comments, docstrings and layout don't count."""
@@ -22,7 +25,12 @@ def code_digest(modules: Iterable[str]) -> str:
     while waiting:
         name = waiting.pop()
         path = PACKAGE.parent.joinpath(*name.split(".")).with_suffix(".py")
-        if name not in found and name.startswith(f"{PACKAGE.name}.") and path.is_file():
+        if (
+            name not in found
+            and name.startswith(f"{PACKAGE.name}.")
+            and not name.startswith(_PLUMBING)
+            and path.is_file()
+        ):
             found[name], imports = _read(path, path.stat().st_mtime_ns)
             waiting += imports
     if f"{PACKAGE.name}.simulate.catalogue" in found:
