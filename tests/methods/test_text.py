@@ -47,8 +47,19 @@ def test_the_sampler_matches_the_posterior_by_enumeration():
         log = special.gammaln(by_document + alpha).sum() + special.gammaln(by_term + beta).sum()
         chance = np.exp(log - special.gammaln(by_term.sum(axis=0) + 3 * beta).sum()) * weights[tokens, topics].prod()
         expected, total = expected + chance * by_term, total + chance
-    found, _ = gibbs.train(tokens, offsets, allowed, weights, alpha, beta, 60_000, np.random.default_rng(0))
+    found, _ = gibbs.train(
+        tokens, offsets, allowed[:, 0].copy(), weights, alpha, beta, 60_000, np.random.default_rng(0)
+    )
     assert np.allclose(found, expected / total, atol=0.03)
+
+
+def test_inference_matches_the_posterior_by_enumeration():
+    tokens, phi = np.array([0, 0, 1, 2]), np.random.default_rng(1).uniform(0.05, 1, (3, 3))
+    states = np.array(list(product(range(3), repeat=4)))
+    counts = np.eye(3)[states].sum(axis=1)
+    chances = phi[tokens, states].prod(axis=1) * special.gamma(counts + 0.5).prod(axis=1)
+    found = gibbs.infer(tokens, np.array([0, 4]), phi, 0.5, 30_000, gibbs.coins(0))
+    assert np.allclose(found, chances @ counts / chances.sum(), atol=0.06)
 
 
 def test_topics_match_tomotopy(logs):

@@ -14,22 +14,26 @@ def select(fitness: np.ndarray, count: int, pressure: float, rng: Generator) -> 
     return rng.permutation(np.argsort(fitness, kind="stable")[ranks])
 
 
+def _points(population: np.ndarray, rate: float, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The individuals that an operator strikes, as a column, and ``POINTS`` different genes of each."""
+    rows, count = np.flatnonzero(rng.random(len(population)) < rate), min(POINTS, population.shape[1])
+    at = np.sort(rng.integers(population.shape[1] - count + 1, size=(len(rows), count)))
+    return rows[:, None], at + np.arange(count)
+
+
 def cross(population: np.ndarray, rate: float, rng: Generator) -> None:
     """Three-point arithmetic crossover of neighbours, in place: at three genes, each moves part-way to the other."""
-    for first, second in zip(population[::2], population[1::2], strict=False):
-        if rng.random() < rate:
-            at, beta = rng.choice(len(first), min(POINTS, len(first)), replace=False), rng.random()
-            shift = beta * (second[at] - first[at])
-            first[at] += shift
-            second[at] -= shift
+    first, second = population[::2], population[1::2]
+    rows, at = _points(second, rate, rng)
+    shift = rng.random(rows.shape) * (second[rows, at] - first[rows, at])
+    first[rows, at] += shift
+    second[rows, at] -= shift
 
 
 def mutate(population: np.ndarray, low: np.ndarray, high: np.ndarray, rate: float, rng: Generator) -> None:
     """Three-point mutation, in place: three genes are replaced by random values within their bounds."""
-    for individual in population:
-        if rng.random() < rate:
-            at = rng.choice(len(individual), min(POINTS, len(individual)), replace=False)
-            individual[at] = rng.uniform(low[at], high[at])
+    rows, at = _points(population, rate, rng)
+    population[rows, at] = rng.uniform(low[at], high[at])
 
 
 def migrate(fitness: np.ndarray, rate: float) -> np.ndarray:

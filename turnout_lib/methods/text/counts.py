@@ -45,7 +45,7 @@ class TermEstimator(TransformerMixin, BaseEstimator):
     def _learn_terms(self, X: Any, y: Any) -> tuple[sparse.csr_array, np.ndarray]:
         """Set ``classes_`` and ``terms_``; return the counts of those terms, and each document's class."""
         texts = as_texts(X)
-        self.dictionary_ = None if texts is None else Dictionary(map(terms, texts), prune_at=None)
+        self.dictionary_ = None if texts is None else Dictionary()
         counts = self._count_all(X, reset=True)
         codes = encode_labels(self, counts, y)
         names = np.array(
@@ -73,7 +73,7 @@ class TermEstimator(TransformerMixin, BaseEstimator):
         if (texts is None) != (self.dictionary_ is None):
             raise ValueError("The model was fitted on " + ("documents." if texts is None else "a matrix of counts."))
         if texts is not None and self.dictionary_ is not None:
-            bags = [self.dictionary_.doc2bow(terms(text)) for text in texts]
+            bags = [self.dictionary_.doc2bow(terms(text), allow_update=reset) for text in texts]
             return sparse.csr_array(corpus2csc(bags, len(self.dictionary_), num_docs=len(bags)).T)
         matrix = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=float)
         check_non_negative(matrix, type(self).__name__)

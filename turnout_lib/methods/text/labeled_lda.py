@@ -107,15 +107,15 @@ class LabeledLDA(ClassifierMixin, TermEstimator):
         if self.chi_square:
             strength = chi_square(counts, codes).T + 0.1
             self.weights_[:, :-1] = strength / strength.sum(axis=1, keepdims=True)
-        allowed = np.column_stack([codes, np.full(len(codes), classes)])
         by_term, by_document = gibbs.train(
-            *_tokens(counts), allowed, self.weights_, float(self.alpha), float(self.beta), self.sweeps, rng
+            *_tokens(counts), codes, self.weights_, float(self.alpha), float(self.beta), self.sweeps, rng
         )
         self.components_ = ((by_term + self.beta) / (by_term + self.beta).sum(axis=0)).T
         ranked = np.argsort(-(self.components_ * self.weights_.T)[:-1], axis=1, kind="stable")
         self.topic_terms_, self.seed_ = self.terms_[ranked[:, : self.top_terms]], int(rng.integers(2**31))
         labelled = np.zeros((len(codes), classes + 1))
-        np.put_along_axis(labelled, allowed, by_document + self.alpha, axis=1)
+        labelled[np.arange(len(codes)), codes] = by_document + self.alpha
+        labelled[:, -1] = counts.sum(axis=1) - by_document + self.alpha
         return labelled / labelled.sum(axis=1, keepdims=True)
 
     def _proportions(self, X: Any) -> np.ndarray:

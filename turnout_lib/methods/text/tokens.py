@@ -11,7 +11,8 @@ import numpy as np
 
 _START = re.compile(r"initiali[sz]ed and started", re.IGNORECASE)
 _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d\b")
-_TERM = re.compile(r"[\u3400-\u9fff]+|[^\W_\u3400-\u9fff]+(?:[-/][^\W_\u3400-\u9fff]+)*")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_TERM = re.compile(r"[^\W_]+(?:[-/][^\W_]+)*")
 
 
 def lines_of(text: str) -> list[str]:
@@ -31,19 +32,18 @@ def lines_of(text: str) -> list[str]:
 
 def words(line: str) -> list[str]:
     """Lower-case words without numbers and single letters. Chinese, which has no spaces, gives overlapping pairs."""
-    found = []
-    for word in _TERM.findall(unicodedata.normalize("NFKC", line).casefold()):
-        if "\u3400" <= word[0] <= "\u9fff":
-            found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
-        elif len(word) > 1 and any(letter.isalpha() for letter in word):
-            found.append(word)
-    return found
+    paired = _HAN.sub(_pairs, unicodedata.normalize("NFKC", line).casefold())
+    return [w for w in _TERM.findall(paired) if (w.strip("0123456789-/") if len(w) > 1 else "\u3400" <= w <= "\u9fff")]
+
+
+def _pairs(run: re.Match[str]) -> str:
+    return "".join(f" {run[0][i : i + 2]} " for i in range(max(1, len(run[0]) - 1)))
 
 
 @lru_cache(maxsize=4096)
 def terms(text: str) -> tuple[str, ...]:
     """All the words of a document."""
-    return tuple(word for line in lines_of(text) for word in words(line))
+    return tuple(words("\n".join(lines_of(text))))
 
 
 def as_texts(X: Any) -> list[str] | None:

@@ -1,0 +1,1 @@
+"""Peers and plain versions beside ours, in one run: ``python -m benchmarks``."""

@@ -1,0 +1,109 @@
+"""The papers' methods beside a peer, or beside our own plain version, at the paper's size and at a larger one."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.preprocessing import minmax_scale
+
+from benchmarks import plain
+from benchmarks.race import PLAIN, Row, timed
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.curves.statistics import stage_statistics
+from turnout_lib.datasets.simulated import known_faults
+from turnout_lib.methods.autoencoder.classifier import MaskedAutoencoderClassifier
+from turnout_lib.methods.dbn.classifier import DBNELMClassifier
+from turnout_lib.methods.features import StageFeatures
+from turnout_lib.methods.peers import TomotopyLLDA
+from turnout_lib.methods.pso_svc import PSOSVC
+from turnout_lib.methods.rbf.genetic import CostSensitiveRBFClassifier
+from turnout_lib.methods.swarm import particle_swarm
+from turnout_lib.methods.text.labeled_lda import LabeledLDA
+from turnout_lib.methods.text.tokens import terms
+from turnout_lib.simulate.fleet import simulate_fleet
+from turnout_lib.simulate.logs import simulate_logs
+
+#: No method was developed on data of this seed.
+SEED = 7000
+
+
+def _fleet(kind: str, size: int, seed: int = SEED) -> Curves:
+    faults = known_faults(kind)
+    each = size * 3 // 4 // len(faults)
+    return simulate_fleet(kind, {NORMAL: size - each * len(faults), **dict.fromkeys(faults, each)}, 25, seed)
+
+
+def _accuracies(truth: np.ndarray, ours: np.ndarray, other: np.ndarray) -> str:
+    return f"accuracy {np.mean(ours == truth):.1%} and {np.mean(other == truth):.1%}"
+
+
+def labeled_lda() -> Iterator[Row]:
+    """With every term and no chi-square weights, so that both sample the same model. Neither pays for finding the words."""
+    for size in (386, 2000):
+        train, test = simulate_logs(size, seed=SEED), simulate_logs(size, seed=SEED + 1)
+        truth, fits, predictions = test.meta["label2"].to_numpy(dtype=str), [], []
+        for text in (*train.texts, *test.texts):
+            terms(text)
+        for model in (LabeledLDA(lexicon=None, chi_square=False, random_state=0), TomotopyLLDA()):
+            fits.append(timed(partial(model.fit, train.texts, train.meta["label2"]))[0])
+            predictions.append(timed(partial(model.predict, test.texts)))
+        (ours, said), (other, heard) = predictions
+        yield Row("Labeled-LDA, fit", f"{size:,} logs", fits[0], "tomotopy", fits[1], 3)
+        yield Row("Labeled-LDA, infer", f"{size:,} logs", ours, "tomotopy", other, 3, _accuracies(truth, said, heard))
+
+
+def pso_svm() -> Iterator[Row]:
+    """On stage statistics, as in the DBN paper."""
+    for size in (200, 1000):
+        curves = _fleet("S700K", 2 * size)
+        X, y = minmax_scale(StageFeatures(4, 10).fit_transform(curves)), curves.labels
+        model = PSOSVC(random_state=0)
+        ours = timed(partial(model.fit, X[::2], y[::2]))[0]
+        other, peer = timed(partial(plain.pso_svm, model, X[::2], y[::2]))
+        remark = _accuracies(y[1::2], model.predict(X[1::2]), peer.predict(X[1::2]))
+        yield Row("PSO-SVM", f"{size:,} curves", ours, f"{PLAIN}, over `cross_val_score`", other, 5, remark)
+        other = timed(partial(plain.pso_svm, model, X[::2], y[::2], particle_swarm))[0]
+        yield Row("PSO-SVM", f"{size:,} curves", ours, "the same, but it too looks up points already visited", other)
+
+
+def searches() -> Iterator[Row]:
+    """The genetic RBF network and the swarm over the DBN's widths."""
+    for work, model, kind, sizes in (
+        ("Genetic RBF", CostSensitiveRBFClassifier(random_state=0), "ZD6", (735, 2500)),
+        ("PSO over DBN widths", DBNELMClassifier(random_state=0), "S700K", (200, 1000)),
+    ):
+        for size in sizes:
+            train, test = _fleet(kind, size), _fleet(kind, 500, SEED + 1)
+            ours, fitted = timed(partial(clone(model).fit, train, train.labels))
+            with plain.one_individual_at_a_time():
+                other, peer = timed(partial(clone(model).fit, train, train.labels))
+            remark = _accuracies(test.labels, fitted.predict(test), peer.predict(test))
+            yield Row(work, f"{size:,} curves", ours, f"{PLAIN}, one at a time", other, 5, remark)
+
+
+def autoencoder() -> Iterator[Row]:
+    """Beside the network as it is usually written, and beside ours with only the projections looped."""
+    train, model = _fleet("ZYJ7", 2000), MaskedAutoencoderClassifier(device="cpu", random_state=0)
+    tests = {f"{size:,} curves": _fleet("ZYJ7", size, SEED + 1) for size in (100, 10_000)}
+    fit, fitted = timed(partial(clone(model).fit, train, train.labels))
+    ours = {size: timed(partial(fitted.predict, test)) for size, test in tests.items()}
+    for textbook, how in ((True, "a loop and torch's usual layers"), (False, "only the loop")):
+        with plain.looped_projections(textbook):
+            other, peer = timed(partial(clone(model).fit, train, train.labels))
+        yield Row("Masked autoencoder, fit", "2,000 curves", fit, f"{PLAIN}: {how}", other, 2)
+        for size, test in tests.items():
+            other, heard = timed(partial(peer.predict, test))
+            remark = f"{_accuracies(test.labels, ours[size][1], heard)}; {len(test) / ours[size][0]:,.0f} curves/s"
+            yield Row("Masked autoencoder, predict", size, ours[size][0], f"{PLAIN}: {how}", other, 2, remark)
+
+
+def stage_features() -> Iterator[Row]:
+    """Ten statistics of four stages."""
+    for size in (250, 2500):
+        stage_statistics(curves := _fleet("S700K", size), 4, 10)
+        ours, other = (
+            timed(partial(stage_statistics, curves, 4, 10))[0],
+            timed(partial(plain.stage_statistics, curves))[0],
+        )
+        yield Row("Stage features", f"{size:,} curves", ours, f"{PLAIN}, over scipy.stats", other, 20)

@@ -1,0 +1,51 @@
+"""Time two ways of doing the same work."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+PLAIN = "our own plain version"
+#: Work is repeated until it has taken this long, at most five times, and the best time counts.
+PATIENCE_S = 3.0
+
+
+@dataclass
+class Row:
+    """One line of the results. ``target`` is a least ratio where there is an ``other``, and else a most of seconds."""
+
+    work: str
+    size: str
+    seconds: float
+    beside: str = ""
+    other: float | None = None
+    target: float | None = None
+    remark: str = ""
+
+    def cells(self) -> dict[str, str]:
+        """The row as it is printed."""
+        ratio = self.other / self.seconds if self.other else None
+        aim = ""
+        if self.target:
+            met = ratio >= self.target if ratio else self.seconds <= self.target
+            aim = f"{self.target:g}{'×' if ratio else ' s'}, {'met' if met else '**missed**'}"
+        return {
+            "Work": self.work,
+            "Input": self.size,
+            "Ours, s": f"{self.seconds:.3g}",
+            "Beside": self.beside,
+            "Its time, s": f"{self.other:.3g}" if self.other else "",
+            "Ratio": f"{ratio:.1f}×" if ratio else "",
+            "Target": aim,
+            "Remark": self.remark,
+        }
+
+
+def timed(work: Callable[[], Any], once: bool = False) -> tuple[float, Any]:
+    """The seconds that ``work`` takes, and its result."""
+    times: list[float] = []
+    while not times or (not once and len(times) < 5 and sum(times) < PATIENCE_S):
+        began = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - began)
+    return min(times), result
