@@ -99,7 +99,7 @@ def test_templates_take_over_where_only_fine_detail_differs():
     assert model.weights_.argmax() == 2
     assert model.score(X[200:], y[200:]) > 0.9
     assert (model.diagnose(X[200:220])["to_s"].dropna() <= 8).all()
-    assert len(set(zip(regimes(X), loads, strict=True))) == 2
+    assert len(set(zip(regimes(X[y == 0]), loads[y == 0], strict=True))) == 2
 
 
 @settings(max_examples=10)

@@ -83,7 +83,7 @@ def _begins_with_label(name: str, rows: list[list[str]]) -> bool:
 
 def _trimmed(row: list[str]) -> list[str]:
     end = len(row)
-    while end and not row[end - 1].strip():
+    while end and row[end - 1].strip().casefold() in ("", "nan"):  # the UCR archive and pandas pad with NaN
         end -= 1
     return row[:end]
 

@@ -23,7 +23,9 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     """The text of a file in UTF-8, UTF-16, GB18030 or Western encoding."""
     check_file(path)
     data = path.read_bytes()
-    encoding = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]
+    # An export is digits and a few words, each many times over, which misleads the detector: it gets each word once.
+    words = data if b"\x00" in data[:100] else b" ".join(dict.fromkeys(re.findall(rb"[\x80-\xff][0-\xff]*", data)))
+    encoding = encoding or chardet.detect(words, include_encodings=_ENCODINGS)["encoding"]
     try:
         text = data.decode(encoding or "utf-8").lstrip("\ufeff")
     except (UnicodeError, LookupError) as error:

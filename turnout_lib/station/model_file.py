@@ -33,6 +33,7 @@ TRUSTED = [
     *(f"turnout_lib.methods.{name}" for name in _OURS.split()),
     "gensim.corpora.dictionary.Dictionary",
     "numpy.dtype",
+    "scipy.sparse._csr.csr_matrix",
 ]
 
 

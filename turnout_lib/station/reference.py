@@ -21,6 +21,7 @@ NO_STEP_S = 0.1
 ODD_SIGMAS, ODD_MACHINES = 6.0, 8
 _RISES = np.array([check.rises for check in CHECKS])
 _EFFORT = np.array([check.kind in ("run", "level") for check in CHECKS])
+_HEIGHT = np.array([check.kind == "step" for check in CHECKS])
 _ODD_BY = np.array(
     [check.gross if check.kind in ("run", "level", "ripple", "imbalance") else np.inf for check in CHECKS]
 )
@@ -111,6 +112,10 @@ def _compare_population(
                 found.basis[at], found.group[at] = basis, next_group + number
     z = found.z[rows]
     z[:, _RISES] = np.maximum(z[:, _RISES], 0)
+    # The step is measured as a share of the level. If only the level has moved, the step is as it was.
+    now, usual = values[:, _HEIGHT], found.usual[rows][:, _HEIGHT]
+    itself = now * np.exp(values - found.usual[rows])[:, LEVEL_OF[_HEIGHT]] - usual
+    z[:, _HEIGHT] *= np.minimum(np.abs(itself) / (np.abs(now - usual) + 1e-12), 1)
     # Where the reference records no step, none is missed; only a long low tail is a departure.
     step_time = COLUMN["drive step time"]
     z[np.ix_((found.baseline[rows, step_time] < NO_STEP_S) & (values[:, step_time] < 1.5), STEP)] = 0
@@ -185,7 +190,8 @@ def _improved(before: np.ndarray, after: np.ndarray, baseline: np.ndarray, margi
     """Whether a visit left the turnout easier to throw, and nothing worse than both its baseline and its last throws."""
     last, then = median(before[-MIN_THROWS:]), median(after[:MIN_THROWS])
     rise = then - np.fmax(last, baseline)
-    rise[SHAPE] += np.minimum(rise[LEVEL_OF], 0)[SHAPE]  # a hump that stays as it was stands out once the rest falls
+    # A hump or a step that stays as it was stands out once the level falls.
+    rise[SHAPE | _HEIGHT] += (then * np.minimum(rise[LEVEL_OF], 0))[SHAPE | _HEIGHT]
     lost = (np.abs(then - baseline) > margin)[STEP].any() and then[COLUMN["drive step time"]] < NO_STEP_S
     eased = (then < last - 0.2 * margin)[_EFFORT | SHAPE].any()
     return bool(eased and not lost and not (rise > 0.7 * margin).any())

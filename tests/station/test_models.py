@@ -1,0 +1,129 @@
+import json
+import pickle
+import warnings
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import skops.io
+
+from turnout_lib import InputError, StationOptions, diagnose, diagnose_logs, load_model, read_curves, save_model, train
+from turnout_lib.simulate.fleet import simulate_fleet
+from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.station.model import Model
+from turnout_lib.studies.classifiers import curve_classifiers
+from turnout_lib.writers import write_curves
+
+COUNTS = {"normal": 120, "obstruction": 10, "poor relay contact": 10}
+
+
+@pytest.fixture(scope="module")
+def fleet():
+    return simulate_fleet("ZD6", COUNTS, 6, 810, (0.5, 1))
+
+
+@pytest.fixture(scope="module")
+def model(fleet):
+    return train(fleet[:100])
+
+
+@pytest.mark.parametrize("name", curve_classifiers())
+def test_every_method_survives_saving(name, fleet, tmp_path):
+    fitted = curve_classifiers(quick=True)[name]
+    with warnings.catch_warnings(action="ignore"):
+        fitted.fit(fleet, fleet.labels)
+    save_model(Model("logs", name, fitted, "test", True, {"folds": 0}), tmp_path / "m")
+    assert (load_model(tmp_path / "m").classifier.predict(fleet) == fitted.predict(fleet)).all()
+
+
+def test_the_score_is_held_out(fleet):
+    nonsense = replace(fleet, meta=fleet.meta.assign(label=np.random.default_rng(0).choice(["a", "b"], len(fleet))))
+    scores = train(nonsense, "nearest-neighbour").scores
+    assert scores["held out"] == "machine"
+    assert scores["scores"]["accuracy"]["value"] < 0.65
+
+
+def test_a_new_day_is_diagnosed_from_the_file_alone(model, fleet, tmp_path):
+    save_model(model, tmp_path / "模型.turnout")
+    found = diagnose(fleet[100:], model=load_model(tmp_path / "模型.turnout")).operations
+    assert (found["diagnosis"] == fleet.labels[100:]).mean() > 0.9
+    assert diagnose(fleet[[139]], model=model).operations["reference"].item() != "none"
+    assert (
+        diagnose(replace(fleet[[139]], values=[np.ones((1, 90))]), model=model).operations["status"].item() != "normal"
+    )
+
+
+def test_data_that_does_not_match_is_refused(model, fleet):
+    others = {
+        "needs the channels": simulate_fleet("S700K", {"normal": 3}),
+        "ms apart": fleet.resample(0.02),
+        "Check the unit": replace(fleet, values=[curve / 100 for curve in fleet]),
+    }
+    for message, curves in others.items():
+        with pytest.raises(InputError, match=message):
+            diagnose(curves, model=model)
+    with pytest.raises(InputError, match="trained on curves"):
+        diagnose_logs(simulate_logs(3), model)
+    with pytest.raises(InputError, match="not among the labels"):
+        train(fleet, options=StationOptions(costs={"obstruktion": 9}))
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __setstate__(self, state):
+        Path(state["path"]).touch()
+
+
+def test_damaged_and_foreign_files_are_refused_and_run_nothing(model, tmp_path):
+    save_model(model, good := tmp_path / "good")
+    trap = Trap(str(tmp_path / "ran"))
+    with zipfile.ZipFile(good) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    later = json.dumps(json.loads(parts["manifest.json"]) | {"version": 2})
+    for name, change in {
+        "foreign": {"classifier.skops": skops.io.dumps(trap)},
+        "later": {"manifest.json": later},
+    }.items():
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            for part, content in (parts | change).items():
+                archive.writestr(part, content)
+    (tmp_path / "pickle").write_bytes(pickle.dumps(trap))
+    (tmp_path / "cut").write_bytes(good.read_bytes()[:-99])
+    for name in ("foreign", "later", "pickle", "cut"):
+        with pytest.raises(InputError, match=r"damaged|Upgrade"):
+            load_model(tmp_path / name)
+    assert not (tmp_path / "ran").exists()
+    with pytest.raises(InputError, match="is not a model"):
+        save_model(model, tmp_path / "pickle")
+
+
+@pytest.mark.parametrize("method", ["recommended", "labeled-lda"])
+def test_logs(method, tmp_path):
+    save_model(train(simulate_logs(150, seed=811), method), tmp_path / "m")
+    logs = simulate_logs(60, seed=812)
+    operations, trains = diagnose_logs(logs, load_model(tmp_path / "m"))
+    assert (operations["level1"] == logs.labels).mean() > 0.6
+    assert trains["operations"].sum() == 60
+
+
+def test_the_correction_loop_from_the_command_line(turnout, fleet, tmp_path):
+    export, out = tmp_path / "三月 export.csv", tmp_path / "out"
+    write_curves(replace(fleet, meta=fleet.meta.assign(label="", operation_id="")), export)
+    turnout("diagnose", export, "--out", out)
+    table = pd.read_csv(out / "operations.csv", dtype=str, keep_default_na=False)
+    assert table["operation_id"].tolist() == read_curves(export).meta["operation_id"].tolist()
+    table["diagnosis"] = np.where(fleet.labels == "obstruction", "=夹异物", fleet.labels)
+    table.sample(frac=1, random_state=0).to_csv(out / "operations.csv", index=False, encoding="gb18030")
+    assert "has been edited" in turnout("diagnose", export, "--out", out, status=2).stderr
+    said = turnout(
+        "train", export, "--labels", out / "operations.csv", "--set", "station.costs.normal=2", "--out", tmp_path / "m"
+    ).stdout
+    assert "=夹异物 (10)" in said
+    turnout("diagnose", export, "--model", tmp_path / "m", "--out", tmp_path / "again")
+    assert (tmp_path / "again" / "operations.csv").read_text(encoding="utf-8-sig").count(",'=夹异物,") == 10
+    assert "is an input" in turnout("train", export, "--out", export, status=2).stderr
