@@ -37,6 +37,8 @@ class Page:
     ----------
     study : str
         The module of ``studies.protocols`` that the chapter runs, or empty.
+    default : Curves or Logs, optional
+        Simulated data for a chapter without a study.
     curves, logs, labels, read
         The user's files and reading options. Without them, ``data`` is the study's simulated set.
     """
@@ -52,6 +54,7 @@ class Page:
         logs: str = "",
         labels: str = "",
         read: dict | None = None,
+        default: Curves | Logs | None = None,
     ) -> None:
         use_style()
         self.study, self.seed, self.quick, self.own = study, seed, quick, bool(curves or logs)
@@ -63,12 +66,12 @@ class Page:
             self.source = f"{'simulated data from' if self.simulated else 'your data:'} {self.data.source}"
             self._announce_own()
         else:
-            self.data = protocol(study).simulate(seed, quick) if study else None
+            self.data = protocol(study).simulate(seed, quick) if study else default
             self.simulated, self.source = True, getattr(self.data, "source", "simulated fleets")
             show.banner(
                 "note",
                 "Simulated data",
-                f"This page shows the {self.source}. No result on it was measured on a real turnout fault.",
+                f"This page runs on the {self.source}. No result on it was measured on a real turnout fault.",
             )
         if quick:
             show.banner(
@@ -76,7 +79,7 @@ class Page:
                 "Quick build",
                 "Training is cut short to save time. These are not the papers' settings: draw no conclusions.",
             )
-        self.keep(source=self.source, simulated=self.simulated, own_data=self.own, quick=quick, seed=seed)
+        show.keep(source=self.source, simulated=self.simulated, own_data=self.own, quick=quick, seed=seed)
 
     def _announce_own(self) -> None:
         size = f"{len(self.data):,} {'logs' if isinstance(self.data, Logs) else 'operations'}"
@@ -89,14 +92,10 @@ class Page:
         heading = "Simulated data, from a file" if self.simulated else "Your data"
         show.banner("important", heading, " ".join([f"This page shows {self.data.source} ({size}).", *self.data.notes]))
 
-    def keep(self, **facts: Any) -> None:
-        """Add to the chapter's entry in ``results/``."""
-        show.html("", turnout_result=facts)
-
     def stop(self, needs: str) -> NoReturn:
         """End the page here, saying what the rest would need."""
         show.banner("attention", "What the rest of this chapter needs", needs)
-        self.keep(needs=needs)
+        show.keep(needs=needs)
         raise Unavailable(needs)
 
     def _or_stop(self, function: Any, *arguments: Any) -> Any:
@@ -162,8 +161,8 @@ class Page:
         )
         fleets = "" if self.own else " Each seed simulates new data."
         alone = " With one seed they leave out the chance in training itself." if len(self.evidence.seeds) == 1 else ""
-        show.say(f"{told}{fleets} Brackets give 95% intervals, which resample seeds and each {unit}.{alone}")
-        self.keep(seeds=self.evidence.seeds, live_seeds=live)
+        show.say(f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of evidence.{alone}")
+        show.keep(seeds=self.evidence.seeds, live_seeds=live)
         return outcomes[0], self.evidence
 
     def verdicts(self) -> None:
@@ -179,4 +178,4 @@ class Page:
             + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
         )
         show.table(frame, f"The leak-free interval decides each verdict ({self.source}).", index=False)
-        self.keep(claims=[asdict(claim) for claim in claims], verdicts=count.to_dict())
+        show.keep(claims=[asdict(claim) for claim in claims], verdicts=count.to_dict())

@@ -11,11 +11,16 @@ import joblib
 
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.records import RECORDED
-from turnout_lib.studies.evidence.registry import STUDIES, record_study
-from turnout_lib.studies.seeds import PROTOCOLS, record_seeds
+from turnout_lib.studies.evidence.registry import STUDIES, record_study, study_code
+from turnout_lib.studies.seeds import PROTOCOLS, protocol_code, record_seeds
 
 RECORDERS: dict[str, Callable[..., None]] = {name: partial(record_seeds, name) for name in PROTOCOLS}
 RECORDERS |= {name: partial(record_study, name) for name in STUDIES}
+
+
+def current_code(name: str) -> str:
+    """The code digest that a record made today would have."""
+    return study_code(name) if name in STUDIES else protocol_code(name)
 
 
 @contextmanager

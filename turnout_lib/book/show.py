@@ -33,13 +33,15 @@ def listing(text: str) -> None:
     html(f'<pre class="listing">{escape(text)}</pre>')
 
 
-def table(frame: pd.DataFrame, caption: str, index: bool = True) -> None:
-    """A table under its caption."""
+def table(frame: pd.DataFrame, caption: str, index: bool = True, folded: bool = False) -> None:
+    """A table under its caption, which opens it if it is ``folded``."""
     with pd.option_context("display.max_colwidth", None):
         markup = frame.to_html(
             index=index, border=0, na_rep="", float_format=lambda x: f"{x:.3g}", classes="book-table"
         )
-    html(f'<p class="table-caption">{escape(caption)}</p><div class="table-scroll" tabindex="0">{markup}</div>')
+    outer, inner = ("details", "summary") if folded else ("div", "p")
+    heading = f'<{inner} class="table-caption">{escape(caption)}</{inner}>'
+    html(f'<{outer}>{heading}<div class="table-scroll" tabindex="0">{markup}</div></{outer}>')
 
 
 def figure(axes: Any, caption: str, source: str) -> None:
@@ -51,6 +53,16 @@ def figure(axes: Any, caption: str, source: str) -> None:
     plt.close(canvas)
     display({"image/png": image.getvalue()}, raw=True, metadata={"alt": caption})
     html(f'<p class="figure-note">{escape(caption)}</p>')
+
+
+def embedded(document: str, title: str) -> None:
+    """A whole HTML page, in a frame of its own."""
+    html(f'<iframe class="book-frame" title="{escape(title)}" srcdoc="{escape(document)}"></iframe>')
+
+
+def keep(**facts: Any) -> None:
+    """Add to the chapter's entry in ``results/``. Its ``findings`` go on the front page, and each must name its data."""
+    html("", turnout_result=facts)
 
 
 def diagram(*steps: str | Sequence[str]) -> None:

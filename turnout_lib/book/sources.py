@@ -1,6 +1,7 @@
 """The book's source: its table of contents, its chapters and the settings that each declares."""
 
 import ast
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,8 @@ import yaml
 
 from turnout_lib.errors import InputError
 from turnout_lib.readers.text import read_text
+
+_GATHER = re.compile(r"^% gather: (.+)$", re.MULTILINE)
 
 
 @dataclass
@@ -25,8 +28,13 @@ class Chapter:
 
     @cached_property
     def text(self) -> str:
-        """The source."""
-        return read_text(self.path).replace("\r\n", "\n")
+        """The source. A line ``% gather: HEADING`` stands for that section of every other chapter that has one."""
+        return _GATHER.sub(lambda match: self._gathered(match[1]), read_text(self.path).replace("\r\n", "\n"))
+
+    def _gathered(self, heading: str) -> str:
+        others = (other for other in chapters_of(self.path.parents[1]).values() if other.name != self.name)
+        sections = ((other, other.text.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]) for other in others)
+        return "\n".join(f"## [{other.title}]({other.name}.md)\n{section}" for other, section in sections if section)
 
     @property
     def title(self) -> str:

@@ -9,9 +9,9 @@ import seaborn as sns
 from matplotlib.ticker import PercentFormatter
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.evidence import Evidence, Interval, interval
 from turnout_lib.evaluation.metrics import f_measure, precision, recall
-from turnout_lib.plots.style import COLOURS, GREY, marks, panel, panels, short, wrapped
+from turnout_lib.plots.style import COLOURS, GREY, marks, panel, panels, shared_legend, short, wrapped
 
 _DASHES = ("-", "--", ":", "-.")
 
@@ -92,24 +92,21 @@ def lines(
             ax.yaxis.set_minor_formatter("")
         if "%" in label:
             ax.yaxis.set_major_formatter(lambda value, _: f"{100 * value:g}")
-    handles = {name: handle for ax in axes for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)}
-    if len(handles) > 1:
-        axes[0].figure.legend(handles.values(), handles.keys(), loc="outside upper center", ncols=min(len(handles), 4))
+    shared_legend(axes)
     return axes
 
 
 def dots(
-    groups: Mapping[str, Mapping[str, np.ndarray]],
+    groups: Mapping[str, Mapping[str, np.ndarray | Interval]],
     xlabel: str,
     percent: bool = True,
     zero: bool = False,
-    level: float = 0.95,
 ) -> plt.Axes:
-    """Estimates with intervals: a row for each name in ``groups[series][name]``, whose values are draws."""
+    """Estimates with intervals: a row for each name in ``groups[series][name]``, whose values are those or draws."""
     names = list(dict.fromkeys(name for rows in groups.values() for name in rows))
     ax = panel(1.2 + len(names) * (0.16 + 0.07 * len(groups)))
     for n, (series, style) in enumerate(marks(list(groups)).items()):
-        found = {names.index(name): interval(draws, level) for name, draws in groups[series].items()}
+        found = {names.index(name): v if isinstance(v, Interval) else interval(v) for name, v in groups[series].items()}
         y = np.array(list(found)) + 0.7 * ((n + 0.5) / len(groups) - 0.5)
         ax.hlines(y, [i.low for i in found.values()], [i.high for i in found.values()], style["color"])
         ax.plot([i.value for i in found.values()], y, linestyle="", markersize=4.5, label=series, **style)  # type: ignore[arg-type]

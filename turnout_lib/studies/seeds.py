@@ -35,7 +35,8 @@ def _run_seed(name: str, code: str, data: Any, seed: int, quick: bool, settings:
         return module.run(module.simulate(seed, quick) if data is None else data, seed, quick, **settings)
 
 
-def _code(name: str) -> str:
+def protocol_code(name: str) -> str:
+    """The digest of an experiment's code as it is now."""
     return code_digest([protocol(name).__name__])
 
 
@@ -49,7 +50,7 @@ def run_seeds(
 ) -> list[Outcome]:
     """One outcome for each seed. Without ``data``, each seed simulates a fleet of its own."""
     return run_jobs(
-        [partial(_run_seed, name, _code(name), data, seed, quick, settings or {}) for seed in seeds], **runner
+        [partial(_run_seed, name, protocol_code(name), data, seed, quick, settings or {}) for seed in seeds], **runner
     )
 
 
@@ -57,7 +58,7 @@ def record_seeds(name: str, folder: Path = RECORDED, **runner: Any) -> None:
     """Run the further seeds at the paper's settings on simulated data, and store their scores."""
     scores = pd.concat([outcome.scores for outcome in run_seeds(name, RECORDED_SEEDS, **runner)])
     data = digest([protocol(name).simulate(seed, False) for seed in RECORDED_SEEDS])
-    write_record(name, scores, {"code": _code(name), "data": data, "seeds": RECORDED_SEEDS}, folder)
+    write_record(name, scores, {"code": protocol_code(name), "data": data, "seeds": RECORDED_SEEDS}, folder)
 
 
 def recorded_seeds(name: str, settings: dict[str, Any]) -> Record | None:
@@ -67,4 +68,4 @@ def recorded_seeds(name: str, settings: dict[str, Any]) -> Record | None:
     unchanged = all(
         value == defaults[key].default or not (value or defaults[key].default) for key, value in settings.items()
     )
-    return record if record and unchanged and record.provenance["code"] == _code(name) else None
+    return record if record and unchanged and record.provenance["code"] == protocol_code(name) else None

@@ -1,24 +1,30 @@
 """Who leads on a data set, and who can't be told from the leader."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.stats import norm
 
 from turnout_lib.evaluation.evidence import Evidence, Interval, interval
+from turnout_lib.evaluation.metrics import METRICS
 
-LOWER_IS_BETTER = ("balanced error", "cost", "miss rate")
+LOWER_IS_BETTER = ("balanced error", "cost", "miss rate", "missed", "RMSE")
 
 
 @dataclass
 class Standing:
-    """The best method, its score, and the methods that are not clearly behind it."""
+    """The best method, its score, and each other method's paired, corrected ``gaps`` to it; a negative gap is behind."""
 
     score: str
     best: str
     value: Interval
-    level_with: list[str]
+    gaps: dict[str, Interval]
+
+    @property
+    def level_with(self) -> list[str]:
+        """The methods that are not clearly behind."""
+        return [method for method, gap in self.gaps.items() if gap.high >= 0]
 
     def __str__(self) -> str:
         rest = (
@@ -38,15 +44,26 @@ def corrected(difference: np.ndarray, comparisons: int) -> Interval:
     return Interval(float(difference[0]), float(difference[0] - half), float(difference[0] + half))
 
 
-def leaders(evidence: Evidence, setting: str, score: str, methods: Sequence[str] | None = None) -> Standing:
-    """The standing in one setting. The leader is picked after the fact, so the correction is for all pairs."""
+def pooled(
+    evidence: Evidence, settings: str | Sequence[str], score: str, methods: Sequence[str] | None = None
+) -> dict[str, np.ndarray]:
+    """Each method's draws in one setting, or their mean over several."""
+    settings = [settings] if isinstance(settings, str) else settings
+    methods = methods or evidence.methods(settings[0], "" if score in (*METRICS, "cost") else score)
+    return {m: np.mean([evidence.draws(setting, m, score) for setting in settings], axis=0) for m in methods}
+
+
+def standing(draws: Mapping[str, np.ndarray], score: str) -> Standing:
+    """The leader is picked after the fact, so the correction is for all pairs."""
     sign = -1 if score in LOWER_IS_BETTER else 1
-    draws = {method: sign * evidence.draws(setting, method, score) for method in methods or evidence.methods(setting)}
-    best, *others = sorted(draws, key=lambda method: -draws[method][0])
+    best, *others = sorted(draws, key=lambda method: -sign * draws[method][0])
     pairs = max(1, len(draws) * len(others) // 2)
-    return Standing(
-        score,
-        best,
-        interval(sign * draws[best]),
-        [m for m in others if corrected(draws[best] - draws[m], pairs).low <= 0],
-    )
+    gaps = {method: corrected(sign * (draws[method] - draws[best]), pairs) for method in others}
+    return Standing(score, best, interval(draws[best]), gaps)
+
+
+def leaders(
+    evidence: Evidence, settings: str | Sequence[str], score: str, methods: Sequence[str] | None = None
+) -> Standing:
+    """The standing in one setting, or over several."""
+    return standing(pooled(evidence, settings, score, methods), score)

@@ -1,0 +1,37 @@
+"""Figures that set many methods side by side."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+from turnout_lib.plots.style import marks, panels, shared_legend, wrapped
+
+
+def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarray:
+    """A panel for each table and a mark for each row: its first column across, and its second up."""
+    names = list(dict.fromkeys(name for table in tables.values() for name in table.index))
+    axes, styles = panels(len(tables), 3, 3.2 + 0.05 * len(names)), marks(names)
+    for ax, (title, table) in zip(axes, tables.items(), strict=True):
+        for name, (x, y) in table.iterrows():
+            ax.plot(x, y, linestyle="", markersize=6, label=name, clip_on=False, **styles[str(name)])
+        ax.set(xlabel=table.columns[0], ylabel=table.columns[1], title=wrapped(title), **settings)
+        if ax.get_xscale() != "linear":
+            ax.xaxis.set_major_formatter("{x:g}")
+            ax.xaxis.set_minor_formatter("")
+    shared_legend(axes, "lower")
+    return axes
+
+
+def grids(tables: Mapping[str, pd.DataFrame], what: str) -> np.ndarray:
+    """Tables of shares as shaded percentages, in the order of the first one's rows."""
+    first = next(iter(tables.values()))
+    axes = panels(len(tables), 2, 1.8 + 0.22 * len(first), sharey=True)
+    for ax, (title, table) in zip(axes, tables.items(), strict=True):
+        shares = 100 * table.reindex(first.index)
+        sns.heatmap(shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, linewidths=0.5, ax=ax)
+        ax.set_xticks(ax.get_xticks(), table.columns, rotation=35, ha="right", rotation_mode="anchor")
+        ax.set(title=f"{title}: {what} (%)", xlabel="change to the test curves")
+        ax.tick_params(length=0)
+    return axes

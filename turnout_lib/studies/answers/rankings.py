@@ -1,0 +1,48 @@
+"""Who leads on each data set, and whether the order on simulated data holds on real data."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.stats import spearmanr
+
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.studies.standings import leaders
+
+#: Rankings whose correlation is at least this, and is not chance, count as much the same.
+ALIKE = 0.8
+
+
+def estimates(draws: Mapping[str, np.ndarray]) -> pd.Series:
+    """Each method's estimate."""
+    return pd.Series({method: values[0] for method, values in draws.items()})
+
+
+def gap_table(evidence: Evidence, settings: Sequence[str], score: str) -> pd.DataFrame:
+    """Each setting's leader with its score, and how many points every other method lies behind it."""
+    columns = {}
+    for setting in settings:
+        found = leaders(evidence, setting, score)
+        columns[setting] = {found.best: f"best: {found.value:.1%}"} | {
+            method: f"{100 * gap.value:+.1f} ({100 * gap.low:+.1f} to {100 * gap.high:+.1f})"
+            + ", no clear difference" * (method in found.level_with)
+            for method, gap in found.gaps.items()
+        }
+    return pd.DataFrame(columns)
+
+
+def carry_over(table: pd.DataFrame) -> tuple[str, str]:
+    """Whether methods (rows) rank alike on simulated data (first column) and real data (second): a verdict, and why."""
+    simulated, real = (table[name] for name in table)
+    agreement = spearmanr(simulated, real)
+    if agreement.statistic <= 0 or agreement.pvalue > 0.05:
+        verdict = "show no clear sign of carrying over"
+    else:
+        verdict = "largely carry over" if agreement.statistic >= ALIKE else "carry over only in part"
+    moves = simulated.rank(ascending=False, method="min"), real.rank(ascending=False, method="min")
+    furthest = (moves[0] - moves[1]).abs().idxmax()
+    return verdict, (
+        f"Over {len(table)} methods the rank correlation is {agreement.statistic:.2f} (p = {agreement.pvalue:.3f}). "
+        f"The leader is {simulated.idxmax()} on simulated data and {real.idxmax()} on real data. The furthest move is "
+        f"that of {furthest}, from place {moves[0][furthest]:.0f} to {moves[1][furthest]:.0f}."
+    )
