@@ -15,6 +15,7 @@ sphinx:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
     - turnout_lib.book.search
+    - turnout_lib.book.theme
   config:
     language: en
     html_title: Turnout fault diagnosis
@@ -22,8 +23,10 @@ sphinx:
       navbar_persistent: []
       home_page_in_toc: true
       use_fullscreen_button: false
+    html_context: {default_mode: auto}
     myst_heading_anchors: 2
     nb_code_prompt_show: "Show the code"
     nb_code_prompt_hide: "Hide the code"
     autodoc_typehints: none
+    autodoc_member_order: bysource
     napoleon_use_ivar: true

@@ -14,3 +14,18 @@ parts:
   - caption: Side by side
     chapters:
       - file: chapters/comparison
+  - caption: Our own
+    chapters:
+      - file: chapters/curve-classifier
+      - file: chapters/text-classifier
+      - file: chapters/your-station
+  - caption: The verdict
+    chapters:
+      - file: chapters/evidence
+  - caption: Reference
+    chapters:
+      - file: chapters/syllabus
+      - file: chapters/assumptions
+      - file: chapters/glossary
+      - file: chapters/api
+      - file: chapters/bibliography

@@ -39,7 +39,7 @@ def build(
     labels: Labels = None,
     assignments: Set = None,
     out: Annotated[Path, Option(metavar="DIR")] = Path("_build"),
-    book: Annotated[Path | None, Option(metavar="DIR", help="Your own copy, made by 'turnout chapters'.")] = None,
+    book: Book = None,
     jobs: Annotated[int | None, Option(min=1, help="Chapters at a time; by default one for each core.")] = None,
     config: Config = None,
 ) -> None:
@@ -170,6 +170,44 @@ def chapters(folder: Path, config: Config = None) -> None:
     typer.echo(
         f"Copied. Edit it with 'turnout lab --book {folder}', and build it with 'turnout build --book {folder}'."
     )
+
+
+@app.command()
+def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
+    """Write student notebooks: the chapters without solutions or quiz answers."""
+    from turnout_lib.book.handouts import write_handouts
+    from turnout_lib.files import SHIPPED
+
+    _settings(config)
+    typer.echo(f"Wrote {len(write_handouts(book or SHIPPED, folder))} notebooks to {folder}.")
+
+
+@app.command()
+def assign(
+    out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
+    students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,
+    names: Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")] = None,
+    kind: Annotated[str, Option(help="zyj7, s700k or zd6.")] = "zd6",
+    seed: Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")] = None,
+    config: Config = None,
+) -> None:
+    """Make a different simulated data set and answer key for each student."""
+    from turnout_lib.book.assignments import assign as make
+    from turnout_lib.readers.text import read_text
+
+    _settings(config)
+    roll = [line.strip() for line in read_text(names).splitlines() if line.strip()] if names else [""] * students
+    seed = make(roll, out, kind, seed)
+    typer.echo(f"Wrote {len(roll)} simulated sets to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret.")
+
+
+@app.command()
+def mark(key: Path, answers: Path, config: Config = None) -> None:
+    """Score a student's answers against their key."""
+    from turnout_lib.book.assignments import mark as score
+    from turnout_lib.book.settings import read_options
+
+    typer.echo(score(key, answers, read_options(_settings(config))))
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

@@ -24,14 +24,15 @@ def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarr
     return axes
 
 
-def grids(tables: Mapping[str, pd.DataFrame], what: str) -> np.ndarray:
+def grids(tables: Mapping[str, pd.DataFrame], what: str, across: str) -> np.ndarray:
     """Tables of shares as shaded percentages, in the order of the first one's rows."""
     first = next(iter(tables.values()))
-    axes = panels(len(tables), 2, 1.8 + 0.22 * len(first), sharey=True)
+    axes = panels(len(tables), 3, 1.8 + 0.22 * len(first), sharey=True)
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
         shares = 100 * table.reindex(first.index)
         sns.heatmap(shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, linewidths=0.5, ax=ax)
-        ax.set_xticks(ax.get_xticks(), table.columns, rotation=35, ha="right", rotation_mode="anchor")
-        ax.set(title=f"{title}: {what} (%)", xlabel="change to the test curves")
+        if table.columns.dtype.kind != "i":
+            ax.set_xticks(ax.get_xticks(), table.columns, rotation=35, ha="right", rotation_mode="anchor")
+        ax.set(title=f"{title}:\n{what} (%)", xlabel=across)
         ax.tick_params(length=0)
     return axes

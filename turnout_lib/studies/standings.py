@@ -26,13 +26,18 @@ class Standing:
         """The methods that are not clearly behind."""
         return [method for method, gap in self.gaps.items() if gap.high >= 0]
 
+    @property
+    def figure(self) -> str:
+        """The leader's score with its interval."""
+        return format(self.value, ".3f" if self.score in ("RMSE", "AUROC", "rank correlation", "cost") else ".1%")
+
     def __str__(self) -> str:
         rest = (
             f"There is no clear difference from {', '.join(self.level_with)}"
             if self.level_with
             else "It is clearly ahead of all others"
         )
-        return f"The best {self.score} is that of {self.best}: {self.value:.1%}. {rest}."
+        return f"The best {self.score} is that of {self.best}: {self.figure}. {rest}."
 
 
 def corrected(difference: np.ndarray, comparisons: int) -> Interval:

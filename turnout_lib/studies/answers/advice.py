@@ -7,6 +7,7 @@ import pandas as pd
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import LEAK_FREE
+from turnout_lib.studies.answers.detection import fleets_of
 from turnout_lib.studies.claims.som import forecast_score
 from turnout_lib.studies.evidence import actuator, curves, health, text
 from turnout_lib.studies.protocols.som import NAIVE, NETWORKS
@@ -29,7 +30,7 @@ def advice(studies: Mapping[str, Evidence]) -> pd.DataFrame:
 
     alarms, unknown, fleets, real = studies["alarms"], studies["unknown"], "simulated fleets", "real actuator"
     cases = [
-        ("An export without labels", leaders(alarms, [s for s in alarms.settings if ": " in s], "missed"), fleets),
+        ("An export without labels", leaders(alarms, fleets_of(alarms), "missed"), fleets),
         ("Healthy curves, and wear to grade", leaders(studies["health"], health.WEAR, "rank correlation"), real),
         ("A health index to forecast 20 throws ahead", forecasters(studies["som"], 20), "simulated histories"),
         ("One or two examples of each fault", few(1, 2), fleets),
@@ -42,7 +43,7 @@ def advice(studies: Mapping[str, Evidence]) -> pd.DataFrame:
         ("Thousands of labelled reports", reports(text.ALL), "real FRA reports"),
     ]
     rows = [
-        [have, found.best, f"{found.score} {found.value:.2f}", "; ".join(found.level_with) or "none", data]
+        [have, found.best, f"{found.score} {found.figure}", "; ".join(found.level_with) or "none", data]
         for have, found, data in cases
     ]
     return pd.DataFrame(rows, columns=["You have", "Use", "It scored", "No clear difference from", "Measured on"])

@@ -61,7 +61,9 @@ def components(papers: Papers) -> dict[str, Interval]:
 
 def by_sign(effects: Mapping[str, Interval], up: str, down: str) -> str:
     """Which effects are clearly above zero, which below, and which neither."""
-    signs = pd.Series({name: up if e.low > 0 else down if e.high < 0 else "No clear difference" for name, e in effects.items()})
+    signs = pd.Series(
+        {name: up if e.low > 0 else down if e.high < 0 else "No clear difference" for name, e in effects.items()}
+    )
     return " ".join(
         f"{word}: {'; '.join(f'{name} {effects[name].value:+.1%}' for name in signs.index[signs == word])}."
         for word in (up, down, "No clear difference")

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.studies.standings import leaders
+from turnout_lib.studies.standings import leaders, pooled
 
 #: Rankings whose correlation is at least this, and is not chance, count as much the same.
 ALIKE = 0.8
@@ -31,6 +31,12 @@ def gap_table(evidence: Evidence, settings: Sequence[str], score: str) -> pd.Dat
     return pd.DataFrame(columns)
 
 
+def side_by_side(evidence: Evidence, sets: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """The macro-F1 of the methods (rows) that ran in every one of these groups of settings."""
+    columns = {f"macro-F1, {name} (%)": estimates(pooled(evidence, group, "macro-F1")) for name, group in sets.items()}
+    return 100 * pd.DataFrame(columns).dropna()
+
+
 def carry_over(table: pd.DataFrame) -> tuple[str, str]:
     """Whether methods (rows) rank alike on simulated data (first column) and real data (second): a verdict, and why."""
     simulated, real = (table[name] for name in table)
@@ -38,7 +44,7 @@ def carry_over(table: pd.DataFrame) -> tuple[str, str]:
     if agreement.statistic <= 0 or agreement.pvalue > 0.05:
         verdict = "show no clear sign of carrying over"
     else:
-        verdict = "largely carry over" if agreement.statistic >= ALIKE else "carry over only in part"
+        verdict = "largely carry over" if agreement.statistic >= ALIKE else "partly carry over"
     moves = simulated.rank(ascending=False, method="min"), real.rank(ascending=False, method="min")
     furthest = (moves[0] - moves[1]).abs().idxmax()
     return verdict, (

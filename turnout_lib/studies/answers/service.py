@@ -9,6 +9,7 @@ from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.studies.answers.rankings import estimates
 from turnout_lib.studies.evidence.curves import SERVICE
 from turnout_lib.studies.evidence.few_shot import SHOTS
+from turnout_lib.studies.evidence.health import STAGES, WEAR
 from turnout_lib.studies.evidence.trial import CONFIDENCE_BINS
 from turnout_lib.studies.standings import pooled
 
@@ -21,9 +22,28 @@ def by_examples(few_shot: Evidence, kind: str) -> pd.DataFrame:
 
 def by_condition(curves: Evidence, sets: Sequence[str]) -> pd.DataFrame:
     """Each method's (rows) balanced accuracy after each change to the test curves, as a mean over ``sets``."""
-    changes = [s.partition(": ")[2] for s in curves.settings if s.startswith(f"{sets[0]}: ") and not s.endswith(SERVICE)]
+    changes = [
+        s.partition(": ")[2] for s in curves.settings if s.startswith(f"{sets[0]}: ") and not s.endswith(SERVICE)
+    ]
     found = {c: estimates(pooled(curves, [f"{name}: {c}" for name in sets], "balanced accuracy")) for c in changes}
     return pd.DataFrame(found).sort_values(changes[0], ascending=False)
+
+
+def hardest(conditions: pd.DataFrame) -> str:
+    """Which change of ``by_condition`` costs most, and who leads after each."""
+    losses = conditions.iloc[:, 1:].rsub(conditions.iloc[:, 0], axis=0).mean()
+    best = conditions.idxmax()
+    leads = "; ".join(f"{method} in {count}" for method, count in best.value_counts().items())
+    return (
+        f"The hardest change is '{losses.idxmax()}', which costs the average method {100 * losses.max():.0f} points. "
+        f"Of {len(best)} conditions, the highest score is that of {leads}."
+    )
+
+
+def by_stage(health: Evidence) -> pd.DataFrame:
+    """Each health index (columns) at each stage of the actuator's wear, as a multiple of its healthy median."""
+    stages = {stage: estimates(pooled(health, WEAR, f"stage {stage}")) for stage in STAGES}
+    return pd.DataFrame(stages).T.rename_axis("stage of spalling")
 
 
 def alarms(curves: Evidence, fault_rate: float) -> pd.DataFrame:

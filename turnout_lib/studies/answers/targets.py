@@ -26,13 +26,25 @@ def curve_targets(actuator: Evidence, few_shot: Evidence, unknown: Evidence) -> 
         draws = pooled(evidence, setting, "balanced error", [OURS, *AEON])
         peer = min(AEON, key=lambda name: draws[name][0])
         ratio = interval(draws[OURS] / draws[peer])
-        return [aim, f"{draws[OURS][0]:.1%}", f"{peer}, {draws[peer][0]:.1%}", f"{ratio:.2f}", _outcome(ratio.value <= most)]
+        return [
+            aim,
+            f"{draws[OURS][0]:.1%}",
+            f"{peer}, {draws[peer][0]:.1%}",
+            f"{ratio:.2f}",
+            _outcome(ratio.value <= most),
+        ]
 
     def speed(aim: str, measure: str, chosen_by: str, least: float) -> list[str]:
         times = estimates(pooled(actuator, LATER_RUNS, measure))
         peer = estimates(pooled(actuator, LATER_RUNS, chosen_by, list(AEON))).idxmin()
         ratio, unit = times[peer] / times[OURS], "s" if measure == "fit seconds" else "ms"
-        return [aim, f"{times[OURS]:.2g} {unit}", f"{peer}, {times[peer]:.2g} {unit}", f"{ratio:.0f}×", _outcome(ratio >= least)]
+        return [
+            aim,
+            f"{times[OURS]:.2g} {unit}",
+            f"{peer}, {times[peer]:.2g} {unit}",
+            f"{ratio:.0f}×",
+            _outcome(ratio >= least),
+        ]
 
     rows = [
         error("Real actuator, later runs: a third of the error", actuator, LATER_RUNS, 1 / 3),
