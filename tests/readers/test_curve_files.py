@@ -206,7 +206,26 @@ def test_what_is_written_reads_back(tmp_path_factory, rows, suffix):
     assert all(np.array_equal(a, b) for a, b in zip(again, curves, strict=True))
 
 
-HEADERS = "turnout time date channel label values count sample unit interval A power id s0 s1 s2 s3 s4".split()
+HEADERS = [
+    "turnout",
+    "time",
+    "date",
+    "channel",
+    "label",
+    "values",
+    "count",
+    "sample",
+    "unit",
+    "interval",
+    "A",
+    "power",
+    "id",
+    "s0",
+    "s1",
+    "s2",
+    "s3",
+    "s4",
+]
 CELLS = [
     "",
     "1",

@@ -24,7 +24,7 @@ from turnout_lib.writers import write_curves, write_table
 
 #: Healthy curves, curves of each fault, and machines.
 SIZES = {"train": (200, 8, 12), "test": (60, 10, 20)}
-_TASK = """These curves are simulated throws of {kind} point machines, one every 40 ms. Read them with turnout_lib.read_curves.
+_TASK = """These curves are simulated throws of {kind} point machines, with a sample every 40 ms. Read them with turnout_lib.read_curves.
 
 train.csv has labels. test.csv is from other machines, and has none.
 Hand in a CSV file with the columns operation_id and label, and a row for each operation in test.csv.

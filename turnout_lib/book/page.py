@@ -162,7 +162,8 @@ class Page:
         fleets = "" if self.own else " Each seed simulates new data."
         alone = " With one seed they leave out the chance in training itself." if len(self.evidence.seeds) == 1 else ""
         show.say(
-            f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of evidence.{alone}"
+            f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of "
+            f"evidence.{alone}"
         )
         show.keep(seeds=self.evidence.seeds, live_seeds=live)
         return outcomes[0], self.evidence
