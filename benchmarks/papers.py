@@ -8,10 +8,8 @@ from sklearn.base import clone
 from sklearn.preprocessing import minmax_scale
 
 from benchmarks import plain
-from benchmarks.race import PLAIN, Row, timed
-from turnout_lib.curves.container import NORMAL, Curves
+from benchmarks.race import PLAIN, SEED, Row, fleet, timed
 from turnout_lib.curves.statistics import stage_statistics
-from turnout_lib.datasets.simulated import known_faults
 from turnout_lib.methods.autoencoder.classifier import MaskedAutoencoderClassifier
 from turnout_lib.methods.dbn.classifier import DBNELMClassifier
 from turnout_lib.methods.features import StageFeatures
@@ -21,17 +19,7 @@ from turnout_lib.methods.rbf.genetic import CostSensitiveRBFClassifier
 from turnout_lib.methods.swarm import particle_swarm
 from turnout_lib.methods.text.labeled_lda import LabeledLDA
 from turnout_lib.methods.text.tokens import terms
-from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.logs import simulate_logs
-
-#: No method was developed on data of this seed.
-SEED = 7000
-
-
-def _fleet(kind: str, size: int, seed: int = SEED) -> Curves:
-    faults = known_faults(kind)
-    each = size * 3 // 4 // len(faults)
-    return simulate_fleet(kind, {NORMAL: size - each * len(faults), **dict.fromkeys(faults, each)}, 25, seed)
 
 
 def _accuracies(truth: np.ndarray, ours: np.ndarray, other: np.ndarray) -> str:
@@ -56,7 +44,7 @@ def labeled_lda() -> Iterator[Row]:
 def pso_svm() -> Iterator[Row]:
     """On stage statistics, as in the DBN paper."""
     for size in (200, 1000):
-        curves = _fleet("S700K", 2 * size)
+        curves = fleet("S700K", 2 * size)
         X, y = minmax_scale(StageFeatures(4, 10).fit_transform(curves)), curves.labels
         model = PSOSVC(random_state=0)
         ours = timed(partial(model.fit, X[::2], y[::2]))[0]
@@ -74,7 +62,7 @@ def searches() -> Iterator[Row]:
         ("PSO over DBN widths", DBNELMClassifier(random_state=0), "S700K", (200, 1000)),
     ):
         for size in sizes:
-            train, test = _fleet(kind, size), _fleet(kind, 500, SEED + 1)
+            train, test = fleet(kind, size), fleet(kind, 500, SEED + 1)
             ours, fitted = timed(partial(clone(model).fit, train, train.labels))
             with plain.one_individual_at_a_time():
                 other, peer = timed(partial(clone(model).fit, train, train.labels))
@@ -84,8 +72,8 @@ def searches() -> Iterator[Row]:
 
 def autoencoder() -> Iterator[Row]:
     """Beside the network as it is usually written, and beside ours with only the projections looped."""
-    train, model = _fleet("ZYJ7", 2000), MaskedAutoencoderClassifier(device="cpu", random_state=0)
-    tests = {f"{size:,} curves": _fleet("ZYJ7", size, SEED + 1) for size in (100, 10_000)}
+    train, model = fleet("ZYJ7", 2000), MaskedAutoencoderClassifier(device="cpu", random_state=0)
+    tests = {f"{size:,} curves": fleet("ZYJ7", size, SEED + 1) for size in (100, 10_000)}
     fit, fitted = timed(partial(clone(model).fit, train, train.labels))
     ours = {size: timed(partial(fitted.predict, test)) for size, test in tests.items()}
     for textbook, how in ((True, "a loop and torch's usual layers"), (False, "only the loop")):
@@ -101,7 +89,7 @@ def autoencoder() -> Iterator[Row]:
 def stage_features() -> Iterator[Row]:
     """Ten statistics of four stages."""
     for size in (250, 2500):
-        stage_statistics(curves := _fleet("S700K", size), 4, 10)
+        stage_statistics(curves := fleet("S700K", size), 4, 10)
         ours, other = (
             timed(partial(stage_statistics, curves, 4, 10))[0],
             timed(partial(plain.stage_statistics, curves))[0],

@@ -106,7 +106,8 @@ class _TextbookAutoencoder(modules.Autoencoder):
         def linear(layer: nn.Linear, tokens: Tensor) -> Tensor:
             return functional.linear(tokens, layer.weight, layer.bias)
 
-        x = x + linear(block.out, functional.scaled_dot_product_attention(*linear(block.qkv, x).chunk(3, dim=2)))
+        query, key, value = linear(block.qkv, x).chunk(3, dim=2)
+        x = x + linear(block.out, functional.scaled_dot_product_attention(query, key, value))
         return x + linear(block.mlp[2], linear(block.mlp[0], x).relu())
 
     def encode(self, x: Tensor) -> Tensor:

@@ -5,7 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.datasets.simulated import known_faults
+from turnout_lib.simulate.fleet import simulate_fleet
+
 PLAIN = "our own plain version"
+#: No method was developed on data of this seed.
+SEED = 7000
 #: Work is repeated until it has taken this long, at most five times, and the best time counts.
 PATIENCE_S = 3.0
 
@@ -49,3 +55,10 @@ def timed(work: Callable[[], Any], once: bool = False) -> tuple[float, Any]:
         result = work()
         times.append(time.perf_counter() - began)
     return min(times), result
+
+
+def fleet(kind: str, size: int, seed: int = SEED) -> Curves:
+    """Simulated throws, of which three quarters are faults."""
+    faults = known_faults(kind)
+    each = size * 3 // 4 // len(faults)
+    return simulate_fleet(kind, {NORMAL: size - each * len(faults), **dict.fromkeys(faults, each)}, 25, seed)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
+from playwright.sync_api import sync_playwright  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -17,9 +19,12 @@ settings.load_profile("seeded")
 def turnout():
     """Run the command as a user does."""
 
-    def run(*arguments, status=0):
+    def run(*arguments, status=0, **options):
         done = subprocess.run(
-            [sys.executable, "-m", "turnout_lib", *map(str, arguments)], capture_output=True, encoding="utf-8"
+            [sys.executable, "-m", "turnout_lib", *map(str, arguments)],
+            capture_output=True,
+            encoding="utf-8",
+            **options,
         )
         assert done.returncode == status, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
@@ -40,3 +45,33 @@ def export(real_data):
     if not (path := real_data / "station-export" / "turnoutActionCurve.xlsx").exists():
         pytest.skip("the real export is not in TURNOUT_DATA")
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (path := next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)):
+        pytest.skip("there is no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file with the network off. Any error in the console, or request that fails, fails the test."""
+    problems, contexts = [], []
+
+    def open_page(path, query="", width=1280, scheme="light"):
+        contexts.append(
+            browser.new_context(viewport={"width": width, "height": 900}, color_scheme=scheme, offline=True)
+        )
+        page = contexts[-1].new_page()
+        page.on("console", lambda said: said.type == "error" and problems.append((path.name, said.text)))
+        page.on("pageerror", lambda error: problems.append((path.name, error.message)))
+        page.on("requestfailed", lambda request: problems.append((path.name, request.url)))
+        page.goto(path.as_uri() + query)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems

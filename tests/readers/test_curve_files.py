@@ -5,6 +5,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -61,6 +62,20 @@ def test_ucr(read, separator):
     )
     assert curves.labels.tolist() == ["1" if label == "normal" else "2" for label in CLEAN.labels]
     assert all(np.allclose(a[0], b[0]) for a, b in zip(curves, CLEAN, strict=True))
+
+
+def test_the_old_excel_format(tmp_path):
+    sheet = (book := xlwt.Workbook()).add_sheet("曲线")
+    for row, cells in enumerate([list(TABLE), *TABLE.to_numpy().tolist()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(tmp_path / "old.xls")
+    assert_clean(read_curves(tmp_path / "old.xls"))
+
+
+def test_one_class_has_one_spelling(read):
+    rows = "".join(f'{label},"0,{n},2,0"\n' for n, label in enumerate(["jam", "jam.", "ｊａｍ", "卡阻。", "卡阻"]))
+    assert read(f"label,values\n{rows}").labels.tolist() == ["jam"] * 3 + ["卡阻"] * 2
 
 
 def test_samples_alone(read):

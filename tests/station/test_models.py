@@ -127,3 +127,16 @@ def test_the_correction_loop_from_the_command_line(turnout, fleet, tmp_path):
     turnout("diagnose", export, "--model", tmp_path / "m", "--out", tmp_path / "again")
     assert (tmp_path / "again" / "operations.csv").read_text(encoding="utf-8-sig").count(",'=夹异物,") == 10
     assert "is an input" in turnout("train", export, "--out", export, status=2).stderr
+
+
+@pytest.mark.parametrize("kind", ["curves", "logs"])
+def test_models_of_format_1_still_open_and_give_the_same_answers(kind):
+    folder = Path(__file__).with_name("format-1")
+    stored = load_model(folder / f"{kind}.model")
+    if kind == "curves":
+        found = diagnose(simulate_fleet("ZD6", dict.fromkeys(COUNTS, 5), 3, 831, (0.5, 1)), model=stored).operations
+    else:
+        found = diagnose_logs(simulate_logs(15, seed=831), stored)[0]
+    expected = pd.read_csv(folder / f"{kind}.csv")
+    assert found["diagnosis"].tolist() == expected["diagnosis"].tolist()
+    assert np.allclose(found["confidence"], expected["confidence"], atol=1e-3, equal_nan=True)

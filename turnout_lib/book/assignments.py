@@ -15,6 +15,7 @@ from turnout_lib.datasets.simulated import known_faults
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.ours.curve_classifier import CurveClassifier
+from turnout_lib.readers import cells
 from turnout_lib.readers.headers import fold
 from turnout_lib.readers.labels import label_columns
 from turnout_lib.readers.options import ReadOptions
@@ -24,7 +25,8 @@ from turnout_lib.writers import write_curves, write_table
 
 #: Healthy curves, curves of each fault, and machines.
 SIZES = {"train": (200, 8, 12), "test": (60, 10, 20)}
-_TASK = """These curves are simulated throws of {kind} point machines, with a sample every 40 ms. Read them with turnout_lib.read_curves.
+_TASK = """These curves are simulated throws of {kind} point machines, with a sample every 40 ms.
+Read them with turnout_lib.read_curves.
 
 train.csv has labels. test.csv is from other machines, and has none.
 Hand in a CSV file with the columns operation_id and label, and a row for each operation in test.csv.
@@ -93,7 +95,8 @@ def mark(key: Path, answers: Path, options: ReadOptions) -> str:
 
 
 def _labels(path: Path, options: ReadOptions) -> pd.Series:
-    table = label_columns(path, options).facts[["operation_id", "label"]].map(fold).drop_duplicates()
+    facts = label_columns(path, options).facts
+    table = facts[["operation_id"]].assign(label=cells.labels(facts["label"], options)).map(fold).drop_duplicates()
     if (table["operation_id"] == "").all():
         raise InputError(f"{path.name}: no 'operation_id' column.")
     if (twice := table["operation_id"].duplicated()).any():

@@ -115,8 +115,13 @@ def labels(column: pd.Series, options: ReadOptions) -> pd.Series:
     """Labels with one spelling for each class, and ``normal`` for the healthy one."""
     healthy = {squash(options.normal_label)} if options.normal_label else _HEALTHY
     column = each(column, lambda cell: _plain_number(" ".join(name(cell).split())))
-    spelling = {fold(label): label for label in column.value_counts().sort_index().sort_values(kind="stable").index}
-    return each(column, lambda label: NORMAL if label and squash(label) in healthy else spelling[fold(label)])
+    rarest_first = column.value_counts().sort_index(ascending=False).sort_values(kind="stable").index
+    spelling = {_class_key(label): label for label in rarest_first}
+    return each(column, lambda label: NORMAL if label and squash(label) in healthy else spelling[_class_key(label)])
+
+
+def _class_key(label: str) -> str:
+    return fold(label).rstrip(".。") or label
 
 
 def times(column: pd.Series, where: str, options: ReadOptions) -> pd.Series:

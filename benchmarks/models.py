@@ -1,0 +1,63 @@
+"""Our own models beside the peers, on the same splits."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import balanced_accuracy_score, f1_score
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from benchmarks.race import SEED, Row, fleet, timed
+from turnout_lib.datasets.actuator import load_actuator, split_by_run
+from turnout_lib.datasets.fra import load_fra, split_by_year
+from turnout_lib.methods.ours.curve_classifier import CurveClassifier
+from turnout_lib.methods.ours.text_classifier import TextClassifier
+from turnout_lib.methods.peers import AEON, AeonClassifier, TomotopyLLDA
+from turnout_lib.methods.text.tokens import terms
+
+
+def curve_classifier() -> Iterator[Row]:
+    """Beside the most accurate of aeon's three, and the fastest. Each is run once first, so that none waits to compile."""
+    sets = {
+        "real actuator, 975 curves": split_by_run(load_actuator()),
+        "simulated ZYJ7, 100 curves": (fleet("ZYJ7", 100), fleet("ZYJ7", 300, SEED + 1)),
+    }
+    models = {"ours": CurveClassifier(random_state=0)} | {name: AeonClassifier(name, random_state=0) for name in AEON}
+    for size, (train, test) in sets.items():
+        fit, predict, error = {}, {}, {}
+        for name, model in models.items():
+            clone(model).fit(train[::5], train.labels[::5]).predict(test[:5])
+            fit[name] = timed(partial(model.fit, train, train.labels))[0]
+            predict[name], said = timed(partial(model.predict, test))
+            error[name] = 1 - balanced_accuracy_score(test.labels, said)
+        best, fastest = (min(AEON, key=measure.__getitem__) for measure in (error, predict))
+        remark, rival = f"balanced error {error['ours']:.1%} and {error[best]:.1%}", f"{best}, the most accurate"
+        yield Row("CurveClassifier, fit", size, fit["ours"], rival, fit[best], 10, remark)
+        yield Row("CurveClassifier, predict", size, predict["ours"], rival, predict[best], 10)
+        yield Row("CurveClassifier, predict", size, predict["ours"], f"{fastest}, the fastest", predict[fastest], 2)
+
+
+def text_classifier() -> Iterator[Row]:
+    """Fit, and predict the later years, from raw text."""
+    reports, later = split_by_year(load_fra())
+    peers = {
+        "TF-IDF + linear SVM": make_pipeline(
+            TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC(class_weight="balanced")
+        ),
+        "tomotopy": TomotopyLLDA(),
+    }
+
+    def run(model: Any, train: Any) -> float:
+        terms.cache_clear()
+        said = model.fit(train.texts, train.meta["label2"]).predict(later.texts)
+        return f1_score(later.meta["label2"], said, average="macro")
+
+    for train in (reports[:: len(reports) // 386][:386], reports):
+        ours, score = timed(partial(run, TextClassifier(random_state=0), train))
+        for name, peer in peers.items():
+            other, theirs = timed(partial(run, peer, train))
+            remark = f"macro-F1 {score:.2f} and {theirs:.2f}"
+            yield Row("TextClassifier, fit and predict", f"{len(train):,} real reports", ours, name, other, 2, remark)

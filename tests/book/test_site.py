@@ -1,0 +1,97 @@
+"""The whole book, built quickly with every exercise's solution, and read in a browser."""
+
+import json
+import re
+import sys
+import tempfile
+from urllib.parse import unquote
+
+import pytest
+
+from turnout_lib.book.sources import chapters_of
+from turnout_lib.files import SHIPPED
+
+CHAPTERS = chapters_of(SHIPPED)
+LESSONS = [name for name, chapter in CHAPTERS.items() if "\n## Exercises\n" in chapter.text]
+
+
+@pytest.fixture(scope="module")
+def site(turnout, tmp_path_factory):
+    out = tmp_path_factory.mktemp("site") / "本 书"
+    assert "warning" not in turnout("build", "--quick", "--out", out).stdout
+    return out
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_has_all_its_parts_and_its_solutions_ran(site, name):
+    text, cells = CHAPTERS[name].text, json.loads((site / f"notebooks/{name}.ipynb").read_text("utf-8"))["cells"]
+    for part in (
+        "中文摘要",
+        "In this chapter you will",
+        "$$",
+        "## Where it fails",
+        "Take-away",
+        "{dropdown}",
+        "Find the leak",
+    ):
+        assert part in text
+    solutions = [cell for cell in cells if "solution" in cell["metadata"]["tags"]]
+    assert len(solutions) >= 3
+    assert all(cell["outputs"] for cell in solutions)
+
+
+def test_pages_say_what_they_show(site):
+    for name in LESSONS:
+        page = (site / f"html/{name}.html").read_text("utf-8")
+        assert "Recorded results" in page if name == "evidence" else "Simulated data" in page and "Quick build" in page
+    front = (site / "html/index.html").read_text("utf-8")
+    assert "No accuracy here was measured on real turnout faults" in front
+    assert "From the recorded studies" in front
+    assert len(json.loads((site / "results/dbn-elm.json").read_text("utf-8"))["claims"]) > 4
+
+
+def test_no_local_path_is_published(site):
+    for path in site.rglob("*"):
+        if path.suffix in (".html", ".ipynb", ".json", ".js", ".txt") and ".turnout" not in path.parts:
+            text = path.read_text("utf-8")
+            assert not [p for p in (str(SHIPPED), sys.prefix + "/lib", tempfile.gettempdir() + "/") if p in text], path
+
+
+def test_links_lead_somewhere(site):
+    pages = {path.name: path.read_text("utf-8") for path in (site / "html").glob("*.html")}
+    for name, text in pages.items():
+        for target, anchor in re.findall(r'<a [^>]*href="(?!https?:)([^"#]*)#?([^"]*)"', text):
+            assert (site / "html" / unquote(target)).exists(), (name, target)
+            assert not anchor or f'id="{unquote(anchor)}"' in pages[target or name], (name, anchor)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_in_a_browser(site, visit, name, width, scheme):
+    page = visit(site / f"html/{name}.html", width=width, scheme=scheme)
+    if "$$" in CHAPTERS[name].text:
+        page.wait_for_function("[...document.querySelectorAll('.math')].every(m => m.querySelector('mjx-container'))")
+    assert page.locator("mjx-merror").count() == 0
+    assert page.get_attribute("html", "data-theme") == scheme
+    assert page.evaluate("[...document.images].filter(i => !i.naturalWidth || i.alt.length < 20).map(i => i.src)") == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("(a => a.scrollWidth - a.clientWidth)(document.querySelector('.bd-article'))") <= 1
+
+
+@pytest.mark.parametrize("term", ["转辙机", "小台阶", "unlocking"])
+def test_search(site, visit, term):
+    page = visit(site / "html/search.html", f"?q={term}")
+    page.wait_for_selector("ul.search a[href^='turnouts.html']")
+
+
+def test_the_atlas_and_the_drill(site, visit):
+    page = visit(site / "html/turnouts.html")
+    drawings = {page.inner_html("#atlas svg")}
+    page.select_option("#atlas [name=machine]", "ZD6")
+    page.select_option("#atlas [name=fault]", index=2)
+    drawings.add(page.inner_html("#atlas svg"))
+    page.fill("#atlas [name=severity]", "0")
+    assert len(drawings | {page.inner_html("#atlas svg")}) == 3
+    page.locator("#drill .choices button").first.click()
+    assert re.match(r"(Right|No)\. It is ", page.inner_text("#drill .about"))
+    assert page.inner_text("#drill .tally").endswith("of 1 right")
