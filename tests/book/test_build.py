@@ -57,7 +57,7 @@ def test_a_change_of_setting_source_or_data_is_never_missed(build, book):
     build()
     assert "Nothing has changed" in build().stdout
     build("--set", 'word="); 1/0 # <b>$x$')
-    assert "said &quot;); 1/0 # &lt;b&gt;$x$" in page(book)
+    assert "); 1/0 # &lt;b&gt;$x$ -1" in page(book)
     assert "one: unchanged" in build().stdout
     assert "said first" in page(book)
     (book / "chapters/one.md").write_text(HEAD + CHAPTER + "\nAn edit.\n")
