@@ -106,7 +106,7 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
         return self.classes_[chosen]
 
     def novelty(self, X: Any) -> np.ndarray:
-        """How unlike its likeliest class each curve is. About 1 familiar curve in 100 is above 1."""
+        """How unlike its likeliest class each curve is. A few familiar curves in 100 are above 1."""
         return np.concatenate(
             [self._novelty(view, self._probabilities(view)) for view in map(self._view, self._chunks(X))]
         )
@@ -193,12 +193,13 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
             usual = faults.mean(axis=1) if faults.size else logs.mean(axis=1) + 1
             self.reach_ = np.column_stack(
                 [
-                    (logs[:, codes == c].sum(axis=1) + usual) / ((codes == c).sum() + 1)
+                    (logs[:, codes == c].sum(axis=1) + 5 * usual) / ((codes == c).sum() + 5)
                     for c in range(len(self.classes_))
                 ]
             )
-            self.reach_spread_ = (logs - self.reach_[:, codes]).std(axis=1, keepdims=True) + 0.01
-            self.limit_ = max(float(np.quantile(self._excess(logs, codes), 0.99)), 2.5)
+            # A held-out curve has kin from its own machine in training. The floor allows for curves that have none.
+            self.reach_spread_ = np.maximum((logs - self.reach_[:, codes]).std(axis=1, keepdims=True), 0.25)
+            self.limit_ = max(float(np.quantile(self._excess(logs, codes), 0.98)), 2.5)
 
     def _excess(self, distances: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """Standard deviations beyond a class's usual distance. Each expert counts by its weight."""
@@ -216,7 +217,7 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
         scores = np.tensordot(self.weights_, opinions, 1) + self.log_prior_
         # However the experts vote, a curve that is far from every healthy one is not called healthy.
         beyond = np.log(self.exemplars_.distances(view.z, self.normal_) + 0.1) - self.reach_[0, self.normal_]
-        scores[:, self.normal_] -= 30 * np.maximum(beyond - np.log(3), 0)
+        scores[:, self.normal_] -= 30 * np.maximum(beyond - np.log(6), 0)
         return softmax(scores, axis=1)
 
     def _decide(self, probabilities: np.ndarray) -> np.ndarray:

@@ -12,6 +12,8 @@ from turnout_lib.methods.ours.forest import Forest
 VARIANTS, TREES = 80, 60
 #: A trait within so many healthy standard deviations is taken for the machine's own habit and not for the fault.
 HABIT = 1.5
+#: A curve is as far from a class as its few most unusual traits are, so that the many usual ones can't outvote them.
+ODDEST = 6
 
 
 def squash(z: np.ndarray) -> np.ndarray:
@@ -44,6 +46,8 @@ class ExemplarExpert:
     seen: np.ndarray
     points: np.ndarray
     point_codes: np.ndarray
+    #: How much each trait varies within each class that was seen.
+    scales: np.ndarray
 
     @classmethod
     def learn(
@@ -65,7 +69,13 @@ class ExemplarExpert:
         weights, biases = linear.coef_, linear.intercept_
         if len(seen) == 2:
             weights, biases = np.vstack([-weights, weights]) / 2, np.append(-biases, biases) / 2
-        return cls(Forest.of(forest.fit(X, y)), weights, biases, seen, X.astype(np.float32), y)
+        # With one or two examples, the variants say how a class varies; with more, the examples themselves do.
+        variances = [
+            squash(z[codes == code]).var(axis=0) + X[y == code].var(axis=0) / np.sum(codes == code) ** 2
+            for code in seen
+        ]
+        scales = np.sqrt(np.array(variances) + squash(healthy).var(axis=0) / 4 + 0.02**2).astype(np.float32)
+        return cls(Forest.of(forest.fit(X, y)), weights, biases, seen, X.astype(np.float32), y, scales)
 
     def opinions(self, z: np.ndarray, classes: int) -> np.ndarray:
         """The forest's and the linear model's log-probabilities, each with a floor, of shape (2, curves, classes)."""
@@ -79,7 +89,8 @@ class ExemplarExpert:
         return np.log(shares + np.array([0.01, 0.002])[:, None, None])
 
     def distances(self, z: np.ndarray, code: int) -> np.ndarray:
-        """How far each curve is from the nearest example or variant of one class."""
-        X, points = squash(z).astype(np.float32), self.points[self.point_codes == code]
+        """How far each curve is from the nearest example or variant of one class, in that class's own spreads."""
+        scale = self.scales[np.searchsorted(self.seen, code)]
+        X, points = squash(z).astype(np.float32) / scale, self.points[self.point_codes == code] / scale
         nearest = (np.square(points).sum(axis=1) - 2 * X @ points.T).argmin(axis=1)
-        return np.linalg.norm(X - points[nearest], axis=1).astype(float)
+        return np.linalg.norm(np.sort(np.abs(X - points[nearest]))[:, -ODDEST:], axis=1).astype(float)
