@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-import pooch
-
 from turnout_lib.errors import InputError
 from turnout_lib.files import SHIPPED
 
@@ -24,6 +22,8 @@ def hashes() -> dict[str, str]:
 
 def fetch(name: str) -> Path:
     """A file from the folder ``TURNOUT_DATA`` if that is set, and otherwise from the cache or the network."""
+    import pooch  # here, since importing it in a notebook warns of a progress bar that we don't use
+
     if folder := os.environ.get("TURNOUT_DATA"):
         path = Path(folder, name)
         if not path.is_file() or pooch.file_hash(str(path)) != hashes()[name]:
