@@ -30,3 +30,4 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_ivar: true
+    strip_signature_backslash: true

@@ -71,7 +71,8 @@ class Page:
             show.banner(
                 "note",
                 "Simulated data",
-                f"This page runs on the {self.source}. No result on it was measured on a real turnout fault.",
+                f"This page runs on the {self.source}, unless a figure says otherwise. No result on it was "
+                "measured on a real turnout fault.",
             )
         if quick:
             show.banner(

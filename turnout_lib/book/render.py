@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from turnout_lib.errors import BuildError
+from turnout_lib.plots.font import chinese_font
 
 
 def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
@@ -37,6 +38,7 @@ def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
         shutil.rmtree(work)
         raise BuildError(f"The site could not be rendered:\n{run.stderr.strip()[-3000:]}")
     shutil.copytree(work / "_build" / "html", html)
+    shutil.copy(chinese_font(), html / "_static")  # a browser loads it only if it has no Chinese font of its own
     # Figures of earlier builds may show another station's data: keep only those that a page still shows.
     pages = "".join(page.read_text(encoding="utf-8") for page in html.glob("*.html"))
     for image in html.glob("_images/*"):

@@ -1,9 +1,7 @@
 """The one style: colours that survive colour blindness, and a Chinese font that installs with the project."""
 
 import textwrap
-from importlib.util import find_spec
 from itertools import cycle
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -11,6 +9,7 @@ import seaborn as sns
 from matplotlib import font_manager
 
 from turnout_lib.curves.container import UNITS
+from turnout_lib.plots.font import chinese_font
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C6D31", "#7F7F7F")
 MARKERS = "os^Dv<>PX*"
@@ -21,17 +20,13 @@ _QUANTITIES = {"A": "current", "W": "power", "V": "voltage"}
 
 def use_style() -> None:
     """Set matplotlib's defaults. Text is never read as mathematics, so a ``$`` in a name stays a ``$``."""
-    fonts = ["DejaVu Sans"]
-    spec = find_spec("pylopdf_fonts_zh_cn")  # only its font file is used; none of its code is run
-    if spec and spec.origin:
-        font_manager.fontManager.addfont(Path(spec.origin).with_name("NotoSansSC-Regular.otf"))
-        fonts.append("Noto Sans SC")
+    font_manager.fontManager.addfont(chinese_font())
     sns.set_theme(
         context="paper",
         style="ticks",
         palette=list(COLOURS),
         rc={
-            "font.family": fonts,
+            "font.family": ["DejaVu Sans", "Noto Sans SC"],
             "text.parse_math": False,
             "figure.constrained_layout.use": True,
             "figure.dpi": 110,

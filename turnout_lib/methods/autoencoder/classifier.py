@@ -88,7 +88,11 @@ class MaskedAutoencoderClassifier(MaskedTraining):
         masks: np.ndarray | None = None,
         callback: Callable[[int], None] | None = None,
     ) -> Self:
-        """Train as ``MaskedTraining.fit`` does, then learn how well each class is rebuilt."""
+        """Train, then learn how well each class is rebuilt.
+
+        ``positions`` gives each fault's start and end in seconds; ``Curves`` bring their own. ``masks`` fixes the
+        segments that each curve hides. ``callback`` is called with the number of each finished iteration.
+        """
         super().fit(X, y, positions, masks, callback)
         labels, errors = np.asarray(y).ravel(), self._run(self._error, X)
         self.error_limits_ = np.array([np.quantile(errors[labels == c], self.reject_quantile) for c in self.classes_])

@@ -15,6 +15,7 @@ from turnout_lib.curves.container import UNKNOWN, Curves
 from turnout_lib.curves.window import window
 from turnout_lib.methods.base import CurveEstimator, encode_labels, generator, normal_class
 from turnout_lib.methods.costs import cost_matrix
+from turnout_lib.methods.ours.band import densest, healthy_band, outside
 from turnout_lib.methods.ours.exemplars import ExemplarExpert, squash
 from turnout_lib.methods.ours.stacking import stack
 from turnout_lib.methods.ours.templates import Templates, regimes, whitener
@@ -81,6 +82,7 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
         )
         curves, codes = curves[keep], codes[keep]
         self.traits_ = TraitTable.learn(curves[codes == self.normal_])
+        self.band_ = healthy_band(curves[codes == self.normal_].values)
         traits = self.traits_.measure(curves)
         healthy = traits[codes == self.normal_]
         self.centre_ = np.median(healthy, axis=0)
@@ -124,9 +126,9 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
             stretch, marks = np.full((len(curves), 2), np.nan), self.traits_.landmarks(curves)
             for i in np.flatnonzero((chosen != self.normal_) | (novelty > 1)):
                 evidence = self._evidence(
-                    view.z[i], view.white[i], marks[i], curves[i].shape[1], None if novelty[i] > 1 else chosen[i]
+                    view.z[i], view.white[i], marks[i], curves[i], None if novelty[i] > 1 else chosen[i]
                 )
-                stretch[i] = np.multiply(_densest(evidence), self.interval_s_)
+                stretch[i] = np.multiply(densest(evidence), self.interval_s_)
             parts.append(
                 pd.DataFrame(
                     {
@@ -224,15 +226,16 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
         return probabilities.argmax(axis=1) if self.costs_ is None else (probabilities @ self.costs_).argmin(axis=1)
 
     def _evidence(
-        self, z: np.ndarray, white: np.ndarray, marks: np.ndarray, length: int, code: int | None
+        self, z: np.ndarray, white: np.ndarray, marks: np.ndarray, curve: np.ndarray, code: int | None
     ) -> np.ndarray:
         """How much each sample speaks for class ``code`` against health; with no class, how far it is from health."""
+        length = curve.shape[1]
         slopes = squash(z) if code is None else self.exemplars_.weights[code] - self.exemplars_.weights[self.normal_]
         (left, right), parts = self.traits_.spans(marks, length).T, np.maximum(slopes * squash(z), 0) * (np.abs(z) > 2)
-        rate = parts / np.sqrt(right - left)
+        rate = parts / (right - left) ** 0.25
         evidence = np.cumsum(np.bincount(left, rate, length + 1) - np.bincount(right, rate, length + 1))[:-1]
         if code is None or self.weights_[2] <= self.weights_[:2].sum():
-            return evidence
+            return evidence * outside(curve, self.band_, self.scale_)
         misfit = self.templates_.misfit(white[None])[0]
         own, healthy = (
             self.templates_.means[np.where(self.templates_.codes == c, misfit, np.inf).argmin()]
@@ -255,10 +258,3 @@ def _distances(view: _View, codes: np.ndarray, exemplars: ExemplarExpert, templa
     for code in np.unique(codes):
         traits[codes == code] = exemplars.distances(view.z[codes == code], code)
     return np.array([np.log(traits + 0.1), templates.strangeness(view.white, codes)])
-
-
-def _densest(evidence: np.ndarray) -> tuple[int, int]:
-    """The run of samples that most exceeds a quarter of the peak."""
-    area = np.append(0, np.cumsum(evidence - 0.25 * evidence.max()))
-    right = int((area - np.minimum.accumulate(area)).argmax())
-    return (int(area[:right].argmin()), right) if right else (0, len(evidence))
