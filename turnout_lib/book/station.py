@@ -22,7 +22,8 @@ def flagged(page: Page, diagnosis: Diagnosis) -> None:
     show.say(told)
     show.keep(findings=[told] * page.own, operations=len(operations), faults=faults, warnings=len(found) - faults)
     if len(found):
-        found = found.sort_values("score", ascending=False).drop_duplicates(["turnout", "diagnosis"]).head(6)
+        found = found.sort_values("score", ascending=False).drop_duplicates(["turnout", "diagnosis"])
+        found = found.groupby("diagnosis").head(3).head(6)
         usual = [healthy[(healthy.meta["group"] == group).to_numpy()] for group in found["group"]]
         page.figure(
             marked(diagnosis.curves[found.index.to_numpy()], found, usual),

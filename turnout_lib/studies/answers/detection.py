@@ -53,7 +53,11 @@ def verdict(trials: Evidence) -> str:
     }
     told = [
         f"The aim of {aim} is met on {sum(met)} of {len(met)} fleets"
-        + ("." if all(met) else f"; it is missed on {'; '.join(np.array(fleets)[~np.array(met)])}.")
+        + (
+            "."
+            if all(met)
+            else f"; it is missed on {'; '.join(np.array(fleets)[~np.array(met)]).replace(': ', ' with ')}."
+        )
         for aim, met in aims.items()
     ]
     covered = pooled(trials, [name for name in trials.settings if name not in fleets], "covered")[tool]
