@@ -12,6 +12,7 @@ import skops.io
 
 from turnout_lib import InputError, StationOptions, diagnose, diagnose_logs, load_model, read_curves, save_model, train
 from turnout_lib.simulate.fleet import simulate_fleet
+from turnout_lib.simulate.kinds import simulate
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.station.model import Model
 from turnout_lib.studies.classifiers import curve_classifiers
@@ -140,3 +141,13 @@ def test_models_of_format_1_still_open_and_give_the_same_answers(kind):
     expected = pd.read_csv(folder / f"{kind}.csv")
     assert found["diagnosis"].tolist() == expected["diagnosis"].tolist()
     assert np.allclose(found["confidence"], expected["confidence"], atol=1e-3, equal_nan=True)
+
+
+@pytest.mark.parametrize(("count", "fault_share"), [(200, 0.6), (1500, 0.05)])
+def test_a_model_is_quiet_on_healthy_machines_that_it_never_saw(count, fault_share):
+    later = simulate("S700K", 1000, 20, 0.1, 841)
+    found = diagnose(later, model=train(simulate("S700K", count, 20, fault_share, 840))).operations
+    flagged, healthy = found["status"] != "normal", later.labels == "normal"
+    assert flagged[healthy].mean() < 0.04
+    assert flagged[~healthy].mean() > 0.8
+    assert set(found["diagnosis"][~flagged]) == {"normal"}

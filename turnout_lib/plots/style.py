@@ -58,11 +58,11 @@ def marks(names: list[str]) -> dict[str, dict[str, str]]:
     return {name: {"color": c, "marker": m} for name, c, m in zip(names, cycle(COLOURS), cycle(MARKERS), strict=False)}
 
 
-def shared_legend(axes: np.ndarray, place: str = "upper", columns: int = 4) -> None:
+def shared_legend(axes: np.ndarray, columns: int = 4) -> None:
     """One legend for all panels, if they have more than one series between them."""
     handles = {name: handle for ax in axes for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)}
     if len(handles) > 1:
-        axes[0].figure.legend(handles.values(), handles.keys(), loc=f"outside {place} center", ncols=columns)
+        axes[0].figure.legend(handles.values(), handles.keys(), loc="outside upper center", ncols=columns)
 
 
 def quantity(channel: str) -> str:

@@ -20,7 +20,7 @@ def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarr
         if ax.get_xscale() != "linear":
             ax.xaxis.set_major_formatter("{x:g}")
             ax.xaxis.set_minor_formatter("")
-    shared_legend(axes, "lower")
+    shared_legend(axes)
     return axes
 
 

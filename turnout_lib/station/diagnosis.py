@@ -142,8 +142,9 @@ def _name_by_model(operations: pd.DataFrame, curves: Curves, model: Model) -> pd
         operations.copy(),
     )
     quiet, strange = operations["status"] == NORMAL, said["diagnosis"] == UNKNOWN
-    named = usable & ~strange & (said["diagnosis"] != NORMAL)
-    taken = named | (quiet & usable)
+    doubtful = quiet & (said["confidence"] <= model.scores["least confidence"])
+    named = usable & ~strange & ~doubtful & (said["diagnosis"] != NORMAL)
+    taken = named | (quiet & (strange | (said["diagnosis"] == NORMAL)))
     operations.loc[taken, ["diagnosis", "confidence"]] = said.loc[taken, ["diagnosis", "confidence"]]
     operations.loc[quiet & (named | strange), "status"] = WARNING
     operations.loc[named & (~quiet | (said["confidence"] >= SURE)), "status"] = FAULT

@@ -25,6 +25,10 @@ from turnout_lib.station.model import Model, examples_of, typical_peaks
 from turnout_lib.station.options import StationOptions
 
 DEFAULT, FOLDS, MOST = "recommended", 3, 10_000
+#: The share of held-out healthy throws that a model may flag where the reference sees nothing.
+FALSE_ALARMS = 0.005
+#: A few faults labelled normal must not silence the model, so this confidence is always enough.
+ENOUGH = 0.99
 _SCORES = ("accuracy", "balanced accuracy", "macro-F1", "miss rate", "false alarm rate", "cost")
 
 
@@ -120,12 +124,18 @@ def _fit(model: Model, data: Any, by: str, costs: dict[str, float], seed: int) -
 def _cross_validate(model: Model, data: Any, by: str, costs: dict[str, float], seed: int) -> dict[str, Any]:
     outcome, (groups, unit) = Outcome(seed), units(data)
     splits = folds(data.meta[by].to_numpy(dtype=str), groups, FOLDS, np.random.default_rng(seed))
+    mistaken = [0.0]
     for fitted_on, held in splits:
-        outcome.test(LEAK_FREE, model.method, _fit(model, data[fitted_on], by, costs, seed), data[held], by)
+        fitted = replace(model, classifier=_fit(model, data[fitted_on], by, costs, seed))
+        outcome.test(LEAK_FREE, model.method, fitted.classifier, test := data[held], by)
+        if model.kind == "curves" and not costs and (test.labels == NORMAL).any():
+            said = fitted.diagnose(test[test.labels == NORMAL])
+            mistaken += said["confidence"].where(said["diagnosis"] != NORMAL).fillna(0).tolist()
     facts: dict[str, Any] = {
         "classes": pd.Series(data.meta[by]).value_counts().to_dict(),
         "held out": unit,
         "folds": len(splits),
+        "least confidence": min(float(np.quantile(mistaken, 1 - FALSE_ALARMS, method="higher")), ENOUGH),
     }
     if splits:
         evidence = Evidence(outcome.scores, costs)
@@ -151,6 +161,11 @@ def describe(model: Model) -> str:
     lines += [
         f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}" for name, found in facts["scores"].items()
     ]
+    if least := facts["least confidence"]:
+        lines.append(
+            "It called some held-out healthy throws faults. So where the reference sees nothing, it will flag a throw "
+            f"only with over {least:.0%} confidence."
+        )
     if lone := [name for name, n in facts["classes"].items() if n == 1]:
         lines.append(f"A class with one example is always missed when that is held out: {', '.join(lone)}.")
     return "\n".join(lines)

@@ -33,7 +33,7 @@ class Standing:
 
     def __str__(self) -> str:
         rest = (
-            f"There is no clear difference from {', '.join(self.level_with)}"
+            f"There is no clear difference from {'; '.join(self.level_with)}"
             if self.level_with
             else "It is clearly ahead of all others"
         )

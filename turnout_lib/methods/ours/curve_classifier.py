@@ -199,8 +199,9 @@ class CurveClassifier(ClassifierMixin, CurveEstimator):
                     for c in range(len(self.classes_))
                 ]
             )
-            # A held-out curve has kin from its own machine in training. The floor allows for curves that have none.
+            # A held-out curve has kin from its own machine in training. Two floors allow for curves that have none.
             self.reach_spread_ = np.maximum((logs - self.reach_[:, codes]).std(axis=1, keepdims=True), 0.25)
+            self.reach_[0, self.normal_] = max(self.reach_[0, self.normal_], 1.25)
             self.limit_ = max(float(np.quantile(self._excess(logs, codes), 0.98)), 2.5)
 
     def _excess(self, distances: np.ndarray, codes: np.ndarray) -> np.ndarray:

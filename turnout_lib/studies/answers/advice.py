@@ -46,4 +46,5 @@ def advice(studies: Mapping[str, Evidence]) -> pd.DataFrame:
         [have, found.best, f"{found.score} {found.figure}", "; ".join(found.level_with) or "none", data]
         for have, found, data in cases
     ]
-    return pd.DataFrame(rows, columns=["You have", "Use", "It scored", "No clear difference from", "Measured on"])
+    table = pd.DataFrame(rows, columns=["You have", "Leader", "It scored", "No clear difference from", "Measured on"])
+    return table.replace(r"\.\.\. and", f"{text.OURS} with descriptions and", regex=True)

@@ -31,11 +31,11 @@ def headlines(studies: Mapping[str, Evidence]) -> list[str]:
     missed = estimates(pooled(studies["alarms"], fleets_of(studies["alarms"]), "missed"))
     ranks = side_by_side(studies["curves"], {"simulated": list(FLEETS), "real": [ACTUATOR]})
     return [
-        f"On simulated data, {sum(leak.low > 0 for leak in leaks.values())} of the {len(leaks)} papers' protocols clearly "
-        f"inflate the result, by up to {100 * leaks[worst].value:.0f} points ({worst.partition(':')[0]}). Of "
-        f"{len(parts)} components that they propose, {sum(part.low > 0 for part in parts.values())} clearly help.",
+        f"On simulated data, the paper's own protocol clearly inflates the result in {sum(e.low > 0 for e in leaks.values())} "
+        f"of {len(leaks)} papers, by up to {100 * leaks[worst].value:.0f} points ({worst.partition(':')[0]}). A clear gain "
+        f"shows for {sum(e.low > 0 for e in parts.values())} of their {len(parts)} components.",
         f"On real actuator faults, our curve classifier's error is {errors(LATER_RUNS)} for the best modern peer; "
-        f"{errors(JITTER)} with sensor drift; and {errors(UNSEEN_LOAD)} on an unseen load.",
+        f"{errors(JITTER)} with a random gain and offset; and {errors(UNSEEN_LOAD)} on an unseen load.",
         f"From a few hundred real accident reports, our text classifier's macro-F1 is {reports[text.OURS]:.2f}, or "
         f"{reports[text.DESCRIBED]:.2f} with class descriptions; TF-IDF has {reports[text.BASELINE]:.2f}.",
         f"With no labels, at 2 false alarms in 1,000 simulated throws, the station tool misses {missed.iloc[0]:.0%} of "

@@ -60,6 +60,15 @@ def alarms(curves: Evidence, fault_rate: float) -> pd.DataFrame:
     ).sort_values("false alarms per 1,000 operations")
 
 
+def quietest(table: pd.DataFrame) -> str:
+    """Who raises the fewest false ``alarms``, and who misses the fewest faults."""
+    false, missed = table.iloc[:, 0], table.iloc[:, 1]
+    return " ".join(
+        f"{who} {what}: {false[who]:.0f} false alarms in 1,000, and {missed[who]:.1f}% of faults missed."
+        for who, what in ((false.idxmin(), "is the quietest"), (missed.idxmin(), "misses least"))
+    )
+
+
 def reliability(evidence: Evidence, setting: str) -> pd.DataFrame:
     """For each method with probabilities (columns), how often it is right at each level of confidence."""
     bins = range(len(CONFIDENCE_BINS) - 1)
