@@ -18,7 +18,7 @@ from turnout_lib.station.reference import Comparison, compare
 from turnout_lib.station.turnouts import maintenance_list
 
 #: A trained model this sure calls a fault on its own; less sure, it needs the reference to agree.
-SURE = 0.9
+SURE = 0.99
 
 
 @dataclass
