@@ -10,12 +10,11 @@ from typing import Any
 
 from turnout_lib.book.render import render
 from turnout_lib.book.settings import chapter_settings, read_options
-from turnout_lib.book.sources import Chapter, chapters_of
+from turnout_lib.book.sources import FILE_SETTINGS, Chapter, chapters_of
 from turnout_lib.errors import InputError
 from turnout_lib.files import MARKER, PACKAGE, SHIPPED, protect_inputs, publishing
 
 OUTPUTS = ("html", "notebooks", "results")
-_FILES = ("curves", "logs", "labels", "lexicon")
 Report = Callable[[str], Any]
 
 
@@ -45,7 +44,8 @@ def build(
         protect_inputs(out / name, [curves, logs, labels])
     parameters = _parameters(chapters, settings, quick, curves, logs, labels)
     digests = {
-        path: _digest([Path(path)]) for path in {p[key] for p in parameters.values() for key in _FILES if p.get(key)}
+        path: _digest([Path(path)])
+        for path in {p[key] for p in parameters.values() for key in FILE_SETTINGS if p.get(key)}
     }
     installed = sorted(str(getattr(package, "_path", "")) for package in distributions())
     library = _digest(
@@ -53,7 +53,11 @@ def build(
     )
     keys = {
         name: _digest(
-            [], library, chapter.text, parameters[name], [digests.get(parameters[name].get(key)) for key in _FILES]
+            [],
+            library,
+            chapter.text,
+            parameters[name],
+            [digests.get(parameters[name].get(key)) for key in FILE_SETTINGS],
         )
         for name, chapter in chapters.items()
     }
@@ -109,7 +113,7 @@ def _parameters(
                 chosen |= {kind: path, "read": read} | (
                     {"labels": labels} if labels and (kind == "curves" or not curves) else {}
                 )
-        chosen |= {key: str(Path(chosen[key]).resolve()) for key in _FILES if chosen.get(key)}
+        chosen |= {key: str(Path(chosen[key]).resolve()) for key in FILE_SETTINGS if chosen.get(key)}
     return parameters
 
 

@@ -17,11 +17,10 @@ import papermill
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
-from turnout_lib.book.sources import Chapter
+from turnout_lib.book.sources import FILE_SETTINGS, Chapter
 from turnout_lib.errors import BuildError, InputError
 
 KERNEL = "turnout-build"
-FILE_SETTINGS = ("curves", "logs", "labels", "lexicon", "results")
 
 
 @contextmanager
@@ -37,6 +36,7 @@ def _kernel(cache: Path) -> Iterator[None]:
             "{connection_file}",
             "--log-level=CRITICAL",
             "--HistoryManager.enabled=False",
+            "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",  # collecting less often speeds up imports
         ],
         "display_name": KERNEL,
         "language": "python",
@@ -95,7 +95,9 @@ def _run(chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any]) -
 
 def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[NotebookNode]:
     """The cells without local paths or warnings, as far as the chapter could run on its data."""
-    shown = {key: Path(value).name if key in FILE_SETTINGS else value for key, value in parameters.items()}
+    shown = {
+        key: Path(value).name if key in (*FILE_SETTINGS, "results") else value for key, value in parameters.items()
+    }
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
         cell.metadata = NotebookNode(tags=tags)

@@ -25,7 +25,7 @@ def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
     command = [
         sys.executable,
         "-c",
-        "from jupyter_book.cli.main import main; main()",
+        "import gc; gc.set_threshold(100_000); from jupyter_book.cli.main import main; main()",
         "build",
         "source",
         "--path-output",

@@ -12,6 +12,8 @@ import yaml
 from turnout_lib.errors import InputError
 from turnout_lib.readers.text import read_text
 
+#: The settings whose values are the user's files.
+FILE_SETTINGS = ("curves", "logs", "labels", "lexicon")
 _GATHER = re.compile(r"^% gather: (.+)$", re.MULTILINE)
 
 

@@ -113,4 +113,4 @@ class Evidence:
 
 
 def _classes(rows: pd.DataFrame) -> list[str]:
-    return sorted({*rows["truth"], *rows["predicted"]}, key=lambda name: (name != NORMAL, name))
+    return sorted({*rows["truth"].unique(), *rows["predicted"].unique()}, key=lambda name: (name != NORMAL, name))
