@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from turnout_lib.book.sources import chapters_of
+from turnout_lib.datasets.simulated import ZD6_COSTS
 from turnout_lib.files import SHIPPED
 
 CHAPTERS = chapters_of(SHIPPED)
@@ -95,3 +96,7 @@ def test_the_atlas_and_the_drill(site, visit):
     page.locator("#drill .choices button").first.click()
     assert re.match(r"(Right|No)\. It is ", page.inner_text("#drill .about"))
     assert page.inner_text("#drill .tally").endswith("of 1 right")
+
+
+def test_the_cost_chapter_scores_by_the_costs_that_it_trains_on(site):
+    assert json.loads((site / "results/cost-sensitive-rbf.json").read_text("utf-8"))["costs"] == ZD6_COSTS

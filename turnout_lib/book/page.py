@@ -143,8 +143,13 @@ class Page:
         show.say(f"The history is that of turnout {name}: {len(self.data):,} throws, in order {order}.")
         return self.data
 
-    def run(self, seeds: int = 1, data: Any = None, **settings: Any) -> tuple[Outcome, Evidence]:
-        """Run the study for ``seeds`` seeds. Returns the first seed's outcome, and the evidence of all, with any recorded ones."""
+    def run(
+        self, seeds: int = 1, data: Any = None, prices: dict[str, float] | None = None, **settings: Any
+    ) -> tuple[Outcome, Evidence]:
+        """Run the study for ``seeds`` seeds, with ``prices`` as the cost of each class's mistakes in the scores.
+
+        Returns the first seed's outcome, and the evidence of all, with any recorded ones.
+        """
         live, cache = list(range(self.seed, self.seed + seeds)), os.environ.get("TURNOUT_CACHE")
         data = (data or self.data) if self.own else None
         outcomes = run_seeds(self.study, live, data, self.quick, settings, cache_dir=Path(cache) if cache else None)
@@ -152,7 +157,7 @@ class Page:
         if not (self.own or self.quick) and (record := recorded_seeds(self.study, settings)):
             scores.append(further := record.scores[~record.scores["seed"].isin(live)])
             told += f" Added from the record: seeds {', '.join(map(str, further['seed'].unique()))}, {record.origin}."
-        self.evidence = Evidence(pd.concat(scores), settings.get("costs"))
+        self.evidence = Evidence(pd.concat(scores), prices)
         unit = (
             "block of successive throws"
             if self.study == "som"
@@ -166,7 +171,7 @@ class Page:
             f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of "
             f"evidence.{alone}"
         )
-        show.keep(seeds=self.evidence.seeds, live_seeds=live)
+        show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)
         return outcomes[0], self.evidence
 
     def verdicts(self) -> None:

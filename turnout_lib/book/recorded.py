@@ -10,6 +10,7 @@ import pandas as pd
 
 from turnout_lib.book import show
 from turnout_lib.book.recording import RECORDERS, current_code
+from turnout_lib.datasets.simulated import ZD6_COSTS
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.records import RECORDED, read_record
@@ -29,7 +30,7 @@ def recorded(names: Iterable[str], recompute: str = "") -> dict[str, Evidence]:
                 RECORDERS[name](Path(folder), cache_dir=Path(cache) if cache else None, workers=-1)
             if not (record := read_record(name, Path(folder) if name in again else RECORDED)):
                 raise InputError(f"The study {name} has no record. Run: turnout record {name}")
-        found[name], facts = Evidence(record.scores), record.provenance
+        found[name], facts = Evidence(record.scores, ZD6_COSTS if name == "rbf" else None), record.provenance
         state = "as recorded" if facts["code"] == current_code(name) else "changed since"
         origins[name] = {key: facts[key] for key in ("date", "commit", "hardware")} | {
             "seeds": len(found[name].seeds),

@@ -1,6 +1,7 @@
 """What a chapter puts on its page. Everything is escaped HTML, so names and log text stay text."""
 
 import io
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
+_INTERVAL = re.compile(r" (\([-+\d.,%]+ to [-+\d.,%]+\))</td>")
 _BOX = "border:1px solid #8888;border-radius:6px;padding:.35em .6em;text-align:center;background:#0072b214"
 
 
@@ -39,6 +41,7 @@ def table(frame: pd.DataFrame, caption: str, index: bool = True, folded: bool = 
         markup = frame.to_html(
             index=index, border=0, na_rep="", float_format=lambda x: f"{x:.3g}", classes="book-table"
         )
+    markup = _INTERVAL.sub(r' <span class="interval">\1</span></td>', markup)
     outer, inner = ("details", "summary") if folded else ("div", "p")
     heading = f'<{inner} class="table-caption">{escape(caption)}</{inner}>'
     html(f'<{outer}>{heading}<div class="table-scroll" tabindex="0">{markup}</div></{outer}>')

@@ -22,6 +22,18 @@ NINE_STAGES = (
     "small step",
     "1DQJ drops",
 )
+VITAL_SIGNS = {
+    "level": "running level",
+    "peak": "peak",
+    "run_s": "motor runs (s)",
+    "delay_s": "delay before start (s)",
+    "ripple_pct": "fast ripple (% of level)",
+    "sway_pct": "slow sway (% of level)",
+    "imbalance_pct": "phase imbalance (%)",
+    "step": "step",
+    "step_s": "step lasts (s)",
+    "record_s": "record lasts (s)",
+}
 _DASHES = ("-", "--", ":", "-.")
 MOST_PANELS = 24
 
@@ -149,17 +161,7 @@ def masked(
 
 def calibration(table: pd.DataFrame) -> np.ndarray:
     """Percentiles of each statistic, a bar for each population: thin from the 5th to the 95th, thick from 25th to 75th."""
-    titles = {
-        "level": "running current (A)",
-        "peak": "peak (A)",
-        "run_s": "motor runs (s)",
-        "delay_s": "delay before start (s)",
-        "ripple_pct": "fast ripple (% of level)",
-        "sway_pct": "slow sway (% of level)",
-        "imbalance_pct": "phase imbalance (%)",
-        "step": "step (A)",
-        "step_s": "step lasts (s)",
-    }
+    titles = {name: title + " (A)" * ("(" not in title) for name, title in VITAL_SIGNS.items() if name != "record_s"}
     axes, populations = panels(len(titles), height=1.3, sharey=True), table["population"].unique().tolist()
     for ax, (statistic, title) in zip(axes, titles.items(), strict=True):
         for row in table[table["statistic"] == statistic].to_dict("records"):

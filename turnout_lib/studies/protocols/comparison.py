@@ -37,7 +37,12 @@ def run(data: dict[str, Curves], seed: int, quick: bool, *, costs: dict[str, flo
     for name, curves in data.items():
         train, test = common_split(curves, seed)
         price = costs_for(curves, costs)
-        outcome.exhibits[name] = {"costs": price, "train": len(train), "test": len(test), "classes": len(price)}
+        outcome.exhibits[name] = {
+            "costs": price,
+            "train": len(train),
+            "test": len(test),
+            "classes": len({*train.labels, *test.labels}),
+        }
         for method, model in curve_classifiers(seed, quick, {c: price[c] for c in set(train.labels)}).items():
             outcome.test(name, method, outcome.fit(name, method, model, train), test)
     return outcome
