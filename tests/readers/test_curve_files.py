@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from turnout_lib import Curves, InputError, ReadOptions, read_curves
 from turnout_lib.files import SHIPPED
-from turnout_lib.readers import tables, text
+from turnout_lib.readers import cells, tables, text
 from turnout_lib.writers import write_curves
 
 SAMPLES = SHIPPED / "data" / "samples"
@@ -66,8 +66,8 @@ def test_ucr(read, separator):
 
 def test_the_old_excel_format(tmp_path):
     sheet = (book := xlwt.Workbook()).add_sheet("曲线")
-    for row, cells in enumerate([list(TABLE), *TABLE.to_numpy().tolist()]):
-        for column, cell in enumerate(cells):
+    for row, line in enumerate([list(TABLE), *TABLE.to_numpy().tolist()]):
+        for column, cell in enumerate(line):
             sheet.write(row, column, cell)
     book.save(tmp_path / "old.xls")
     assert_clean(read_curves(tmp_path / "old.xls"))
@@ -278,6 +278,17 @@ def test_fuzzed_tables_give_curves_or_a_clear_error(tmp_path_factory, header, ro
     else:
         assert len(curves) == curves.meta["operation_id"].nunique() > 0
         assert not any(np.isinf(curve).any() or np.isnan(curve).all() for curve in curves)
+
+
+TYPED = st.floats(-1e10, 1e10).map(repr) | st.text("0123456789.-+e ;x_", max_size=4) | st.sampled_from(["nan", "inf"])
+
+
+@settings(max_examples=400)
+@given(st.lists(st.lists(TYPED, min_size=1, max_size=3).map(",".join), min_size=1, max_size=2))
+def test_cells_parsed_together_give_what_each_gives_alone(packed):
+    if together := cells.unpack_together(packed):
+        assert [values.tolist() for values in together] == [cells.unpack(cell).tolist() for cell in packed]
+    assert [values.tolist() for values in cells.unpack_together(["0,1.5", "-2,3e2,.5"])] == [[0, 1.5], [-2, 300, 0.5]]
 
 
 def test_the_real_export(export):

@@ -3,17 +3,20 @@
 import re
 import warnings
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.errors import InputError
 from turnout_lib.readers.headers import CHANNELS, SCALES, fold, parse_header, squash
 from turnout_lib.readers.options import ReadOptions
 
-MAX_SAMPLES = 50_000
+MAX_SAMPLES, MAX_VALUE = 50_000, 1e9
 DIRECTIONS = ("N-R", "R-N", "N-N", "R-R", "N-X", "R-X", "X-N", "X-R", "X-X")
 _DIRECTION_CODES = dict(zip("012345678", DIRECTIONS, strict=True))
 _CHANNEL_CODES = dict(
@@ -27,7 +30,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def each(column: pd.Series, function: Callable[[str], Any]) -> pd.Series:
     """Apply ``function`` once to each different cell."""
-    return column.map({cell: function(cell) for cell in column.unique()})
+    return column.map({cell: function(cell) for cell in column.unique().tolist()})
 
 
 def name(cell: str) -> str:
@@ -43,7 +46,7 @@ def numbers(cells: list[str]) -> np.ndarray:
         values = np.array(cells, dtype=float)
     except ValueError:
         values = np.array([_number(cell) for cell in cells])
-    if np.abs(values[~np.isnan(values)]).max(initial=0) > 1e9:
+    if np.abs(values[~np.isnan(values)]).max(initial=0) > MAX_VALUE:
         raise ValueError("a sample is too large to be a measurement")
     return values
 
@@ -69,6 +72,19 @@ def unpack(cell: str) -> np.ndarray:
     if len(parts) == 1:
         raise ValueError(f"{cell[:20]!r} is one value, not a curve; Excel does this unless the column is set to Text")
     return numbers(parts)
+
+
+def unpack_together(packed: list[str]) -> list[np.ndarray] | None:
+    """What ``unpack`` gives for each cell, several times faster; None unless all are plain numbers parted by commas."""
+    parts = compute.split_pattern(pa.array(packed, pa.large_string()), ",")
+    try:
+        values = parts.values.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    ends = parts.offsets.to_numpy()
+    if np.diff(ends).min() < 2 or not np.abs(values).max() <= MAX_VALUE:
+        return None
+    return [values[start:end] for start, end in pairwise(ends.tolist())]
 
 
 def _plain_number(text: str) -> str:

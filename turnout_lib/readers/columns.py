@@ -21,6 +21,7 @@ class Columns:
         self.table, self.options = table, options
         self.headers = [parse_header(cell, options) for cell in table.header]
         self.at: dict[str, int] = {}
+        self._texts: dict[str, pd.Series] = {}
         for at, header in enumerate(self.headers):
             if header.role in self.at and not table.column(at).equals(table.column(self.at[header.role])):
                 first, second = table.header[self.at[header.role]], table.header[at]
@@ -34,8 +35,10 @@ class Columns:
     def text(self, role: str) -> pd.Series:
         """A column as text; empty where the table has no such column."""
         if role not in self.at:
-            return pd.Series("", self.table.numbers, object)
-        return cells.each(self.table.column(self.at[role]), cells.name)
+            return pd.Series("", self.table.index, object)
+        if role not in self._texts:
+            self._texts[role] = cells.each(self.table.column(self.at[role]), cells.name)
+        return self._texts[role]
 
     def number(self, role: str) -> pd.Series:
         """A column as numbers; NaN where a cell isn't one."""

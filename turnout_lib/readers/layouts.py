@@ -1,6 +1,7 @@
 """Each layout of a curve table, turned into traces: one run of samples of one channel, with what the row says of it."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.tables import Table, is_number
 
 MIN_SAMPLE_COLUMNS = 4
+#: Packed cells are parsed so many at a time; an unusual one slows only its own batch.
+BATCH = 100
 Skip = Callable[[str, Iterable[int], str], None]
 
 
@@ -42,9 +45,8 @@ def read_traces(table: Table, options: ReadOptions, skip: Skip) -> pd.DataFrame:
         traces = _row_per_sample(columns, sources)
     else:
         traces = pd.concat([_traces(columns, r, columns.headers[at], table.column(at)) for r, at in sources.items()])
-    for row, problem in zip(traces["rows"], traces["problem"], strict=True):
-        if problem:
-            skip(table.name, row, problem)
+    for row, problem in traces.loc[traces["problem"] != "", ["rows", "problem"]].to_numpy():
+        skip(table.name, row, problem)
     return traces[traces["problem"] == ""].assign(file=table.name)
 
 
@@ -103,20 +105,24 @@ def _holds_single_numbers(table: Table, sources: Iterable[int]) -> bool:
 def _traces(columns: Columns, role: str, header: Header, samples: Iterable[Any]) -> pd.DataFrame:
     """A trace for each row, from its packed cell or its list of cells."""
     traces = columns.describe(role, header)
-    parsed, problems = [], []
-    for cell in samples:
-        try:
-            if not len(cell):
-                raise ValueError("no samples")
-            parsed.append(cells.unpack(cell) if isinstance(cell, str) else cells.numbers(cell))
-            problems.append("")
-        except ValueError as error:
-            parsed.append(np.empty(0))
-            problems.append(str(error))
-    problem = traces["problem"].where(traces["problem"] != "", problems)
-    return traces.assign(
-        samples=pd.Series(parsed, traces.index, object), problem=problem, rows=[[n] for n in traces.index]
-    )
+    found: list[tuple[np.ndarray, str]] = []
+    waiting = iter(samples)
+    while batch := list(islice(waiting, BATCH)):
+        plain = cells.unpack_together(batch) if isinstance(batch[0], str) else None
+        found += [(values, "") for values in plain] if plain else map(_samples, batch)
+    problem = traces["problem"].where(traces["problem"] != "", [problem for _, problem in found])
+    parsed = pd.Series([values for values, _ in found], traces.index, object)
+    return traces.assign(samples=parsed, problem=problem, rows=[[n] for n in traces.index])
+
+
+def _samples(cell: str | list[str]) -> tuple[np.ndarray, str]:
+    """The samples, or the reason why there are none."""
+    try:
+        if not len(cell):
+            raise ValueError("no samples")
+        return cells.unpack(cell) if isinstance(cell, str) else cells.numbers(cell), ""
+    except ValueError as error:
+        return np.empty(0), str(error)
 
 
 def _column_per_sample(columns: Columns, numbered: list[int]) -> pd.DataFrame:

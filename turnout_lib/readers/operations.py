@@ -21,17 +21,16 @@ LENGTH_SLACK = 3
 def drop_unusable(traces: pd.DataFrame, skip: Skip) -> pd.DataFrame:
     """Pass over traces that contradict their own count, are too long or repeat an earlier one."""
     keep, seen = [], set()
-    keys = zip(*(traces[name] for name in ("operation_id", "turnout", "direction", "channel", "label")), strict=True)
-    clock = traces["time"].to_numpy().astype("int64")
+    keys = traces.groupby(["operation_id", "turnout", "time", "direction", "channel", "label"], dropna=False).ngroup()
     dated = traces["time"].notna() | (traces["operation_id"] != "")
-    columns = (traces[name] for name in ("samples", "count", "file", "rows"))
-    for key, time, known, samples, count, file, rows in zip(keys, clock, dated, *columns, strict=True):
+    columns = (traces[name].tolist() for name in ("samples", "count", "file", "rows"))
+    for key, known, samples, count, file, rows in zip(keys, dated, *columns, strict=True):
         if len(samples) > MAX_SAMPLES:
             raise InputError(f"{file}, row {rows[0]}: {len(samples)} samples; the limit is {MAX_SAMPLES} a curve.")
-        identity = (key, time, len(samples), hash(samples.tobytes()))
+        identity = (key, len(samples), hash(samples.tobytes()))
         if count == count and count != len(samples):
             problem = f"the count says {count:g} samples but there are {len(samples)}"
-        elif np.isnan(samples).all():
+        elif not any(sample == sample for sample in samples):
             problem = "no samples"
         else:  # with no time or id, equal rows may well be different throws: all-zero curves are alike
             problem = DUPLICATE if known and identity in seen else ""

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -35,9 +36,14 @@ class Table:
     #: The numbers of the rows that are neither data nor the header.
     above: list[int]
 
+    @cached_property
+    def index(self) -> pd.Index:
+        """``numbers``, to be shared by every column."""
+        return pd.Index(self.numbers)
+
     def column(self, index: int) -> pd.Series:
         """One column, trimmed, indexed by row number."""
-        return pd.Series([row[index].strip() if index < len(row) else "" for row in self.rows], self.numbers, object)
+        return pd.Series([row[index].strip() if index < len(row) else "" for row in self.rows], self.index, object)
 
 
 def is_number(text: str) -> bool:
