@@ -45,32 +45,15 @@ def maintenance_list(
 ) -> tuple[pd.DataFrame, dict[str, dict[str, Any]]]:
     """The list, and each turnout's trend as points to draw. Trends take in the history as well as the file."""
     shares, sudden = rises(throws, found), (np.abs(found.z) > options.sigmas).any(axis=1) & ~found.odd
-    places, rows, trends = throws.groupby("turnout").indices, [], {}
-    for name, own in operations.sort_values("time", kind="stable").groupby("turnout"):
-        at, flagged = places[name], own[own["status"] != NORMAL]
-        row = {
-            "turnout": name,
-            "status": max(own["status"], key=STATUSES.index),
-            "operations": len(own),
-            "warnings": int((own["status"] == WARNING).sum()),
-            "faults": int((own["status"] == FAULT).sum()),
-            "last_time": own["time"].iloc[-1],
-            "last_status": own["status"].iloc[-1],
-            "diagnosis": flagged["diagnosis"].tail(LATEST).mode().iloc[0] if len(flagged) else NORMAL,
-            "lately": own["status"].tail(LATEST).map(STATUSES.index).max(),
-            "score": own["score"].max(),
-            "new_baselines": int(found.epoch[at].max()),
-        }
-        trend, trends[str(name)] = _trend(
-            throws["time"].iloc[at],
-            shares[at],
-            sudden[at],
-            found.epoch[at],
-            throws["direction"].to_numpy()[at],
-            options,
+    table, places = _tally(operations), throws.groupby("turnout").indices
+    directions, rows, trends = throws["direction"].to_numpy(), [], {}
+    for name in table["turnout"]:
+        at = places[name]
+        row, trends[str(name)] = _trend(
+            throws["time"].iloc[at], shares[at], sudden[at], found.epoch[at], directions[at], options
         )
-        rows.append(row | trend)
-    table = pd.DataFrame(rows).reindex(columns=[*COLUMNS, "lately", "score"])
+        rows.append(row | {"new_baselines": int(found.epoch[at].max())})
+    table = table.join(pd.DataFrame(rows)).reindex(columns=[*COLUMNS, "lately", "score"])
     order = table.assign(
         last=table["last_status"].map(STATUSES.index), ever=table["status"].map(STATUSES.index)
     ).sort_values(
@@ -78,6 +61,32 @@ def maintenance_list(
         ascending=[False, False, False, True, False, False],
     )
     return order.assign(rank=np.arange(1, len(order) + 1))[COLUMNS].reset_index(drop=True), trends
+
+
+def _tally(operations: pd.DataFrame) -> pd.DataFrame:
+    """Each turnout's counts, its gravest and latest status, and the commonest of its latest diagnoses."""
+    ordered = operations.sort_values("time", kind="stable").assign(
+        gravity=lambda table: table["status"].map(STATUSES.index),
+        warned=lambda table: table["status"] == WARNING,
+        failed=lambda table: table["status"] == FAULT,
+    )
+    own = ordered.groupby("turnout")
+    named = (
+        ordered[ordered["status"] != NORMAL].groupby("turnout").tail(LATEST).groupby(["turnout", "diagnosis"]).size()
+    )
+    commonest = named.sort_values(ascending=False, kind="stable").reset_index("diagnosis").groupby("turnout").first()
+    columns = {
+        "status": own["gravity"].max().map(STATUSES.__getitem__),
+        "operations": own.size(),
+        "warnings": own["warned"].sum(),
+        "faults": own["failed"].sum(),
+        "last_time": own["time"].last(skipna=False),
+        "last_status": own["status"].last(),
+        "diagnosis": commonest["diagnosis"].reindex(own.size().index, fill_value=NORMAL),
+        "lately": own.tail(LATEST).groupby("turnout")["gravity"].max(),
+        "score": own["score"].max(),
+    }
+    return pd.DataFrame(columns).reset_index()
 
 
 def _trend(
