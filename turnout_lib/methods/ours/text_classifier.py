@@ -1,7 +1,7 @@
 """The text classifier that this project recommends."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -18,7 +18,8 @@ from turnout_lib.curves.container import UNKNOWN
 from turnout_lib.methods.base import encode_labels, generator
 from turnout_lib.methods.ours.encoder import embed
 from turnout_lib.methods.ours.stacking import stack
-from turnout_lib.methods.ours.text_features import TextFeatures, views
+from turnout_lib.methods.ours.text_features import TextFeatures
+from turnout_lib.methods.ours.text_views import View, views
 from turnout_lib.methods.partition import deal
 from turnout_lib.methods.text.tokens import as_texts, lines_of, words
 
@@ -26,6 +27,7 @@ from turnout_lib.methods.text.tokens import as_texts, lines_of, words
 PARENT, DESCRIPTION, MEANING = 0.25, 0.7, 0.5
 #: Of the unlabelled documents put in each class, the surest share that is trained on.
 SURE = 0.4
+EXPLAINED_TOGETHER = 20
 _PIECE = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+")
 
 
@@ -33,7 +35,7 @@ _PIECE = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+")
 class _Documents:
     """The hashed views of documents, and their vectors if there is an encoder."""
 
-    hashed: list[sparse.csr_matrix]
+    hashed: list[View]
     vectors: np.ndarray
 
     def __getitem__(self, rows: np.ndarray) -> "_Documents":
@@ -116,7 +118,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             for text in np.atleast_1d((self.descriptions or {}).get(name, []))
         ]
         documents = self._read([*texts, *(text for _, text in notes), *unlabelled])
-        if not documents.hashed[0].nnz:
+        if not documents.hashed[0].present.nnz:
             raise ValueError("The training documents hold no words.")
         rows, described, spare = np.split(np.arange(len(documents.vectors)), [len(texts), len(texts) + len(notes)])
         labels, seed = np.concatenate([codes, [k for k, _ in notes], 0 * spare]).astype(int), int(rng.integers(2**31))
@@ -152,20 +154,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def explain(self, text: str, top: int = 3) -> list[tuple[str, float]]:
         """The lines of a log, or the words of a one-line report, whose removal most lowers its class's lead."""
-        lines, joint = lines_of(text), "\n"
-        if len(lines) == 1:
-            joint, lines = "", re.split(f"({_PIECE.pattern})", lines[0])
-        # Lines that differ only in their clock time or channel are one message, and are removed together.
-        keys = [" ".join(words(line)) for line in lines]
-        pieces = {key: line for key, line in zip(keys, lines, strict=True) if key}
-        without = [
-            joint.join(" " if key == gone else line for key, line in zip(keys, lines, strict=True)) for gone in pieces
-        ]
-        table = self._table([joint.join(lines), *without])
-        scores = self.scorer_.scores(table)
-        leads = scores[:, scores[0].argmax()] - scores.mean(axis=1)
-        ranked = sorted(zip(pieces.values(), (leads[0] - leads[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
-        return [(piece, loss) for piece, loss in ranked[:top] if loss > 0]
+        return next(self._explanations([text], top))
 
     def diagnose(self, X: Any) -> pd.DataFrame:
         """``level1``, ``diagnosis``, ``confidence`` and ``evidence``. A document with no familiar word is ``unknown``."""
@@ -178,7 +167,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
                 "level1": np.where(blank, UNKNOWN, self.parents_[best].astype(object)),
                 "diagnosis": np.where(blank, UNKNOWN, self.classes_[best].astype(object)),
                 "confidence": np.where(blank, np.nan, probabilities.max(axis=1)),
-                "evidence": [" | ".join(piece for piece, _ in self.explain(text)) for text in texts],
+                "evidence": [" | ".join(piece for piece, _ in found) for found in self._explanations(texts, 3)],
             }
         )
 
@@ -186,6 +175,16 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
+
+    def _explanations(self, texts: list[str], top: int) -> Iterator[list[tuple[str, float]]]:
+        for start in range(0, len(texts), EXPLAINED_TOGETHER):
+            trials = [_removals(text) for text in texts[start : start + EXPLAINED_TOGETHER]]
+            table = self._table([version for _, versions in trials for version in versions])
+            parts = np.split(self.scorer_.scores(table), np.cumsum([len(versions) for _, versions in trials])[:-1])
+            for (pieces, _), scores in zip(trials, parts, strict=True):
+                leads = scores[:, scores[0].argmax()] - scores.mean(axis=1)
+                ranked = sorted(zip(pieces, (leads[0] - leads[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
+                yield [(piece, loss) for piece, loss in ranked[:top] if loss > 0]
 
     def _read(self, texts: list[str]) -> _Documents:
         return _Documents(views(texts), embed(self.encoder, texts) if self.encoder else np.zeros((len(texts), 0)))
@@ -212,6 +211,20 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             biases += PARENT * offsets[parents]
         scorer.biases = biases - scorer.likeness(table[: len(rows)]).mean(axis=0)
         return scorer
+
+
+def _removals(text: str) -> tuple[list[str], list[str]]:
+    """The different lines of a log, or words of one line; and the text whole, then without each in turn."""
+    lines, joint = lines_of(text), "\n"
+    if len(lines) == 1:
+        joint, lines = "", re.split(f"({_PIECE.pattern})", lines[0])
+    # Lines that differ only in their clock time or channel are one message, and are removed together.
+    keys = [" ".join(words(line)) for line in lines]
+    pieces = {key: line for key, line in zip(keys, lines, strict=True) if key}
+    without = [
+        joint.join(" " if key == gone else line for key, line in zip(keys, lines, strict=True)) for gone in pieces
+    ]
+    return list(pieces.values()), [joint.join(lines), *without]
 
 
 def _separate(
