@@ -157,7 +157,8 @@ def test_chinese_mixed_text_and_descriptions():
         texts, ["BTM", "radio", "道岔"]
     )
     assert model.predict(["应答器无效", "电台 lost", "2dqj 故障"]).tolist() == ["BTM", "radio", "道岔"]
-    assert model.explain("今天发生无线超时")[0][0] in ("无线", "超时")
+    assert [piece for piece, _ in model.explain("出站后丢了应答器，原因待查")] == ["应答器"]
+    assert {piece for piece, _ in model.explain("今天无线又超时")} == {"无线", "超时"}
     with pytest.raises(ValueError, match="not text"):
         model.predict(["无线", None])
 

@@ -1,6 +1,5 @@
 """The text classifier that this project recommends."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -18,17 +17,16 @@ from turnout_lib.curves.container import UNKNOWN
 from turnout_lib.methods.base import encode_labels, generator
 from turnout_lib.methods.ours.encoder import embed
 from turnout_lib.methods.ours.stacking import stack
+from turnout_lib.methods.ours.text_evidence import evidence
 from turnout_lib.methods.ours.text_features import TextFeatures
 from turnout_lib.methods.ours.text_views import View, views
 from turnout_lib.methods.partition import deal
-from turnout_lib.methods.text.tokens import as_texts, lines_of, words
+from turnout_lib.methods.text.tokens import as_texts
 
 #: The say of the first level, of the nearest class description, and of the encoder's vectors.
 PARENT, DESCRIPTION, MEANING = 0.25, 0.7, 0.5
 #: Of the unlabelled documents put in each class, the surest share that is trained on.
 SURE = 0.4
-EXPLAINED_TOGETHER = 20
-_PIECE = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+")
 
 
 @dataclass
@@ -177,14 +175,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _explanations(self, texts: list[str], top: int) -> Iterator[list[tuple[str, float]]]:
-        for start in range(0, len(texts), EXPLAINED_TOGETHER):
-            trials = [_removals(text) for text in texts[start : start + EXPLAINED_TOGETHER]]
-            table = self._table([version for _, versions in trials for version in versions])
-            parts = np.split(self.scorer_.scores(table), np.cumsum([len(versions) for _, versions in trials])[:-1])
-            for (pieces, _), scores in zip(trials, parts, strict=True):
-                leads = scores[:, scores[0].argmax()] - scores.mean(axis=1)
-                ranked = sorted(zip(pieces, (leads[0] - leads[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
-                yield [(piece, loss) for piece, loss in ranked[:top] if loss > 0]
+        check_is_fitted(self)
+        return evidence(texts, lambda versions: self.scorer_.scores(self._table(versions)), top)
 
     def _read(self, texts: list[str]) -> _Documents:
         return _Documents(views(texts), embed(self.encoder, texts) if self.encoder else np.zeros((len(texts), 0)))
@@ -211,20 +203,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             biases += PARENT * offsets[parents]
         scorer.biases = biases - scorer.likeness(table[: len(rows)]).mean(axis=0)
         return scorer
-
-
-def _removals(text: str) -> tuple[list[str], list[str]]:
-    """The different lines of a log, or words of one line; and the text whole, then without each in turn."""
-    lines, joint = lines_of(text), "\n"
-    if len(lines) == 1:
-        joint, lines = "", re.split(f"({_PIECE.pattern})", lines[0])
-    # Lines that differ only in their clock time or channel are one message, and are removed together.
-    keys = [" ".join(words(line)) for line in lines]
-    pieces = {key: line for key, line in zip(keys, lines, strict=True) if key}
-    without = [
-        joint.join(" " if key == gone else line for key, line in zip(keys, lines, strict=True)) for gone in pieces
-    ]
-    return list(pieces.values()), [joint.join(lines), *without]
 
 
 def _separate(
