@@ -182,8 +182,8 @@ class Page:
         )
         count = frame["verdict"].value_counts().reindex([HOLDS, FAILS, UNCLEAR, NOT_TESTABLE], fill_value=0)
         show.say(
-            f"Of {len(frame)} claims, {count[HOLDS]} hold on this data, {count[FAILS]} fail, {count[UNCLEAR]} show no clear "
-            f"difference and {count[NOT_TESTABLE]} can't be tested."
+            f"Of {len(frame)} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, shows no clear "
+            f"difference for {count[UNCLEAR]} and can't test {count[NOT_TESTABLE]}."
             + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
         )
         show.table(frame, f"The leak-free interval decides each verdict ({self.source}).", index=False)
