@@ -27,4 +27,5 @@ def test_a_maintainer_can_sort_filter_switch_language_and_print(visit, tmp_path)
     assert set(column("operations", "turnout")) == {NAME}
     page.click("#language")
     assert all(any("\u4e00" <= letter <= "\u9fff" for letter in reason) for reason in column("operations", "reason"))
+    assert page.evaluate("""document.fonts.load('9px "Report Chinese"', "岔").then(fonts => fonts.length)""") == 1
     assert page.pdf().startswith(b"%PDF")

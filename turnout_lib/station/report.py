@@ -1,5 +1,6 @@
 """The report: one HTML file that holds its own data, style and script, and so works offline."""
 
+from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from turnout_lib.curves.container import NORMAL, UNITS, Curves
 from turnout_lib.logs import Logs
+from turnout_lib.plots.font import chinese_font_for
 from turnout_lib.readers.yaml_files import read_yaml
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.findings import FAULT
@@ -72,7 +74,8 @@ def _render(
     }
     templates = Environment(loader=FileSystemLoader(ASSETS), autoescape=True)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
-    return templates.get_template("report.html").render(content=content | more)
+    page = templates.get_template("report.html").render(content=content | more)
+    return page.replace("CHINESE_FONT", b64encode(chinese_font_for(page)).decode(), 1)
 
 
 def _columns(table: pd.DataFrame) -> dict[str, dict[str, list]]:
