@@ -16,7 +16,7 @@ from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import units
-from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR
+from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, VERDICTS
 from turnout_lib.logs import Logs
 from turnout_lib.plots.style import use_style
 from turnout_lib.readers.curves import read_curves
@@ -180,7 +180,7 @@ class Page:
         frame = pd.DataFrame(claims).set_axis(
             ["claim", "reported", "as published here", "leak-free", "verdict"], axis=1
         )
-        count = frame["verdict"].value_counts().reindex([HOLDS, FAILS, UNCLEAR, NOT_TESTABLE], fill_value=0)
+        count = frame["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
         show.say(
             f"Of {len(frame)} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, shows no clear "
             f"difference for {count[UNCLEAR]} and can't test {count[NOT_TESTABLE]}."
