@@ -14,8 +14,8 @@ sphinx:
     - sphinx-mathjax-offline
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
-    - turnout_lib.book.search
-    - turnout_lib.book.theme
+    - turnout_lib.book.build.search
+    - turnout_lib.book.build.theme
   config:
     language: en
     html_title: Turnout fault diagnosis

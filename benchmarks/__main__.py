@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import commands, models, papers
 from benchmarks.race import Row
-from turnout_lib.evaluation.records import environment
+from turnout_lib.studies.records.store import environment
 
 BENCHMARKS = {
     benchmark.__name__: benchmark

@@ -13,10 +13,10 @@ from sklearn.svm import LinearSVC
 from benchmarks.race import SEED, Row, fleet, timed
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.fra import load_fra, split_by_year
-from turnout_lib.methods.ours.curve_classifier import CurveClassifier
-from turnout_lib.methods.ours.text_classifier import TextClassifier
+from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.peers import AEON, AeonClassifier, TomotopyLLDA
-from turnout_lib.methods.text.tokens import terms
+from turnout_lib.methods.text_classifier.classifier import TextClassifier
+from turnout_lib.methods.tokens import terms
 
 
 def curve_classifier() -> Iterator[Row]:

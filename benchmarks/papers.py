@@ -13,12 +13,12 @@ from turnout_lib.curves.statistics import stage_statistics
 from turnout_lib.methods.autoencoder.classifier import MaskedAutoencoderClassifier
 from turnout_lib.methods.dbn.classifier import DBNELMClassifier
 from turnout_lib.methods.features import StageFeatures
+from turnout_lib.methods.lda.labeled_lda import LabeledLDA
 from turnout_lib.methods.peers import TomotopyLLDA
 from turnout_lib.methods.pso_svc import PSOSVC
 from turnout_lib.methods.rbf.genetic import CostSensitiveRBFClassifier
 from turnout_lib.methods.swarm import particle_swarm
-from turnout_lib.methods.text.labeled_lda import LabeledLDA
-from turnout_lib.methods.text.tokens import terms
+from turnout_lib.methods.tokens import terms
 from turnout_lib.simulate.logs import simulate_logs
 
 

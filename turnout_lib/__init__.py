@@ -9,10 +9,10 @@ _HOMES = {
     "read_curves": "readers.curves",
     "diagnose": "station.diagnosis",
     "diagnose_logs": "station.log_diagnosis",
-    "write_diagnosis": "station.outputs",
-    "train": "station.training",
-    "save_model": "station.model_file",
-    "load_model": "station.model_file",
+    "write_diagnosis": "station.report.outputs",
+    "train": "station.model.training",
+    "save_model": "station.model.file",
+    "load_model": "station.model.file",
     "StationOptions": "station.options",
     "ReadOptions": "readers.options",
     "read_maintenance": "readers.maintenance",
@@ -22,10 +22,10 @@ _HOMES = {
     "CostSensitiveRBFClassifier": "methods.rbf.genetic",
     "SOMHealthIndex": "methods.health.som",
     "LSTMForecaster": "methods.health.forecast",
-    "LabeledLDA": "methods.text.labeled_lda",
+    "LabeledLDA": "methods.lda.labeled_lda",
     "PSOSVC": "methods.pso_svc",
-    "CurveClassifier": "methods.ours.curve_classifier",
-    "TextClassifier": "methods.ours.text_classifier",
+    "CurveClassifier": "methods.curve_classifier.classifier",
+    "TextClassifier": "methods.text_classifier.classifier",
 }
 __all__ = list(_HOMES)
 

@@ -26,7 +26,7 @@ Seed = Annotated[int, Option(min=0, max=2**30)]
 
 
 def _settings(config: Path | None, assignments: list[str] | None = None) -> dict[str, Any]:
-    from turnout_lib.book.settings import checked_settings
+    from turnout_lib.book.build.settings import checked_settings
 
     return checked_settings(config, assignments or ())
 
@@ -45,8 +45,8 @@ def build(
     config: Config = None,
 ) -> None:
     """Run the chapters and render the site."""
-    from turnout_lib.book.build import build as build_book
-    from turnout_lib.book.settings import load_settings
+    from turnout_lib.book.build.settings import load_settings
+    from turnout_lib.book.build.site import build as build_book
     from turnout_lib.files import SHIPPED
 
     page = build_book(
@@ -73,7 +73,7 @@ def inspect(
     config: Config = None,
 ) -> None:
     """Say what was read from a file of curves or logs, and what was skipped."""
-    from turnout_lib.book.settings import read_options
+    from turnout_lib.book.build.settings import read_options
     from turnout_lib.readers.summary import describe, read_any, summarise
 
     data = read_any(file, labels, read_options(_settings(config, assignments)))
@@ -94,7 +94,7 @@ def diagnose(
     config: Config = None,
 ) -> None:
     """Flag, explain and name abnormal operations, and rank the turnouts. No labels are needed."""
-    from turnout_lib.book.settings import read_options, station_options
+    from turnout_lib.book.build.settings import read_options, station_options
     from turnout_lib.station.commands import diagnose_file
 
     settings = _settings(config, assignments)
@@ -113,7 +113,7 @@ def train(
     config: Config = None,
 ) -> None:
     """Train a model on labelled curves or logs, report its held-out score, and save it."""
-    from turnout_lib.book.settings import read_options, station_options
+    from turnout_lib.book.build.settings import read_options, station_options
     from turnout_lib.station.commands import train_file
 
     settings = _settings(config, assignments)
@@ -155,7 +155,7 @@ def record(
     config: Config = None,
 ) -> None:
     """Recompute the recorded results: the chapters' further seeds, and the long studies."""
-    from turnout_lib.book.recording import record_all
+    from turnout_lib.studies.records.recording import record_all
 
     _settings(config)
     record_all(studies or (), out, cache, jobs, cluster, typer.echo)
@@ -164,7 +164,7 @@ def record(
 @app.command()
 def chapters(folder: Path, config: Config = None) -> None:
     """Make an editable copy of the book."""
-    from turnout_lib.book.lab import copy_book
+    from turnout_lib.book.course.lab import copy_book
 
     _settings(config)
     copy_book(folder)
@@ -176,7 +176,7 @@ def chapters(folder: Path, config: Config = None) -> None:
 @app.command()
 def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
     """Write student notebooks: the chapters without solutions or quiz answers."""
-    from turnout_lib.book.handouts import write_handouts
+    from turnout_lib.book.course.handouts import write_handouts
     from turnout_lib.files import SHIPPED
 
     _settings(config)
@@ -193,7 +193,7 @@ def assign(
     config: Config = None,
 ) -> None:
     """Make a different simulated data set and answer key for each student."""
-    from turnout_lib.book.assignments import assign as make
+    from turnout_lib.book.course.assignments import assign as make
     from turnout_lib.readers.text import read_text
 
     _settings(config)
@@ -205,8 +205,8 @@ def assign(
 @app.command()
 def mark(key: Path, answers: Path, config: Config = None) -> None:
     """Score a student's answers against their key."""
-    from turnout_lib.book.assignments import mark as score
-    from turnout_lib.book.settings import read_options
+    from turnout_lib.book.build.settings import read_options
+    from turnout_lib.book.course.assignments import mark as score
 
     typer.echo(score(key, answers, read_options(_settings(config))))
 
@@ -214,7 +214,7 @@ def mark(key: Path, answers: Path, config: Config = None) -> None:
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = Path(), config: Config = None) -> None:
     """Open the chapters as notebooks in JupyterLab. Further options go to JupyterLab."""
-    from turnout_lib.book.lab import open_lab
+    from turnout_lib.book.course.lab import open_lab
 
     _settings(config)
     raise typer.Exit(open_lab(book, context.args))

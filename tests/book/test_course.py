@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from turnout_lib import CurveClassifier, InputError, ReadOptions, read_curves
-from turnout_lib.book.assignments import assign, mark
-from turnout_lib.book.sources import chapters_of
+from turnout_lib.book.build.sources import chapters_of
+from turnout_lib.book.course.assignments import assign, mark
 from turnout_lib.files import SHIPPED
 
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from turnout_lib.book.sources import chapters_of
+from turnout_lib.book.build.sources import chapters_of
 from turnout_lib.datasets.simulated import ZD6_COSTS
 from turnout_lib.files import SHIPPED
 

@@ -7,12 +7,12 @@ import pytest
 from sklearn.pipeline import make_pipeline
 
 from turnout_lib import PSOSVC
-from turnout_lib.book.recording import on_cluster
 from turnout_lib.evaluation import fingerprint
 from turnout_lib.evaluation.fingerprint import code_digest, digest
 from turnout_lib.evaluation.runner import run_jobs
 from turnout_lib.simulate.fleet import simulate_fleet
-from turnout_lib.studies.seeds import run_seeds
+from turnout_lib.studies.records.recording import on_cluster
+from turnout_lib.studies.records.seeds import run_seeds
 
 
 def test_finished_jobs_survive_a_failure_and_are_not_run_again(tmp_path):

@@ -20,9 +20,9 @@ from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.features import CurveWindow, StageFeatures
 from turnout_lib.methods.health.forecast import BPForecaster, RNNForecaster
 from turnout_lib.methods.health.series import MovingAverageForecaster
+from turnout_lib.methods.lda.features import PlainLDA, SelectedTerms, TfidfFeatures
+from turnout_lib.methods.lda.two_level import TwoLevelClassifier
 from turnout_lib.methods.rbf.network import RBFClassifier
-from turnout_lib.methods.text.features import PlainLDA, SelectedTerms, TfidfFeatures
-from turnout_lib.methods.text.two_level import TwoLevelClassifier
 
 NETWORK = {"length": 4, "segments": 2, "batch_size": 32, "iterations": 30, "learning_rate": 0.02, "masking": False}
 ESTIMATORS = [

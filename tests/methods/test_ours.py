@@ -11,13 +11,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from turnout_lib import CurveClassifier, TextClassifier
 from turnout_lib.datasets.simulated import known_faults
-from turnout_lib.methods.ours import text_classifier
-from turnout_lib.methods.ours.forest import Forest
-from turnout_lib.methods.ours.stacking import stack
-from turnout_lib.methods.ours.templates import regimes
+from turnout_lib.methods.curve_classifier.forest import Forest
+from turnout_lib.methods.curve_classifier.templates import regimes
+from turnout_lib.methods.rivals import nearest_neighbour
+from turnout_lib.methods.stacking import stack
+from turnout_lib.methods.text_classifier import classifier as text_classifier
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.logs import simulate_logs
-from turnout_lib.studies.roster import nearest_neighbour
 
 
 def fleet(kind, normal, each, seed, faults=None):

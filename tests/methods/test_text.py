@@ -6,11 +6,11 @@ from scipy import sparse, special, stats
 from sklearn.svm import SVC
 
 from turnout_lib import LabeledLDA
-from turnout_lib.methods.text import gibbs
-from turnout_lib.methods.text.counts import chi_square
-from turnout_lib.methods.text.features import SelectedTerms
-from turnout_lib.methods.text.tokens import lines_of, terms
-from turnout_lib.methods.text.two_level import TwoLevelClassifier, binary_code
+from turnout_lib.methods.lda import gibbs
+from turnout_lib.methods.lda.counts import chi_square
+from turnout_lib.methods.lda.features import SelectedTerms
+from turnout_lib.methods.lda.two_level import TwoLevelClassifier, binary_code
+from turnout_lib.methods.tokens import lines_of, terms
 from turnout_lib.simulate.logs import simulate_logs
 
 

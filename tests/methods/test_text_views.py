@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnout_lib.methods.ours.text_views import ENDING, REACH, STEM, views
-from turnout_lib.methods.text.tokens import lines_of, words
+from turnout_lib.methods.text_classifier.views import ENDING, REACH, STEM, views
+from turnout_lib.methods.tokens import lines_of, words
 
 WORDS = ["radar", "radars", "signal", "signalling", "lost", "1DQJ", "道岔", "无表示", "7", "\n"]
 

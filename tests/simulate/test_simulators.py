@@ -9,13 +9,13 @@ from turnout_lib.curves.statistics import vital_signs
 from turnout_lib.datasets.simulated import FLEETS, zyj7
 from turnout_lib.evaluation.splits import split
 from turnout_lib.files import SHIPPED
-from turnout_lib.methods.text.tokens import terms
+from turnout_lib.methods.rivals import nearest_neighbour
+from turnout_lib.methods.tokens import terms
 from turnout_lib.simulate.calibration import calibration, percentiles
 from turnout_lib.simulate.fleet import simulate_atlas, simulate_fleet
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.simulate.machines import TYPES
-from turnout_lib.studies.roster import nearest_neighbour
 
 
 def test_the_simulators_are_frozen():

@@ -11,11 +11,11 @@ import pytest
 import skops.io
 
 from turnout_lib import InputError, StationOptions, diagnose, diagnose_logs, load_model, read_curves, save_model, train
+from turnout_lib.methods.table import curve_classifiers
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.kinds import simulate
 from turnout_lib.simulate.logs import simulate_logs
-from turnout_lib.station.model import Model
-from turnout_lib.studies.classifiers import curve_classifiers
+from turnout_lib.station.model.trained import Model
 from turnout_lib.writers import write_curves
 
 COUNTS = {"normal": 120, "obstruction": 10, "poor relay contact": 10}

@@ -9,7 +9,7 @@ from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence, Interval
 from turnout_lib.evaluation.outcome import COLUMNS
 from turnout_lib.studies.answers import effects, rankings, service
-from turnout_lib.studies.evidence.curves import SERVICE
+from turnout_lib.studies.comparisons.curves import SERVICE
 from turnout_lib.studies.standings import corrected, standing
 
 

@@ -3,12 +3,12 @@
 import pandas as pd
 import pytest
 
-from turnout_lib.book.recording import RECORDERS, current_code
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.records import read_record
 from turnout_lib.evaluation.runner import run_jobs
-from turnout_lib.studies.classifiers import OURS
-from turnout_lib.studies.evidence import actuator, curves
+from turnout_lib.methods.table import OURS
+from turnout_lib.studies.comparisons import actuator, curves
+from turnout_lib.studies.records.recording import RECORDERS, current_code
+from turnout_lib.studies.records.store import read_record
 
 
 @pytest.mark.parametrize("name", RECORDERS)

@@ -1,1 +1,1 @@
-"""Settings, papermill and rendering; and the ``Page`` that chapters write to."""
+"""The book: its build, its pages and its course."""

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from turnout_lib.methods.base import CurveEstimator
-from turnout_lib.methods.text.tokens import terms
+from turnout_lib.methods.tokens import terms
 
 AEON = {
     "MiniRocket": ("convolution_based", "MiniRocketClassifier"),

@@ -9,7 +9,7 @@ import seaborn as sns
 from matplotlib import font_manager
 
 from turnout_lib.curves.container import UNITS
-from turnout_lib.plots.font import chinese_font
+from turnout_lib.font import chinese_font
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C6D31", "#7F7F7F")
 MARKERS = "os^Dv<>PX*"

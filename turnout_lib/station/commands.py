@@ -10,11 +10,11 @@ from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.maintenance import read_maintenance
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.summary import read_any
+from turnout_lib.station.detect.findings import FAULT
 from turnout_lib.station.diagnosis import diagnose
-from turnout_lib.station.findings import FAULT
 from turnout_lib.station.log_diagnosis import diagnose_logs
 from turnout_lib.station.options import StationOptions
-from turnout_lib.station.outputs import OUTPUTS, write_diagnosis, write_log_diagnosis
+from turnout_lib.station.report.outputs import OUTPUTS, write_diagnosis, write_log_diagnosis
 
 
 def diagnose_file(
@@ -35,7 +35,7 @@ def diagnose_file(
         )
     model = None
     if model_file:
-        from turnout_lib.station.model_file import load_model
+        from turnout_lib.station.model.file import load_model
 
         model = load_model(model_file)
     data = read_any(file, None, read)
@@ -59,8 +59,8 @@ def train_file(
     file: Path, out: Path, labels: Path | None, method: str, seed: int, read: ReadOptions, options: StationOptions
 ) -> str:
     """Train on curves or logs, save the model as ``out``, and say how well it did."""
-    from turnout_lib.station.model_file import save_model
-    from turnout_lib.station.training import describe, train
+    from turnout_lib.station.model.file import save_model
+    from turnout_lib.station.model.training import describe, train
 
     protect_inputs(out, [file, labels])
     data = read_any(file, labels, read)

@@ -8,14 +8,14 @@ import pandas as pd
 
 from turnout_lib.curves.container import NORMAL, UNKNOWN, Curves, concatenate
 from turnout_lib.simulate.catalogue import catalogue, read_catalogue
-from turnout_lib.station.checks import survey
-from turnout_lib.station.findings import FAULT, UNCHECKED, WARNING, findings
-from turnout_lib.station.model import Model, examples_of
-from turnout_lib.station.naming import faults_for, suggest
+from turnout_lib.station.detect.checks import survey
+from turnout_lib.station.detect.findings import FAULT, UNCHECKED, WARNING, findings
+from turnout_lib.station.detect.naming import faults_for, suggest
+from turnout_lib.station.detect.reasons import PHRASES
+from turnout_lib.station.detect.reference import Comparison, compare
+from turnout_lib.station.detect.turnouts import maintenance_list
+from turnout_lib.station.model.trained import Model, examples_of
 from turnout_lib.station.options import StationOptions
-from turnout_lib.station.reasons import PHRASES
-from turnout_lib.station.reference import Comparison, compare
-from turnout_lib.station.turnouts import maintenance_list
 
 #: A trained model this sure calls a fault on its own; less sure, it needs the reference to agree.
 SURE = 0.99

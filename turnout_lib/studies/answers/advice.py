@@ -8,9 +8,9 @@ from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import LEAK_FREE
 from turnout_lib.studies.answers.detection import fleets_of
-from turnout_lib.studies.claims.som import forecast_score
-from turnout_lib.studies.evidence import actuator, curves, health, text
-from turnout_lib.studies.protocols.som import NAIVE, NETWORKS
+from turnout_lib.studies.comparisons import actuator, curves, health, text
+from turnout_lib.studies.papers.som.claims import forecast_score
+from turnout_lib.studies.papers.som.protocol import NAIVE, NETWORKS
 from turnout_lib.studies.standings import Standing, leaders, standing
 
 

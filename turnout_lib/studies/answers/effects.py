@@ -7,8 +7,12 @@ import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence, Interval
 from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
-from turnout_lib.studies.claims.lda import BEST
-from turnout_lib.studies.protocols import autoencoder, dbn, lda, rbf, som
+from turnout_lib.studies.papers.autoencoder import protocol as autoencoder
+from turnout_lib.studies.papers.dbn import protocol as dbn
+from turnout_lib.studies.papers.lda import protocol as lda
+from turnout_lib.studies.papers.lda.claims import BEST
+from turnout_lib.studies.papers.rbf import protocol as rbf
+from turnout_lib.studies.papers.som import protocol as som
 from turnout_lib.studies.standings import corrected
 
 PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")

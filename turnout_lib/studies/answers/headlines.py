@@ -6,13 +6,13 @@ from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.perturb import JITTER
 from turnout_lib.methods.peers import AEON
+from turnout_lib.methods.table import OURS
 from turnout_lib.studies.answers import effects
 from turnout_lib.studies.answers.detection import fleets_of
 from turnout_lib.studies.answers.rankings import carry_over, estimates, side_by_side
-from turnout_lib.studies.classifiers import OURS
-from turnout_lib.studies.evidence import text
-from turnout_lib.studies.evidence.actuator import LATER_RUNS, UNSEEN_LOAD
-from turnout_lib.studies.evidence.curves import ACTUATOR
+from turnout_lib.studies.comparisons import text
+from turnout_lib.studies.comparisons.actuator import LATER_RUNS, UNSEEN_LOAD
+from turnout_lib.studies.comparisons.curves import ACTUATOR
 from turnout_lib.studies.standings import pooled
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.studies.answers.rankings import estimates
-from turnout_lib.studies.evidence.curves import SERVICE
-from turnout_lib.studies.evidence.few_shot import SHOTS
-from turnout_lib.studies.evidence.health import STAGES, WEAR
-from turnout_lib.studies.evidence.trial import CONFIDENCE_BINS
+from turnout_lib.studies.comparisons.curves import SERVICE
+from turnout_lib.studies.comparisons.few_shot import SHOTS
+from turnout_lib.studies.comparisons.health import STAGES, WEAR
+from turnout_lib.studies.comparisons.trial import CONFIDENCE_BINS
 from turnout_lib.studies.standings import pooled
 
 

@@ -6,10 +6,10 @@ from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence, interval
 from turnout_lib.evaluation.perturb import JITTER
 from turnout_lib.methods.peers import AEON
+from turnout_lib.methods.table import OURS
 from turnout_lib.studies.answers.rankings import estimates
-from turnout_lib.studies.classifiers import OURS
-from turnout_lib.studies.evidence import text
-from turnout_lib.studies.evidence.actuator import LATER_RUNS, UNSEEN_LOAD
+from turnout_lib.studies.comparisons import text
+from turnout_lib.studies.comparisons.actuator import LATER_RUNS, UNSEEN_LOAD
 from turnout_lib.studies.standings import pooled
 
 COLUMNS = ["aim", "ours", "beside", "ratio", "outcome"]

@@ -1,0 +1,1 @@
+"""Settings, papermill and rendering."""

@@ -1,0 +1,1 @@
+"""Notebooks, assignments and marks."""

@@ -1,0 +1,1 @@
+"""What chapters call to put things on their pages."""

@@ -1,0 +1,190 @@
+"""A chapter's link to its data, its experiment and its results."""
+
+import os
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pandas as pd
+
+from turnout_lib.book.pages import show
+from turnout_lib.book.pages.station_data import Unavailable, labelled_part
+from turnout_lib.curves.container import PHASES, Curves
+from turnout_lib.curves.selection import commonest_kind
+from turnout_lib.errors import InputError
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.outcome import Outcome
+from turnout_lib.evaluation.splits import units
+from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, VERDICTS
+from turnout_lib.logs import Logs
+from turnout_lib.plots.style import use_style
+from turnout_lib.readers.curves import read_curves
+from turnout_lib.readers.logs import read_logs
+from turnout_lib.readers.options import ReadOptions
+from turnout_lib.studies.records.seeds import protocol, recorded_seeds, run_seeds
+
+#: The channels that each paper reads, where a station's data has them.
+_CHANNELS = {"autoencoder": (*PHASES, "current"), "rbf": (*PHASES, "current"), "dbn": ("power",), "som": ("power",)}
+_MOST = {"autoencoder": 10_000}
+_MOST_OTHERWISE = 2000
+
+
+class Page:
+    """Loads a chapter's data and says at the top of the page which data that is.
+
+    Parameters
+    ----------
+    study : str
+        The module of ``studies.protocols`` that the chapter runs, or empty.
+    default : Curves or Logs, optional
+        Simulated data for a chapter without a study.
+    curves, logs, labels, read
+        The user's files and reading options. Without them, ``data`` is the study's simulated set.
+    """
+
+    data: Any
+
+    def __init__(
+        self,
+        study: str,
+        seed: int,
+        quick: bool,
+        curves: str = "",
+        logs: str = "",
+        labels: str = "",
+        read: dict | None = None,
+        default: Curves | Logs | None = None,
+    ) -> None:
+        use_style()
+        self.study, self.seed, self.quick, self.own = study, seed, quick, bool(curves or logs)
+        if self.own:
+            self.data = (read_curves if curves else read_logs)(
+                curves or logs, labels or None, ReadOptions(**read or {})
+            )
+            self.simulated = self.data.simulated
+            self.source = f"{'simulated data from' if self.simulated else 'your data:'} {self.data.source}"
+            self._announce_own()
+        else:
+            self.data = protocol(study).simulate(seed, quick) if study else default
+            self.simulated, self.source = True, getattr(self.data, "source", "simulated fleets")
+            show.banner(
+                "note",
+                "Simulated data",
+                f"This page runs on the {self.source}, unless a figure says otherwise. No result on it was "
+                "measured on a real turnout fault.",
+            )
+        if quick:
+            show.banner(
+                "warning",
+                "Quick build",
+                "Training is cut short to save time. These are not the papers' settings: draw no conclusions.",
+            )
+        show.keep(source=self.source, simulated=self.simulated, own_data=self.own, quick=quick, seed=seed)
+
+    def _announce_own(self) -> None:
+        size = f"{len(self.data):,} {'logs' if isinstance(self.data, Logs) else 'operations'}"
+        if isinstance(self.data, Curves):
+            self.everything, self.data = (
+                self.data,
+                commonest_kind(self.data, _CHANNELS.get(self.study, ())),
+            )
+            size += f"; channels used: {', '.join(self.data.channels)}"
+        heading = "Simulated data, from a file" if self.simulated else "Your data"
+        show.banner("important", heading, " ".join([f"This page shows {self.data.source} ({size}).", *self.data.notes]))
+
+    def stop(self, needs: str) -> NoReturn:
+        """End the page here, saying what the rest would need."""
+        show.banner("attention", "What the rest of this chapter needs", needs)
+        show.keep(needs=needs)
+        raise Unavailable(needs)
+
+    def _or_stop(self, function: Any, *arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except Unavailable as lack:
+            self.stop(str(lack))
+
+    def figure(self, axes: Any, caption: str, source: str = "") -> None:
+        """Show a figure of this page's data, or of another ``source``."""
+        show.figure(axes, caption, (source or self.source) + (", quick build" if self.quick else ""))
+
+    def labelled(self) -> Any:
+        """The data to train on. Without enough labels the page ends here."""
+        if self.own:
+            before, self.data = (
+                self.data,
+                self._or_stop(labelled_part, self.data, _MOST.get(self.study, _MOST_OTHERWISE), self.seed),
+            )
+            if len(self.data) < len(before):
+                show.say(
+                    f"{len(self.data):,} of the {len(before):,} records are used: the labelled ones, with large classes thinned."
+                )
+        return self.data
+
+    def history(self, turnout: str, needed: int) -> Curves:
+        """One turnout's throws in order: the one named, or that with the most. If they are too few, the page ends here."""
+        counts = self.data.meta["turnout"].value_counts()
+        if turnout and turnout not in counts:
+            raise InputError(f"No turnout {turnout!r} in {self.data.source}.")
+        name = turnout or counts.index[0]
+        if self.own and (not name or counts[name] < needed):
+            have = (
+                f"Turnout {name} has {counts[name]}" + ("" if turnout else ", the most here")
+                if name
+                else "This data names no turnouts"
+            )
+            self.stop(
+                f"A forecast needs at least {needed} throws of one turnout. {have}. "
+                "Throws of different machines are never joined into one series."
+            )
+        self.data = self.data[(self.data.meta["turnout"] == name).to_numpy()]
+        order = "of time" if self.data.meta["time"].notna().all() else "of the file, since some have no time"
+        show.say(f"The history is that of turnout {name}: {len(self.data):,} throws, in order {order}.")
+        return self.data
+
+    def run(
+        self, seeds: int = 1, data: Any = None, prices: dict[str, float] | None = None, **settings: Any
+    ) -> tuple[Outcome, Evidence]:
+        """Run the study for ``seeds`` seeds, with ``prices`` as the cost of each class's mistakes in the scores.
+
+        Returns the first seed's outcome, and the evidence of all, with any recorded ones.
+        """
+        live, cache = list(range(self.seed, self.seed + seeds)), os.environ.get("TURNOUT_CACHE")
+        data = (data or self.data) if self.own else None
+        outcomes = run_seeds(self.study, live, data, self.quick, settings, cache_dir=Path(cache) if cache else None)
+        scores, told = [outcome.scores for outcome in outcomes], f"Run for this page: seed {', '.join(map(str, live))}."
+        if not (self.own or self.quick) and (record := recorded_seeds(self.study, settings)):
+            scores.append(further := record.scores[~record.scores["seed"].isin(live)])
+            told += f" Added from the record: seeds {', '.join(map(str, further['seed'].unique()))}, {record.origin}."
+        self.evidence = Evidence(pd.concat(scores), prices)
+        unit = (
+            "block of successive throws"
+            if self.study == "som"
+            else "machine"
+            if isinstance(self.data, dict)
+            else units(self.data)[1]
+        )
+        fleets = "" if self.own else " Each seed simulates new data."
+        alone = " With one seed they leave out the chance in training itself." if len(self.evidence.seeds) == 1 else ""
+        show.say(
+            f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of "
+            f"evidence.{alone}"
+        )
+        show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)
+        return outcomes[0], self.evidence
+
+    def verdicts(self) -> None:
+        """The table of the paper's claims."""
+        claims = import_module(f"turnout_lib.studies.papers.{self.study}.claims").claims(self.evidence)
+        frame = pd.DataFrame(claims).set_axis(
+            ["claim", "reported", "as published here", "leak-free", "verdict"], axis=1
+        )
+        count = frame["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
+        show.say(
+            f"Of {len(frame)} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, shows no clear "
+            f"difference for {count[UNCLEAR]} and can't test {count[NOT_TESTABLE]}."
+            + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
+        )
+        show.table(frame, f"The leak-free interval decides each verdict ({self.source}).", index=False)
+        show.keep(claims=[asdict(claim) for claim in claims], verdicts=count.to_dict())

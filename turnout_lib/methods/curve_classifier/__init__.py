@@ -1,0 +1,1 @@
+"""``CurveClassifier``: this project's model for curves."""

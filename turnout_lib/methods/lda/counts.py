@@ -1,0 +1,80 @@
+"""Counting terms, the fault lexicon and chi-square: what all of the paper's text features start from."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gensim.corpora import Dictionary
+from gensim.matutils import corpus2csc
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from turnout_lib.methods.base import encode_labels
+from turnout_lib.methods.tokens import as_texts, terms, words
+
+Lexicon = str | Sequence[str] | None
+#: A term joins the automatic lexicon if some class uses it more than the others do, at the 1% level.
+LEXICON_CHI_SQUARE = 6.63
+
+
+def chi_square(counts: sparse.csr_array, codes: np.ndarray) -> np.ndarray:
+    """The chi-square of each class against each term's presence, of shape (classes, terms); 0 where a class avoids it."""
+    member, n = np.eye(codes.max() + 1)[codes], len(codes)
+    both = ((counts > 0).astype(float).T @ member).T
+    with_term, in_class = both.sum(axis=0), member.sum(axis=0)[:, None]
+    excess = np.maximum(n * both - with_term * in_class, 0)
+    return n * excess**2 / np.maximum(with_term * (n - with_term) * in_class * (n - in_class), 1)
+
+
+class TermEstimator(TransformerMixin, BaseEstimator):
+    """Takes a list of documents, or a matrix of term counts, and keeps the terms of a lexicon.
+
+    ``lexicon`` is ``"auto"`` to build it from the training documents, a list of words or phrases, or None for all terms.
+    """
+
+    lexicon: Lexicon
+    classes_: np.ndarray
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.positive_only = tags.input_tags.sparse = True
+        tags.target_tags.required = True
+        return tags
+
+    def _learn_terms(self, X: Any, y: Any) -> tuple[sparse.csr_array, np.ndarray]:
+        """Set ``classes_`` and ``terms_``; return the counts of those terms, and each document's class."""
+        texts = as_texts(X)
+        self.dictionary_ = None if texts is None else Dictionary()
+        counts = self._count_all(X, reset=True)
+        codes = encode_labels(self, counts, y)
+        names = np.array(
+            [self.dictionary_[i] if self.dictionary_ else str(i) for i in range(counts.shape[1])], dtype=str
+        )
+        keep = np.ones(len(names), dtype=bool)
+        if isinstance(self.lexicon, str):
+            if self.lexicon != "auto":
+                raise ValueError("lexicon must be 'auto', None or a list of words.")
+            telling = (chi_square(counts, codes).max(axis=0) > LEXICON_CHI_SQUARE) & ((counts > 0).sum(axis=0) > 1)
+            keep = telling if telling.any() else keep
+        elif self.lexicon is not None:
+            keep = np.isin(names, [word for entry in self.lexicon for word in words(entry)])
+        if not keep.any():
+            raise ValueError("The training documents hold no term" + (" of the lexicon." if len(names) else "s."))
+        self.kept_, self.terms_ = np.flatnonzero(keep), names[keep]
+        return counts[:, self.kept_], codes
+
+    def _counts(self, X: Any) -> sparse.csr_array:
+        check_is_fitted(self)
+        return self._count_all(X)[:, self.kept_]
+
+    def _count_all(self, X: Any, reset: bool = False) -> sparse.csr_array:
+        texts = as_texts(X)
+        if (texts is None) != (self.dictionary_ is None):
+            raise ValueError("The model was fitted on " + ("documents." if texts is None else "a matrix of counts."))
+        if texts is not None and self.dictionary_ is not None:
+            bags = [self.dictionary_.doc2bow(terms(text), allow_update=reset) for text in texts]
+            return sparse.csr_array(corpus2csc(bags, len(self.dictionary_), num_docs=len(bags)).T)
+        matrix = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=float)
+        check_non_negative(matrix, type(self).__name__)
+        return sparse.csr_array(matrix).ceil()

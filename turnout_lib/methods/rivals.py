@@ -1,0 +1,57 @@
+"""The papers' rivals and the usual baselines, as pipelines that take curves."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+
+from turnout_lib.methods.dbn.elm import ELMClassifier
+from turnout_lib.methods.features import CurveWindow, StageFeatures
+from turnout_lib.methods.pso_svc import PSOSVC
+from turnout_lib.methods.rbf.network import RBFClassifier
+
+#: A quick build trains for one part in so many.
+QUICK_SHARE = 8
+
+
+def effort(full: int, quick: bool) -> int:
+    """A count of iterations or generations, cut down in a quick build."""
+    return max(2, full // QUICK_SHARE) if quick else full
+
+
+def on_samples(model: Any, length: int | None = 100) -> Pipeline:
+    """``model`` on min-max scaled samples."""
+    return make_pipeline(CurveWindow(length), MinMaxScaler(clip=True), model)
+
+
+def statistics_svm(seed: int, quick: bool = False) -> Pipeline:
+    """The DBN paper's rival: 4 stages by 10 statistics, then PSO-SVM."""
+    return make_pipeline(
+        StageFeatures(4, 10), MinMaxScaler(), PSOSVC(generations=effort(100, quick), random_state=seed)
+    )
+
+
+def statistics_forest(seed: int) -> Pipeline:
+    """A random forest on the same statistics: what a practitioner would try first."""
+    return make_pipeline(StageFeatures(4, 10), RandomForestClassifier(class_weight="balanced", random_state=seed))
+
+
+def rbf_rivals(seed: int, quick: bool = False, units: int = 52, length: int = 100) -> Mapping[str, Pipeline]:
+    """The cost-sensitive paper's four rivals. The networks have as many hidden units as its own."""
+    models = {
+        "plain RBF": RBFClassifier(units, random_state=seed),
+        "BP network": MLPClassifier((units,), learning_rate_init=0.01, max_iter=effort(1000, quick), random_state=seed),
+        "ELM": ELMClassifier(units, random_state=seed),
+        "SVM": SVC(),
+    }
+    return {name: on_samples(model, length) for name, model in models.items()}
+
+
+def nearest_neighbour() -> Pipeline:
+    """The class of the closest training curve, in physical units: the floor that any method should clear."""
+    return make_pipeline(CurveWindow(), KNeighborsClassifier(1))

@@ -1,0 +1,176 @@
+"""The one table of methods. ``turnout train``, the comparisons and the model files all read it.
+
+A method's code is imported only when the method is built, since torch and gensim take seconds to load.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any, Literal
+
+from sklearn.pipeline import make_pipeline
+
+from turnout_lib.errors import InputError
+from turnout_lib.methods import rivals
+
+OURS, FOREST = "CurveClassifier", "statistics + random forest"
+#: What ``turnout train`` calls this project's own model, for curves and for logs.
+RECOMMENDED = "recommended"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a caller may ask of any method. Each takes what it has a use for."""
+
+    seed: int = 0
+    quick: bool = False
+    costs: Mapping[str, float] | None = None
+    hierarchy: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Method:
+    """A row of the table.
+
+    Attributes
+    ----------
+    name : str
+        As the book's tables show it.
+    build : callable
+        Makes the unfitted estimator from a ``Request``.
+    command : str
+        Its name in ``turnout train --method`` and in model files; empty if it only takes part in comparisons.
+    alternative : dict
+        The one other setting that it may try when comparisons tune every method equally.
+    reads : {"curves", "logs"}
+    retired : tuple of str
+        Modules of ``methods`` that run what earlier releases saved under this command.
+    """
+
+    name: str
+    build: Callable[[Request], Any]
+    command: str = ""
+    alternative: dict[str, Any] = field(default_factory=dict)
+    reads: Literal["curves", "logs"] = "curves"
+    retired: tuple[str, ...] = ()
+
+
+def _new(path: str, request: Request, **settings: Any) -> Any:
+    """The estimator at ``path`` within ``methods``, seeded."""
+    module, _, name = path.rpartition(".")
+    estimator = getattr(import_module(f"{__package__}.{module}"), name)
+    return estimator(random_state=request.seed, **settings)
+
+
+def _network(path: str) -> Callable[[Request], Any]:
+    return lambda request: _new(path, request, iterations=rivals.effort(300, request.quick))
+
+
+def _dbn(request: Request) -> Any:
+    return _new("dbn.classifier.DBNELMClassifier", request, generations=rivals.effort(10, request.quick))
+
+
+def _genetic_rbf(request: Request) -> Any:
+    generations = rivals.effort(100, request.quick)
+    return _new("rbf.genetic.CostSensitiveRBFClassifier", request, costs=request.costs, generations=generations)
+
+
+def _rbf_rival(name: str, command: str, alternative: dict[str, Any]) -> Method:
+    return Method(name, lambda request: rivals.rbf_rivals(request.seed, request.quick)[name], command, alternative)
+
+
+def _peer(name: str) -> Method:
+    return Method(
+        name, lambda request: _new("peers.AeonClassifier", request, name=name), "", {"class_weight": "balanced"}
+    )
+
+
+def _labeled_lda(request: Request) -> Any:
+    return make_pipeline(_new("lda.labeled_lda.LabeledLDA", request), _new("pso_svc.PSOSVC", request))
+
+
+METHODS = (
+    Method(
+        "masked autoencoder",
+        _network("autoencoder.classifier.MaskedAutoencoderClassifier"),
+        "masked-autoencoder",
+        {"noise": 0.02},
+    ),
+    Method("CNN-GRU", _network("autoencoder.cnn_gru.CNNGRUClassifier"), "cnn-gru", {"noise": 0.02}),
+    Method("PSO-DBN-ELM", _dbn, "pso-dbn-elm", {"elm_units": 40}),
+    Method(
+        "statistics + PSO-SVM",
+        lambda request: rivals.statistics_svm(request.seed, request.quick),
+        "statistics-pso-svm",
+        {"psosvc__cv": 5},
+    ),
+    Method("cost-sensitive RBF", _genetic_rbf, "cost-sensitive-rbf", {"start": "curves"}),
+    _rbf_rival("plain RBF", "plain-rbf", {"rbfclassifier__units": 150}),
+    _rbf_rival("BP network", "bp-network", {"mlpclassifier__alpha": 0.1}),
+    _rbf_rival("ELM", "elm", {"elmclassifier__units": 150}),
+    _rbf_rival("SVM", "svm", {"svc__C": 30}),
+    Method(
+        "nearest neighbour",
+        lambda request: rivals.nearest_neighbour(),
+        "nearest-neighbour",
+        {"kneighborsclassifier__n_neighbors": 3},
+    ),
+    Method(
+        OURS,
+        lambda request: _new("curve_classifier.classifier.CurveClassifier", request, costs=request.costs),
+        RECOMMENDED,
+    ),
+    Method(
+        FOREST,
+        lambda request: rivals.statistics_forest(request.seed),
+        alternative={"randomforestclassifier__max_features": 0.4},
+    ),
+    _peer("MiniRocket"),
+    _peer("QUANT"),
+    _peer("MultiRocket-Hydra"),
+    Method(
+        "TextClassifier",
+        lambda request: _new("text_classifier.classifier.TextClassifier", request, hierarchy=request.hierarchy),
+        RECOMMENDED,
+        reads="logs",
+    ),
+    Method("LLDA + PSO-SVM", _labeled_lda, "labeled-lda", reads="logs"),
+)
+CURVE_METHODS = {method.name: method for method in METHODS if method.reads == "curves"}
+
+
+def find_method(command: str, reads: str) -> Method:
+    """The method of ``turnout train --method``, in any letter case and with any punctuation."""
+    offered = [method for method in METHODS if method.command and method.reads == reads]
+    for method in offered:
+        if _spelling(command) in (_spelling(method.command), _spelling(method.name)):
+            return method
+    choices = sorted((method.command for method in offered), key=lambda name: name != RECOMMENDED)
+    raise InputError(f"No method {command!r} for {reads}. Choose from: {', '.join(choices)}.")
+
+
+def _spelling(name: str) -> str:
+    """``PSO-DBN-ELM``, ``dbn_elm`` and ``DBNELMClassifier`` are one name."""
+    return re.sub(r"[\W_]+", "", name.lower()).removeprefix("pso").removesuffix("classifier")
+
+
+def curve_classifiers(seed: int = 0, quick: bool = False, costs: Mapping[str, float] | None = None) -> dict[str, Any]:
+    """The curve classifiers that ``turnout train`` offers. Only the cost-sensitive paper's is given the ``costs``."""
+    return {
+        name: method.build(Request(seed, quick, None if name == OURS else costs))
+        for name, method in CURVE_METHODS.items()
+        if method.command
+    }
+
+
+def entrants(seed: int) -> dict[str, Any]:
+    """Every curve classifier at its defaults, the peers included."""
+    return {name: method.build(Request(seed)) for name, method in CURVE_METHODS.items()}
+
+
+def candidates(name: str, seed: int) -> list[Any]:
+    """What a curve classifier may choose from when it is tuned: its defaults, and its alternative if it has one."""
+    method = CURVE_METHODS[name]
+    changes = [{}, method.alternative] if method.alternative else [{}]
+    return [method.build(Request(seed)).set_params(**change) for change in changes]

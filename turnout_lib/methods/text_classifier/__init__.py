@@ -1,0 +1,1 @@
+"""``TextClassifier``: this project's model for logs and reports."""

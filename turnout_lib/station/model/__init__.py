@@ -1,0 +1,1 @@
+"""With labels: training, and model files."""

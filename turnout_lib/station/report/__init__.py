@@ -1,0 +1,1 @@
+"""A diagnosis as tables and as a page."""

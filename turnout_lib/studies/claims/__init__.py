@@ -1,1 +1,0 @@
-"""One module for each paper. Its ``claims(evidence)`` judges what the paper says."""

@@ -1,0 +1,1 @@
+"""Studies that set many methods side by side."""

@@ -1,0 +1,69 @@
+"""The text methods at the second level, on simulated logs and on the real FRA reports."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC, LinearSVC
+
+from turnout_lib.datasets.fra import cause_descriptions, load_fra, split_by_year
+from turnout_lib.evaluation.splits import split
+from turnout_lib.logs import Logs
+from turnout_lib.methods.lda.features import SelectedTerms
+from turnout_lib.methods.lda.labeled_lda import LabeledLDA
+from turnout_lib.methods.lda.two_level import TwoLevelClassifier
+from turnout_lib.methods.peers import TomotopyLLDA
+from turnout_lib.methods.pso_svc import PSOSVC
+from turnout_lib.methods.text_classifier.classifier import TextClassifier
+from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.studies.comparisons.trial import trial
+
+LOGS, FEW, ALL = "simulated logs", "FRA, 386 reports", "FRA, all reports"
+OURS, BASELINE, DESCRIBED = "TextClassifier", "TF-IDF + linear SVM", "TextClassifier, hierarchy and descriptions"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SEEDS = (0, 1, 2)
+
+
+def jobs() -> list[partial]:
+    """Each seed simulates new logs, and draws another 386 reports from 2010-2013."""
+    reports, later = split_by_year(load_fra())
+    found = _jobs(ALL, 0, reports, later, cause_descriptions())
+    for seed in SEEDS:
+        order = np.random.default_rng(seed).permutation(len(reports))
+        found += _jobs(FEW, seed, reports[order[:386]], later, cause_descriptions(), reports[order[386:]].texts)
+        found += _jobs(LOGS, seed, *split(simulate_logs(seed=seed), 0.3, seed, by="label2"))
+    return found
+
+
+def _jobs(
+    setting: str, seed: int, train: Logs, test: Logs, descriptions: Any = None, unlabelled: Any = None
+) -> list[partial]:
+    def job(method: str, model: Any, alternative: dict[str, Any] | None = None, **extra: Any) -> partial:
+        candidates = [model, clone(model).set_params(**alternative)] if alternative else [model]
+        return partial(trial, seed, method, candidates, train, {setting: test}, "label2", **extra)
+
+    topics, tfidf = LabeledLDA(random_state=seed), TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    ours = TextClassifier(
+        dict(zip(train.meta["label2"], train.meta["label"], strict=True)), descriptions, random_state=seed
+    )
+    found = [  # the budget is two candidates; the swarm is itself a search, and ours has one set of defaults
+        job("WF + SVM", make_pipeline(SelectedTerms("frequency"), SVC(C=10)), {"selectedterms__count": 1000}),
+        job("CHI + SVM", make_pipeline(SelectedTerms("chi-square"), SVC(C=10)), {"selectedterms__count": 1000}),
+        job("LLDA + SVM", make_pipeline(topics, SVC(C=10)), {"labeledlda__chi_square": False}),
+        job("LLDA + PSO-SVM", make_pipeline(topics, PSOSVC(random_state=seed))),
+        job("FLLDA + PSO-SVM", TwoLevelClassifier(random_state=seed), coarse=train.labels),
+        job("tomotopy labelled LDA", TomotopyLLDA(random_state=seed), {"alpha": 0.1}),
+        job(
+            BASELINE, make_pipeline(tfidf, LinearSVC(class_weight="balanced", random_state=seed)), {"linearsvc__C": 10}
+        ),
+        job(OURS, TextClassifier(random_state=seed)),
+        job(f"{OURS}, hierarchy", clone(ours).set_params(descriptions=None)),
+    ]
+    if descriptions:
+        found += [job(DESCRIBED, ours), job("... and an encoder", clone(ours).set_params(encoder=ENCODER))]
+    if unlabelled:
+        found.append(job("... and unlabelled reports", ours, unlabelled=unlabelled))
+    return found

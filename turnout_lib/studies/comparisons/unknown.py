@@ -1,0 +1,42 @@
+"""Faults that training never saw: each fault class is left out in turn."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+from sklearn.metrics import roc_auc_score
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.datasets.actuator import load_actuator, split_by_run
+from turnout_lib.datasets.simulated import FLEETS
+from turnout_lib.evaluation.outcome import Outcome
+from turnout_lib.methods.table import OURS, curve_classifiers
+from turnout_lib.studies.comparisons.comparison import common_split
+
+
+def jobs() -> list[partial]:
+    """Our novelty score beside the autoencoder's rule. A unit here is the class that was left out."""
+    splits = {kind: common_split(make(0), 0) for kind, make in FLEETS.items()} | {
+        "actuator": split_by_run(load_actuator())
+    }
+    return [
+        partial(leave_out, name, method, curve_classifiers()[method], *parts, fault)
+        for name, parts in splits.items()
+        for fault in sorted(set(parts[1].labels.tolist()) - {NORMAL})
+        for method in (OURS, "masked autoencoder")
+    ]
+
+
+def leave_out(setting: str, method: str, model: Any, train: Curves, test: Curves, fault: str) -> pd.DataFrame:
+    """How well the novelty score of a model trained without ``fault`` tells it from the other classes."""
+    outcome, known, strange = Outcome(0), train[train.labels != fault], test.labels == fault
+    novelty = clone(model).fit(known, known.labels).novelty(test)
+    found = {
+        "AUROC": roc_auc_score(strange, novelty),
+        "unknown rejected": (novelty[strange] > 1).mean(),
+        "known rejected": (novelty[~strange] > 1).mean(),
+    }
+    for measure, value in found.items():
+        outcome.measure(setting, method, measure, value, f"{setting} {fault}")
+    return outcome.scores

@@ -1,0 +1,1 @@
+"""The PSO-DBN-ELM paper."""

@@ -1,0 +1,1 @@
+"""The Labeled-LDA paper."""

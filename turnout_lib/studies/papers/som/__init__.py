@@ -1,0 +1,1 @@
+"""The SOM-LSTM paper."""
