@@ -108,6 +108,9 @@ def train(
     labels: Annotated[
         Path | None, Option(metavar="FILE", help="A table of labels, or a corrected operations.csv.")
     ] = None,
+    classes: Annotated[
+        Path | None, Option(metavar="FILE", help="For logs: a table of label, label2 and description.")
+    ] = None,
     method: Annotated[str, Option(metavar="NAME", help="A wrong name lists them all.")] = "recommended",
     assignments: Set = None,
     config: Config = None,
@@ -117,11 +120,8 @@ def train(
     from turnout_lib.station.commands import train_file
 
     settings = _settings(config, assignments)
-    typer.echo(
-        train_file(
-            file, out, labels, method, int(settings.get("seed", 0)), read_options(settings), station_options(settings)
-        )
-    )
+    seed = int(settings.get("seed", 0))
+    typer.echo(train_file(file, out, labels, method, seed, read_options(settings), station_options(settings), classes))
 
 
 @app.command()

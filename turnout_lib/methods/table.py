@@ -27,6 +27,7 @@ class Request:
     quick: bool = False
     costs: Mapping[str, float] | None = None
     hierarchy: Mapping[str, str] | None = None
+    descriptions: Mapping[str, list[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ def _peer(name: str) -> Method:
     )
 
 
+def _text_classifier(request: Request) -> Any:
+    known = {"hierarchy": request.hierarchy, "descriptions": request.descriptions}
+    return _new("text_classifier.classifier.TextClassifier", request, **known)
+
+
 def _labeled_lda(request: Request) -> Any:
     return make_pipeline(_new("lda.labeled_lda.LabeledLDA", request), _new("pso_svc.PSOSVC", request))
 
@@ -131,7 +137,7 @@ METHODS = (
     _peer("MultiRocket-Hydra"),
     Method(
         "TextClassifier",
-        lambda request: _new("text_classifier.classifier.TextClassifier", request, hierarchy=request.hierarchy),
+        _text_classifier,
         RECOMMENDED,
         reads="logs",
     ),

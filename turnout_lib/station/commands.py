@@ -6,6 +6,7 @@ from turnout_lib.curves.container import NORMAL
 from turnout_lib.errors import InputError
 from turnout_lib.files import protect_inputs
 from turnout_lib.logs import Logs
+from turnout_lib.readers.classes import attach_classes
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.maintenance import read_maintenance
 from turnout_lib.readers.options import ReadOptions
@@ -56,14 +57,25 @@ def diagnose_file(
 
 
 def train_file(
-    file: Path, out: Path, labels: Path | None, method: str, seed: int, read: ReadOptions, options: StationOptions
+    file: Path,
+    out: Path,
+    labels: Path | None,
+    method: str,
+    seed: int,
+    read: ReadOptions,
+    options: StationOptions,
+    classes: Path | None = None,
 ) -> str:
     """Train on curves or logs, save the model as ``out``, and say how well it did."""
     from turnout_lib.station.model.file import save_model
     from turnout_lib.station.model.training import describe, train
 
-    protect_inputs(out, [file, labels])
+    protect_inputs(out, [file, labels, classes])
     data = read_any(file, labels, read)
+    if classes:
+        if not isinstance(data, Logs):
+            raise InputError(f"--classes describes the classes of logs, and {file.name} holds curves.")
+        data = attach_classes(data, classes, read)
     model = train(data, method, options, seed)
     save_model(model, out)
     return "\n".join([describe(model), *(f"  note: {note}" for note in data.notes), f"Saved {out}"])

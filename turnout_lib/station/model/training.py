@@ -1,32 +1,30 @@
 """Train any method on a station's labels, and score it honestly first."""
 
 import warnings
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.curves.selection import commonest_kind
-from turnout_lib.errors import InputError
-from turnout_lib.evaluation.evidence import Evidence, Interval, interval
+from turnout_lib.evaluation.evidence import Interval
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 from turnout_lib.evaluation.splits import units, with_units
 from turnout_lib.logs import Logs
 from turnout_lib.methods.partition import folds, thin
 from turnout_lib.methods.table import RECOMMENDED, Request, find_method
 from turnout_lib.station.detect.checks import survey
+from turnout_lib.station.model.log_training import train_on_logs
+from turnout_lib.station.model.scoring import FOLDS, MOST_RECORDS, check_labels, describe_baseline, held_out_facts
 from turnout_lib.station.model.trained import Model, examples_of, typical_peaks
 from turnout_lib.station.options import StationOptions
 
-FOLDS, MOST = 3, 10_000
 #: The share of held-out healthy throws that a model may flag where the reference sees nothing.
 FALSE_ALARMS = 0.005
 #: A few faults labelled normal must not silence the model, so this confidence is always enough.
 ENOUGH = 0.99
-_SCORES = ("accuracy", "balanced accuracy", "macro-F1", "miss rate", "false alarm rate", "cost")
 
 
 def train(
@@ -37,34 +35,23 @@ def train(
     Its ``scores`` come from three-fold cross-validation that holds out whole machines (or trains, or spells of time).
     Curves without any labels give a model that is only a reference of what is healthy.
     """
-    costs, by = (options or StationOptions()).costs, "label"
-    if isinstance(data, Logs):
-        model = Model("logs", method, None, data.source, data.simulated)
-        known: Any = data[data.labels != ""]
-        if len(known) and (known.meta["label2"] != "").all():
-            by, model.hierarchy = (
-                "label2",
-                known.meta.groupby("label2")["label"].agg(lambda names: names.mode().iloc[0]).to_dict(),
-            )
-    else:
-        model, usable = _reference(data, method)
-        known = usable[usable.labels != ""]
-        if set(known.labels) <= {NORMAL} and method == RECOMMENDED:
-            return model
-    labels = known.meta[by].to_numpy(dtype=str)
-    if len(set(labels)) < 2:
-        raise InputError(
-            f"{data.source}: training needs labels of two classes or more. Add a 'label' column, or give --labels."
-        )
-    if strange := set(costs) - set(labels):
-        raise InputError(
-            f"station.costs names {strange.pop()!r}, which is not among the labels {sorted(set(labels.tolist()))}."
-        )
-    known = with_units(known[thin(labels, MOST, np.random.default_rng(seed))])
+    costs = (options or StationOptions()).costs
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model.scores = _cross_validate(model, known, by, costs, seed)
-        model.classifier = _fit(model, known, by, costs, seed)
+        if isinstance(data, Logs):
+            return train_on_logs(data, method, costs, seed)
+        return _train_on_curves(data, method, costs, seed)
+
+
+def _train_on_curves(curves: Curves, method: str, costs: dict[str, float], seed: int) -> Model:
+    model, usable = _reference(curves, method)
+    known = usable[usable.labels != ""]
+    if set(known.labels) <= {NORMAL} and method == RECOMMENDED:
+        return model
+    check_labels(known.labels, costs, curves.source)
+    known = with_units(known[thin(known.labels, MOST_RECORDS, np.random.default_rng(seed))])
+    model.scores = _cross_validate(model, known, costs, seed)
+    model.classifier = _fit(model, known, costs, seed)
     return model
 
 
@@ -85,33 +72,24 @@ def _reference(curves: Curves, method: str) -> tuple[Model, Curves]:
     return Model("curves", method, None, curves.source, curves.simulated, {}, *facts), usable
 
 
-def _fit(model: Model, data: Any, by: str, costs: dict[str, float], seed: int) -> Any:
-    present = {name: cost for name, cost in costs.items() if name in set(data.meta[by])}
-    request = Request(seed, costs=present or None, hierarchy=model.hierarchy or None)
-    estimator = find_method(model.method, model.kind).build(request)
-    return Outcome(seed).fit(LEAK_FREE, model.method, estimator, data, by)
+def _fit(model: Model, data: Curves, costs: dict[str, float], seed: int) -> Any:
+    present = {name: cost for name, cost in costs.items() if name in set(data.labels)}
+    estimator = find_method(model.method, model.kind).build(Request(seed, costs=present or None))
+    return Outcome(seed).fit(LEAK_FREE, model.method, estimator, data)
 
 
-def _cross_validate(model: Model, data: Any, by: str, costs: dict[str, float], seed: int) -> dict[str, Any]:
+def _cross_validate(model: Model, data: Curves, costs: dict[str, float], seed: int) -> dict[str, Any]:
     outcome, (groups, unit) = Outcome(seed), units(data)
-    splits = folds(data.meta[by].to_numpy(dtype=str), groups, FOLDS, np.random.default_rng(seed))
+    splits = folds(data.labels, groups, FOLDS, np.random.default_rng(seed))
     mistaken = [0.0]
     for fitted_on, held in splits:
-        fitted = replace(model, classifier=_fit(model, data[fitted_on], by, costs, seed))
-        outcome.test(LEAK_FREE, model.method, fitted.classifier, test := data[held], by)
-        if model.kind == "curves" and not costs and (test.labels == NORMAL).any():
+        fitted = replace(model, classifier=_fit(model, data[fitted_on], costs, seed))
+        outcome.test(LEAK_FREE, model.method, fitted.classifier, test := data[held])
+        if not costs and (test.labels == NORMAL).any():
             said = fitted.diagnose(test[test.labels == NORMAL])
             mistaken += said["confidence"].where(said["diagnosis"] != NORMAL).fillna(0).tolist()
-    facts: dict[str, Any] = {
-        "classes": pd.Series(data.meta[by]).value_counts().to_dict(),
-        "held out": unit,
-        "folds": len(splits),
-        "least confidence": min(float(np.quantile(mistaken, 1 - FALSE_ALARMS, method="higher")), ENOUGH),
-    }
-    if splits:
-        evidence = Evidence(outcome.scores, costs)
-        found = {name: interval(evidence.draws(LEAK_FREE, model.method, name)) for name in _SCORES}
-        facts["scores"] = {name: asdict(value) for name, value in found.items() if np.isfinite(value.value)}
+    facts = held_out_facts(outcome, model.method, data.labels, unit, len(splits), costs)
+    facts["least confidence"] = min(float(np.quantile(mistaken, 1 - FALSE_ALARMS, method="higher")), ENOUGH)
     return facts
 
 
@@ -132,7 +110,8 @@ def describe(model: Model) -> str:
     lines += [
         f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}" for name, found in facts["scores"].items()
     ]
-    if least := facts["least confidence"]:
+    lines += describe_baseline(facts)
+    if least := facts.get("least confidence"):
         lines.append(
             "It called some held-out healthy throws faults. So where the reference sees nothing, it will flag a throw "
             f"only with over {least:.0%} confidence."

@@ -1,0 +1,53 @@
+"""What training on curves and on logs share: the check of the labels, and the held-out scores."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.errors import InputError
+from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
+
+FOLDS = 3
+#: Beyond this many labelled records, the largest classes are thinned.
+MOST_RECORDS = 10_000
+_SCORES = ("accuracy", "balanced accuracy", "macro-F1", "miss rate", "false alarm rate", "cost")
+
+
+def check_labels(labels: np.ndarray, costs: Mapping[str, float], source: str) -> None:
+    """Refuse labels of fewer than two classes, and costs of classes that aren't among them."""
+    classes = set(labels.tolist())
+    if len(classes) < 2:
+        raise InputError(
+            f"{source}: training needs labels of two classes or more. Add a 'label' column, or give --labels."
+        )
+    if strange := set(costs) - classes:
+        raise InputError(f"station.costs names {strange.pop()!r}, which is not among the labels {sorted(classes)}.")
+
+
+def held_out_facts(
+    outcome: Outcome, method: str, labels: np.ndarray, unit: str, folds: int, costs: Mapping[str, float]
+) -> dict[str, Any]:
+    """A model's ``scores``, from the predictions that ``outcome`` tallied over so many ``folds``."""
+    facts: dict[str, Any] = {"classes": pd.Series(labels).value_counts().to_dict(), "held out": unit, "folds": folds}
+    if not folds:
+        return facts
+    evidence = Evidence(outcome.scores, costs)
+    found = {name: interval(evidence.draws(LEAK_FREE, method, name)) for name in _SCORES}
+    facts["scores"] = {name: asdict(value) for name, value in found.items() if np.isfinite(value.value)}
+    tested = evidence.confusion(LEAK_FREE, method).sum(axis=1)
+    facts["largest class"] = {"name": tested.idxmax(), "accuracy": float(tested.max() / tested.sum())}
+    return facts
+
+
+def describe_baseline(facts: Mapping[str, Any]) -> list[str]:
+    """The accuracy of always guessing the largest class, and a warning unless the model's is clearly higher."""
+    if not (largest := facts.get("largest class")):
+        return []
+    lines = [f"Always guessing the largest class, {largest['name']}, has an accuracy of {largest['accuracy']:.1%}."]
+    if facts["scores"]["accuracy"]["low"] <= largest["accuracy"]:
+        lines.append("The model's accuracy is not clearly above that. Label more records of the smaller classes.")
+    return lines
