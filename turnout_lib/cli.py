@@ -184,6 +184,22 @@ def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
 
 
 @app.command()
+def translations(
+    stamp: Annotated[list[str] | None, Option(metavar="CHAPTER", help="Declare this translation current.")] = None,
+    book: Book = None,
+    config: Config = None,
+) -> None:
+    """List the passages whose Chinese has fallen behind the English, and exit with 1 if there are any."""
+    from turnout_lib.book.build.translation import review
+    from turnout_lib.files import SHIPPED
+
+    _settings(config)
+    behind = review(book or SHIPPED, stamp or ())
+    typer.echo("\n\n".join(behind) or "Every translation is current.")
+    raise typer.Exit(1 if behind else 0)
+
+
+@app.command()
 def assign(
     out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
     students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,

@@ -1,9 +1,9 @@
 """Run one chapter with papermill, and make the result fit to publish."""
 
+import ast
 import json
 import logging
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import jupytext
 import nbformat
 import papermill
 from nbformat import NotebookNode
@@ -21,6 +20,9 @@ from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter
 from turnout_lib.errors import BuildError, InputError
 
 KERNEL = "turnout-build"
+#: The matplotlib backend that makes ``plt.show()`` put a figure into the notebook.
+_INLINE_FIGURES = "module://matplotlib_inline.backend_inline"
+_PLAIN_FIGURE = "A figure drawn by the code of this cell"
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def _kernel(cache: Path) -> Iterator[None]:
         ],
         "display_name": KERNEL,
         "language": "python",
-        "env": threads | {"TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"), "MPLBACKEND": "agg"},
+        "env": threads | {"TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"), "MPLBACKEND": _INLINE_FIGURES},
     }
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     before = os.environ.get("JUPYTER_PATH", "")
@@ -56,7 +58,7 @@ def _kernel(cache: Path) -> Iterator[None]:
 
 def execute(chapter: Chapter, parameters: dict[str, Any], cache: Path) -> NotebookNode:
     """The executed notebook. ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``."""
-    notebook = jupytext.reads(chapter.text, "md:myst")
+    notebook = chapter.notebook()
     kernelspec = dict(notebook.metadata["kernelspec"])
     if any(cell.cell_type == "code" for cell in notebook.cells):
         with _kernel(cache):
@@ -107,9 +109,10 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             cell.source = PythonTranslator.codify(shown, "The settings of this build")
             cell.metadata["mystnb"] = {"code_prompt_show": "Show the settings of this build"}
             tags.append("hide-input" if set(shown) - {"results"} else "remove-cell")
-        if cell.cell_type == "markdown":
-            cell.source = re.sub(r"(\]\([\w-]+)\.md(?=[)#])", r"\1.ipynb", cell.source)
+        if "self-check" in tags:
+            tags.append("remove-output")  # in a build it checks the solution; the reader has answered nothing yet
         if "solution" in tags:
+            cell.source = _without_explanation(cell.source)
             cell.metadata["mystnb"] = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}
         if "parameters" in tags:
             cell.metadata["mystnb"] = {"code_prompt_show": "Show this chapter's settings"}
@@ -120,8 +123,20 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
         for output in outputs:
             facts = output.get("metadata", {})
             notebook.metadata.turnout.result.update(facts.pop("turnout_result", {}))
-            if "alt" in facts:
-                cell.metadata["mystnb"] = {"image": {"alt": facts["alt"], "class": "book-figure"}}
+            if "image/png" in output.get("data", {}):
+                alt = facts.get("alt") or facts.get("image/png", {}).get("alt") or _PLAIN_FIGURE
+                cell.metadata.setdefault("mystnb", {})["image"] = {"alt": alt, "class": "book-figure"}
         yield cell
         if stopped:
             return
+
+
+def _without_explanation(source: str) -> str:
+    """A solution without its closing call of ``explain``, whose words follow as its output."""
+    try:
+        last = ast.parse(source).body[-1]
+    except (SyntaxError, IndexError):  # a cell of IPython's own commands, or an empty one
+        return source
+    if not ast.unparse(last).startswith("explain("):
+        return source
+    return "\n".join(source.splitlines()[: last.lineno - 1]).rstrip()

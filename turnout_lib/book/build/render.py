@@ -5,8 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import yaml
+
+from turnout_lib.book.build.sources import CHINESE_SUFFIX, chapters_of
 from turnout_lib.errors import BuildError
 from turnout_lib.font import chinese_font
+from turnout_lib.readers.text import read_text
 
 
 def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
@@ -15,7 +19,7 @@ def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
     source.mkdir(parents=True, exist_ok=True)
     files = {path.name: path.read_bytes() for path in notebooks.iterdir()}
     files["_config.yml"] = (book / "_config.yml").read_bytes()
-    files["_toc.yml"] = (book / "_toc.yml").read_bytes().replace(b"chapters/", b"")
+    files["_toc.yml"] = _contents(book).encode()
     for stale in {path.name for path in source.iterdir() if path.is_file()} - set(files):
         (source / stale).unlink()
     for name, content in files.items():
@@ -44,3 +48,13 @@ def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
     for image in html.glob("_images/*"):
         if image.name not in pages:
             image.unlink()
+
+
+def _contents(book: Path) -> str:
+    """The book's ``_toc.yml`` for the notebooks, which lie in one folder, with a last part for the Chinese pages."""
+    contents = yaml.safe_load(read_text(book / "_toc.yml").replace("chapters/", ""))
+    if chinese := [
+        {"file": name + CHINESE_SUFFIX} for name, chapter in chapters_of(book).items() if chapter.translated
+    ]:
+        contents["parts"].append({"caption": "中文版", "chapters": chinese})
+    return yaml.safe_dump(contents)

@@ -68,8 +68,9 @@ def build(
         if name in wanted or (store / f"{keys[name]}.ipynb").exists() or not chapters[name].defaults
     ]
     keys[front] = _digest([], keys[front], [keys[name] for name in built])
+    translations = {name: chapter.translation for name, chapter in chapters.items() if chapter.translated}
     edition = _digest(
-        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static"],
+        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static", *translations.values()],
         keys[front],
     )
     stamp = out / "html" / ".edition"
@@ -81,7 +82,7 @@ def build(
     with publishing(out, OUTPUTS) as new:
         from turnout_lib.book.build.staging import Stage
 
-        stage = Stage(new, store, keys, report, len(built) + 1)
+        stage = Stage(new, store, keys, report, len(built) + 1, translations)
         stage.add([(chapters[name], parameters[name]) for name in built], workers or os.cpu_count() or 1)
         for name in set(others) - set(built):
             stage.leave_out(chapters[name])

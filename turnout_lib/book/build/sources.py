@@ -14,6 +14,8 @@ from turnout_lib.readers.text import read_text
 
 #: The settings whose values are the user's files.
 FILE_SETTINGS = ("curves", "logs", "labels", "lexicon")
+#: Ends the name of a chapter's Chinese page and notebook.
+CHINESE_SUFFIX = "-zh"
 _GATHER = re.compile(r"^% gather: (.+)$", re.MULTILINE)
 
 
@@ -28,6 +30,22 @@ class Chapter:
         """The file's name without its ending."""
         return self.path.stem
 
+    @property
+    def translation(self) -> Path:
+        """Where the chapter's Chinese prose is, if it has any."""
+        return self.path.parent / "zh" / self.path.name
+
+    @property
+    def translated(self) -> bool:
+        """Whether the chapter has a Chinese page."""
+        return self.translation.is_file()
+
+    def notebook(self) -> Any:
+        """The source as a notebook that hasn't been run."""
+        import jupytext
+
+        return jupytext.reads(self.text, "md:myst")
+
     @cached_property
     def text(self) -> str:
         """The source. A line ``% gather: HEADING`` stands for that section of every other chapter that has one."""
@@ -41,7 +59,12 @@ class Chapter:
     @property
     def title(self) -> str:
         """The first heading."""
-        return next((line[2:] for line in self.text.splitlines() if line.startswith("# ")), self.name)
+        return _first_heading(self.text) or self.name
+
+    @property
+    def chinese_title(self) -> str:
+        """The first heading of the translation."""
+        return _first_heading(read_text(self.translation)) or self.title
 
     @cached_property
     def defaults(self) -> dict[str, Any]:
@@ -56,6 +79,10 @@ class Chapter:
             raise InputError(
                 f"{self.path.name}: the parameters cell must hold only 'name = plain value' lines."
             ) from None
+
+
+def _first_heading(text: str) -> str:
+    return next((line[2:] for line in text.splitlines() if line.startswith("# ")), "")
 
 
 def chapters_of(book: Path) -> dict[str, Chapter]:

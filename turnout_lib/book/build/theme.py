@@ -1,6 +1,21 @@
-"""A Sphinx extension that takes out of the pages what this book has no use for."""
+"""A Sphinx extension that fits the theme to this book: a language switch in, and what it has no use for out."""
 
 from typing import Any
+
+from turnout_lib.book.build.sources import CHINESE_SUFFIX
+
+
+def _add_language_switch(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """On a page that exists in both languages, link to the other one."""
+    english = page.removesuffix(CHINESE_SUFFIX)
+    if not {english, english + CHINESE_SUFFIX} <= app.env.found_docs:
+        return
+    if page == english:
+        choices = f'<b>English</b><a lang="zh-CN" href="{context["pathto"](english + CHINESE_SUFFIX)}">中文</a>'
+    else:
+        choices = f'<a lang="en" href="{context["pathto"](english)}">English</a><b>中文</b>'
+        context["language"] = "zh-CN"
+    context["body"] = f'<nav class="language-switch" aria-label="Language 语言">{choices}</nav>{context["body"]}'
 
 
 def _drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
@@ -17,7 +32,8 @@ def _skip_plumbing(app: Any, what: str, name: str, member: Any, skip: bool, opti
 
 
 def setup(app: Any) -> dict[str, bool]:
-    """Connect both filters."""
+    """Connect the switch and the filters."""
+    app.connect("html-page-context", _add_language_switch)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("autodoc-skip-member", _skip_plumbing)
     return {"parallel_read_safe": True}

@@ -73,13 +73,10 @@ class Page:
                 "Simulated data",
                 f"This page runs on the {self.source}, unless a figure says otherwise. No result on it was "
                 "measured on a real turnout fault.",
+                zh=("仿真数据", "除图中另有说明外，本页使用仿真数据。其中没有任何结果是在真实道岔故障上测得的。"),
             )
         if quick:
-            show.banner(
-                "warning",
-                "Quick build",
-                "Training is cut short to save time. These are not the papers' settings: draw no conclusions.",
-            )
+            show.quick_notice()
         show.keep(source=self.source, simulated=self.simulated, own_data=self.own, quick=quick, seed=seed)
 
     def _announce_own(self) -> None:
@@ -91,7 +88,13 @@ class Page:
             )
             size += f"; channels used: {', '.join(self.data.channels)}"
         heading = "Simulated data, from a file" if self.simulated else "Your data"
-        show.banner("important", heading, " ".join([f"This page shows {self.data.source} ({size}).", *self.data.notes]))
+        chinese = (
+            "来自文件的仿真数据" if self.simulated else "您的数据",
+            " ".join([f"本页显示 {self.data.source}（{size}）。", *self.data.notes]),
+        )
+        show.banner(
+            "important", heading, " ".join([f"This page shows {self.data.source} ({size}).", *self.data.notes]), chinese
+        )
 
     def stop(self, needs: str) -> NoReturn:
         """End the page here, saying what the rest would need."""
@@ -105,9 +108,9 @@ class Page:
         except Unavailable as lack:
             self.stop(str(lack))
 
-    def figure(self, axes: Any, caption: str, source: str = "") -> None:
+    def figure(self, axes: Any, caption: str, source: str = "", zh: str = "") -> None:
         """Show a figure of this page's data, or of another ``source``."""
-        show.figure(axes, caption, (source or self.source) + (", quick build" if self.quick else ""))
+        show.figure(axes, caption, (source or self.source) + (", quick build" if self.quick else ""), zh)
 
     def labelled(self) -> Any:
         """The data to train on. Without enough labels the page ends here."""

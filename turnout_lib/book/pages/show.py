@@ -1,4 +1,7 @@
-"""What a chapter puts on its page. Everything is escaped HTML, so names and log text stay text."""
+"""What a chapter puts on its page. Everything is escaped HTML, so names and log text stay text.
+
+Where a function takes ``zh``, that is the same content in Chinese, which the chapter's Chinese page shows instead.
+"""
 
 import io
 import re
@@ -10,24 +13,43 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from matplotlib.figure import Figure
 
 _INTERVAL = re.compile(r" (\([-+\d.,%]+ to [-+\d.,%]+\))</td>")
 _BOX = "border:1px solid #8888;border-radius:6px;padding:.35em .6em;text-align:center;background:#0072b214"
 
 
-def html(markup: str, **metadata: Any) -> None:
+def html(markup: str, zh: str | None = None, **metadata: Any) -> None:
     """Show markup that the caller has escaped."""
-    display({"text/html": markup}, raw=True, metadata=metadata)
+    display({"text/html": markup}, raw=True, metadata=metadata | ({"zh": zh} if zh else {}))
 
 
-def say(text: str) -> None:
+def say(text: str, zh: str = "") -> None:
     """A paragraph of computed prose."""
-    html(f'<p class="computed">{escape(text)}</p>')
+    html(_paragraph(text, "computed"), zh and _paragraph(zh, "computed"))
 
 
-def banner(kind: str, heading: str, text: str) -> None:
+def _paragraph(text: str, style: str) -> str:
+    return f'<p class="{style}">{escape(text)}</p>'
+
+
+def banner(kind: str, heading: str, text: str, zh: tuple[str, str] | None = None) -> None:
     """A notice that stands out. ``kind`` is a Sphinx admonition class."""
-    html(f'<div class="admonition {kind}"><p class="admonition-title">{escape(heading)}</p><p>{escape(text)}</p></div>')
+    html(_banner(kind, heading, text), _banner(kind, *zh) if zh else None)
+
+
+def _banner(kind: str, heading: str, text: str) -> str:
+    return f'<div class="admonition {kind}">{_paragraph(heading, "admonition-title")}<p>{escape(text)}</p></div>'
+
+
+def quick_notice() -> None:
+    """Warn that this is a quick build."""
+    banner(
+        "warning",
+        "Quick build",
+        "Training is cut short to save time. These are not the full settings: draw no conclusions.",
+        zh=("快速构建", "为节省时间，训练被提前截断。这不是完整的设置，请勿据此下结论。"),
+    )
 
 
 def listing(text: str) -> None:
@@ -35,8 +57,18 @@ def listing(text: str) -> None:
     html(f'<pre class="listing">{escape(text)}</pre>')
 
 
-def table(frame: pd.DataFrame, caption: str, index: bool = True, folded: bool = False) -> None:
+def table(
+    frame: pd.DataFrame,
+    caption: str,
+    index: bool = True,
+    folded: bool = False,
+    zh: tuple[pd.DataFrame, str] | None = None,
+) -> None:
     """A table under its caption, which opens it if it is ``folded``."""
+    html(_table(frame, caption, index, folded), _table(*zh, index, folded) if zh else None)
+
+
+def _table(frame: pd.DataFrame, caption: str, index: bool, folded: bool) -> str:
     with pd.option_context("display.max_colwidth", None):
         markup = frame.to_html(
             index=index, border=0, na_rep="", float_format=lambda x: f"{x:.3g}", classes="book-table"
@@ -44,18 +76,24 @@ def table(frame: pd.DataFrame, caption: str, index: bool = True, folded: bool = 
     markup = _INTERVAL.sub(r' <span class="interval">\1</span></td>', markup)
     outer, inner = ("details", "summary") if folded else ("div", "p")
     heading = f'<{inner} class="table-caption">{escape(caption)}</{inner}>'
-    html(f'<{outer}>{heading}<div class="table-scroll" tabindex="0">{markup}</div></{outer}>')
+    return f'<{outer}>{heading}<div class="table-scroll" tabindex="0">{markup}</div></{outer}>'
 
 
-def figure(axes: Any, caption: str, source: str) -> None:
+def figure(axes: Any, caption: str, source: str, zh: str = "") -> None:
     """A figure, stamped with its data's ``source`` so that a copy of it still says what it shows."""
     canvas = np.ravel(axes)[0].figure
+    image = stamped_png(canvas, source)
+    plt.close(canvas)
+    display({"image/png": image}, raw=True, metadata={"alt": caption, "zh": zh})
+    html(_paragraph(caption, "figure-note"), zh and _paragraph(zh, "figure-note"))
+
+
+def stamped_png(canvas: Figure, source: str) -> bytes:
+    """The figure as an image, with ``source`` written under it."""
     canvas.text(1, 0, source, ha="right", va="top", fontsize=7, color="#555555")
     image = io.BytesIO()
     canvas.savefig(image, format="png", dpi=130, bbox_inches="tight", facecolor="white")
-    plt.close(canvas)
-    display({"image/png": image.getvalue()}, raw=True, metadata={"alt": caption})
-    html(f'<p class="figure-note">{escape(caption)}</p>')
+    return image.getvalue()
 
 
 def embedded(document: str, title: str) -> None:
@@ -80,6 +118,10 @@ def diagram(*steps: str | Sequence[str]) -> None:
     html(f'<div role="group" aria-label="Diagram of the method" style="{style}">{"<span>→</span>".join(columns)}</div>')
 
 
-def bullets(points: Sequence[str]) -> None:
+def bullets(points: Sequence[str], zh: Sequence[str] = ()) -> None:
     """A list of computed sentences."""
-    html("<ul>" + "".join(f"<li>{escape(point)}</li>" for point in points) + "</ul>")
+    html(_list(points), _list(zh) if zh else None)
+
+
+def _list(points: Sequence[str]) -> str:
+    return "<ul>" + "".join(f"<li>{escape(point)}</li>" for point in points) + "</ul>"
