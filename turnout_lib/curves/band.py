@@ -1,9 +1,18 @@
-"""The band that healthy curves keep to, and the stretch of a curve that holds the most evidence."""
+"""The band that healthy curves keep to, and the abnormal stretch: the run of samples that holds the most evidence."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-_MOST_CURVES = 100
+#: The band's lower and upper edge. So many curves, evenly spaced, fix them well enough.
+BAND_QUANTILES, _MOST_CURVES = (0.05, 0.95), 100
+#: A channel is clearly outside the band at this share of its level, in a mean over so many samples.
+_CLEARLY_OUTSIDE, _SMOOTHING = 0.05, 3
+#: The evidence of a sample inside the band. A change of texture or timing may never leave it.
+_INSIDE = 0.1
+#: Evidence below this share of the peak counts against a stretch.
+_BACKGROUND = 1 / 8
 
 
 def _padded(array: np.ndarray, length: int) -> np.ndarray:
@@ -11,22 +20,24 @@ def _padded(array: np.ndarray, length: int) -> np.ndarray:
     return np.pad(kept, [(0, 0)] * (array.ndim - 1) + [(0, length - kept.shape[-1])])
 
 
-def healthy_band(curves: list[np.ndarray]) -> np.ndarray:
-    """The 5th and 95th percentiles at each moment, of shape (2, channels, samples)."""
-    some = curves[:: -(-len(curves) // _MOST_CURVES)]
-    length = max(curve.shape[1] for curve in some)
-    return np.quantile([_padded(curve, length) for curve in some], [0.05, 0.95], axis=0)
+def healthy_band(curves: Sequence[np.ndarray]) -> np.ndarray:
+    """The ``BAND_QUANTILES`` at each moment, of shape (2, channels, samples). A curve that has ended counts as 0."""
+    some = curves[:: int(np.ceil(len(curves) / _MOST_CURVES))]
+    padded = np.zeros((len(some), len(some[0]), max(curve.shape[1] for curve in some)))
+    for row, curve in zip(padded, some, strict=True):
+        row[:, : curve.shape[1]] = curve
+    return np.quantile(padded, BAND_QUANTILES, axis=0)
 
 
 def outside(curve: np.ndarray, band: np.ndarray, levels: np.ndarray) -> np.ndarray:
     """For each sample, 0.1 inside the band, rising to 1.1 once some channel is a tenth of its level outside."""
     low, high = _padded(band, curve.shape[1])
     excess = (np.maximum(curve - high, low - curve).clip(0) / levels).max(axis=0)
-    return np.tanh(uniform_filter1d(excess, 3) / 0.05) + 0.1
+    return np.tanh(uniform_filter1d(excess, _SMOOTHING) / _CLEARLY_OUTSIDE) + _INSIDE
 
 
 def densest(evidence: np.ndarray) -> tuple[int, int]:
-    """The run of samples that most exceeds an eighth of the peak."""
-    area = np.append(0, np.cumsum(evidence - evidence.max() / 8))
+    """The run of samples whose ``evidence`` most exceeds the background; all of them if none does."""
+    area = np.append(0, np.cumsum(evidence - _BACKGROUND * evidence.max()))
     right = int((area - np.minimum.accumulate(area)).argmax())
     return (int(area[:right].argmin()), right) if right else (0, len(evidence))

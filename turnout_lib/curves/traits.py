@@ -1,98 +1,183 @@
-"""Traits of a curve: its durations, levels, shape and texture, measured from its own landmarks."""
+"""Traits of a curve: its levels, shape and texture, measured from its own landmarks.
+
+Stored models read these columns. Add a new trait at the end, and never change what an existing one measures.
+"""
 
 from itertools import pairwise
 
 import numpy as np
 from numba import njit
 
-#: Edges, as shares of the motor's run, of the stretches whose levels are measured.
+#: Edges, as shares of the motor's run, of the stretches whose levels are measured. They are closest at the two ends,
+#: where unlocking and locking are brief.
 SHARES = np.array([0.0, 0.04, 0.09, 0.15, 0.22, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95, 1.0])
+#: Edges of the longer sections in which texture is measured. The inrush and the final fall are left out.
 SECTIONS = np.array([0.08, 0.25, 0.55, 0.8, 0.98])
-_BINS, _PARTS, _SCALES = len(SHARES) - 1, len(SECTIONS) - 1, 4
-#: Each family of traits, and how many it has for one signal.
-FAMILIES = {"level": 3, "shape": _BINS, "course": _BINS, "ending": 3, "texture": _SCALES + 2 * _PARTS, "events": 4}
-SIZE = sum(FAMILIES.values())
+#: The widths, in samples, at which roughness is measured. The narrowest is called ripple, and the widest waves.
+WIDTHS = (1, 2, 4, 8)
+#: The part of the run that gives the early level: after the inrush, and before most faults begin.
+EARLY_FROM, EARLY_TO = 0.1, 0.3
+#: The shares of a usual run that count as the end of the record, and as the end of the run.
+RECORD_END_SHARE, RUN_END_SHARE = 0.08, 0.06
+#: Where a missing indication step is looked for, as a share of a usual run.
+STEP_SHARE = 0.15
+#: A dip or a spike stands out from the samples this far before and after it.
+EVENT_REACH = 5
+#: Floors that keep logarithms finite: of a level, as a share of the usual one, and of roughness, as a share of the level.
+LEAST_LEVEL, LEAST_ROUGHNESS = 0.02, 2e-3
+#: The mean size of the second difference of white noise whose standard deviation is 1.
+_NOISE_ROUGHNESS = np.sqrt(6 * 2 / np.pi)
 
 
-@njit(cache=True, fastmath=True)
-def _mean(area: np.ndarray, left: float, right: float) -> float:
-    """The mean between two fractional sample numbers, from the running sum; past the end the signal is 0."""
-    last = len(area) - 1
-    total = 0.0
-    for edge, sign in ((float(right), 1.0), (float(left), -1.0)):
-        at = min(max(edge, 0.0), last)
-        whole = min(int(at), last - 1)
-        total += sign * (area[whole] + (at - whole) * (area[whole + 1] - area[whole]))
-    return total / max(right - left, 1e-9)
+def _named(stem: str, edges: np.ndarray) -> list[str]:
+    return [f"{stem} {left:.0%}-{right:.0%}" for left, right in pairwise(edges)]
 
 
-@njit(cache=True, fastmath=True)
-def _roughness(area: np.ndarray, left: int, right: int, width: int) -> float:
-    """The mean size of a second difference of block means: ripple at this width, blind to level and slope."""
-    total, count = 0.0, 0
-    for i in range(left, right - 3 * width + 1):
-        total += abs(area[i + 3 * width] - 3 * area[i + 2 * width] + 3 * area[i + width] - area[i]) / width
-        count += 1
-    return total / count if count else 0.0
+#: The traits of one signal, by family. Levels and textures are logarithms; the rest are shares of a level.
+FAMILIES = {
+    "level": ["level", "early level", "peak"],
+    "shape": _named("shape", SHARES),
+    "course": _named("course", SHARES),
+    "ending": ["step", "end of record", "end of run"],
+    "texture": [*(f"roughness {width}" for width in WIDTHS), *_named("ripple", SECTIONS), *_named("sway", SECTIONS)],
+    "events": ["dip", "spike", "lowest", "highest"],
+}
+NAMES = [name for names in FAMILIES.values() for name in names]
+SIZE = len(NAMES)
+
+
+def _columns(names: list[str]) -> np.ndarray:
+    return np.array([NAMES.index(name) for name in names])
+
+
+LEVEL, EARLY_LEVEL, PEAK = _columns(FAMILIES["level"]).tolist()
+SHAPE = _columns(FAMILIES["shape"])
+COURSE = _columns(FAMILIES["course"])
+STEP, RECORD_END, RUN_END = _columns(FAMILIES["ending"]).tolist()
+ROUGHNESS = _columns([f"roughness {width}" for width in WIDTHS])
+RIPPLE, WAVES = ROUGHNESS[[0, -1]].tolist()
+SECTION_RIPPLE = _columns(_named("ripple", SECTIONS))
+SECTION_SWAY = _columns(_named("sway", SECTIONS))
+DIP, SPIKE, LOWEST, HIGHEST = _columns(FAMILIES["events"]).tolist()
 
 
 @njit(cache=True, fastmath=True)
 def measure(
     signal: np.ndarray, offsets: np.ndarray, marks: np.ndarray, usual_run: float, usual_level: float
 ) -> np.ndarray:
-    """The traits of one signal of every curve, of shape (curves, SIZE), in the order of ``FAMILIES``."""
-    out, tiny = np.zeros((len(marks), SIZE)), 0.02 * usual_level
+    """The traits of one signal of every curve, of shape (curves, SIZE), in the order of ``NAMES``.
+
+    The curves lie end to end in ``signal`` and begin at ``offsets``; ``marks`` are their landmarks. ``usual_run``, in
+    samples, and ``usual_level`` are those of a healthy curve.
+    """
+    table = np.zeros((len(marks), SIZE))
+    least = LEAST_LEVEL * usual_level
     for i in range(len(marks)):
-        s, (start, stop, end), row = signal[offsets[i] : offsets[i + 1]], marks[i], out[i]
-        area = np.zeros(len(s) + 1)
-        area[1:] = np.cumsum(s)
+        curve = signal[offsets[i] : offsets[i + 1]]
+        start, stop, end = marks[i]
         run = max(stop - start, 1)
-        body = s[start + run // 10 : start + run]
-        level = max(abs(np.median(body)), tiny)
-        early = max(abs(_mean(area, start + 0.1 * min(run, usual_run), start + 0.3 * min(run, usual_run))), tiny)
-        row[0], row[1], row[2] = np.log(level), np.log(early), np.log(max(np.abs(s).max(), tiny))
-        at = 3
-        for j in range(_BINS):
-            row[at + j] = _mean(area, start + SHARES[j] * run, start + SHARES[j + 1] * run) / level
-            # The same stretches at the usual pace, and held at the last level: where a throw left its usual course.
-            left, right = SHARES[j] * usual_run, SHARES[j + 1] * usual_run
-            left, right = min(left, max(run - (right - left), 0)), min(right, run)
-            row[at + _BINS + j] = _mean(area, start + left, start + right) / level
-        at += 2 * _BINS
-        row[at] = np.median(s[stop:end]) / usual_level if end > stop else 0.0
-        row[at + 1] = _mean(area, max(end - 0.08 * usual_run, 0), max(end, 1)) / usual_level
-        row[at + 2] = _mean(area, max(stop - 0.06 * usual_run, 0), max(stop, 1)) / usual_level
-        at += 3
-        for j in range(_SCALES):
-            row[at + j] = np.log(_roughness(area, start + run // 8, stop, 2**j) / level + 2e-3)
-        for j in range(_PARTS):
-            left, right = start + int(SECTIONS[j] * run), start + int(SECTIONS[j + 1] * run)
-            row[at + _SCALES + j] = np.log(_roughness(area, left, right, 1) / level + 2e-3)
-            row[at + _SCALES + _PARTS + j] = np.log((s[left:right].std() if right > left else 0.0) / level + 2e-3)
-        at += _SCALES + 2 * _PARTS
-        dip = spike = 0.0
-        for j in range(5, len(body) - 1):
-            before, after = body[j - 5], body[min(j + 5, len(body) - 1)]
-            dip, spike = max(dip, min(before, after) - body[j]), max(spike, body[j] - max(before, after))
-        row[at], row[at + 1], row[at + 2], row[at + 3] = (
-            dip / level,
-            spike / level,
-            body.min() / level,
-            body.max() / level,
-        )
-    return out
+        area = np.zeros(len(curve) + 1)
+        area[1:] = np.cumsum(curve)
+        body = curve[start + run // 10 : start + run]  # the run without its inrush
+        level = max(abs(np.median(body)), least)
+        early = _mean(area, start + EARLY_FROM * min(run, usual_run), start + EARLY_TO * min(run, usual_run))
+
+        row = table[i]
+        row[LEVEL] = np.log(level)
+        row[EARLY_LEVEL] = np.log(max(abs(early), least))
+        row[PEAK] = np.log(max(np.abs(curve).max(), least))
+        row[STEP] = np.median(curve[stop:end]) / usual_level if end > stop else 0.0
+        row[RECORD_END] = _mean(area, max(end - RECORD_END_SHARE * usual_run, 0), max(end, 1)) / usual_level
+        row[RUN_END] = _mean(area, max(stop - RUN_END_SHARE * usual_run, 0), max(stop, 1)) / usual_level
+        _measure_shape(row, area, start, run, usual_run, level)
+        _measure_texture(row, curve, area, start, stop, level)
+        _measure_events(row, body, level)
+    return table
+
+
+def ripple_share(roughness: np.ndarray) -> np.ndarray:
+    """A column of roughness, such as ``RIPPLE``, as the standard deviation of noise that rough, over the level."""
+    return np.maximum(np.exp(roughness) - LEAST_ROUGHNESS, 0) / _NOISE_ROUGHNESS
 
 
 def spans(marks: np.ndarray, usual_run: float) -> np.ndarray:
     """The samples that each of a signal's traits is measured on, of shape (SIZE, 2), for one curve's ``marks``."""
     start, stop, end = marks
     run = max(stop - start, 1)
+    found = np.tile([float(start), float(stop)], (SIZE, 1))
+    found[EARLY_LEVEL] = start + np.array([EARLY_FROM, EARLY_TO]) * min(run, usual_run)
+    found[PEAK] = start + SHARES[:2] * run
+    found[SHAPE] = list(pairwise(start + SHARES * run))
+    found[COURSE] = [_held(left, right, stop) for left, right in pairwise(start + SHARES * usual_run)]
+    found[STEP] = stop, max(end, stop + STEP_SHARE * usual_run)
+    found[RECORD_END] = end - RECORD_END_SHARE * usual_run, end
+    found[RUN_END] = stop - RUN_END_SHARE * usual_run, stop
+    found[SECTION_RIPPLE] = found[SECTION_SWAY] = list(pairwise(start + SECTIONS * run))
+    return found
 
-    def parts(edges: np.ndarray) -> list[tuple[float, float]]:
-        return list(pairwise(start + edges))
 
-    whole, sections = (start, stop), parts(SECTIONS * run)
-    level = [whole, (start + 0.1 * min(run, usual_run), start + 0.3 * min(run, usual_run)), (start, start + 0.04 * run)]
-    course = [(min(left, stop - (right - left)), min(right, stop)) for left, right in parts(SHARES * usual_run)]
-    ending = [(stop, max(end, stop + 0.15 * usual_run)), (end - 0.08 * usual_run, end), (stop - 0.06 * usual_run, stop)]
-    return np.array([*level, *parts(SHARES * run), *course, *ending, *[whole] * _SCALES, *sections * 2, *[whole] * 4])
+@njit(cache=True, fastmath=True)
+def _held(left: float, right: float, stop: float) -> tuple[float, float]:
+    """A stretch, moved back if need be so that it ends by ``stop``."""
+    return min(left, stop - (right - left)), min(right, stop)
+
+
+@njit(cache=True, fastmath=True)
+def _measure_shape(row: np.ndarray, area: np.ndarray, start: int, run: int, usual_run: float, level: float) -> None:
+    """``SHAPE`` follows the curve's own pace. ``COURSE`` keeps the usual pace, and so shows where a throw left it."""
+    for j in range(len(SHAPE)):
+        row[SHAPE[j]] = _mean(area, start + SHARES[j] * run, start + SHARES[j + 1] * run) / level
+        left, right = _held(SHARES[j] * usual_run, SHARES[j + 1] * usual_run, run)
+        row[COURSE[j]] = _mean(area, start + max(left, 0), start + right) / level
+
+
+@njit(cache=True, fastmath=True)
+def _measure_texture(row: np.ndarray, curve: np.ndarray, area: np.ndarray, start: int, stop: int, level: float) -> None:
+    run = max(stop - start, 1)
+    settled = start + run // 8
+    for j, width in enumerate(WIDTHS):
+        row[ROUGHNESS[j]] = np.log(_roughness(area, settled, stop, width) / level + LEAST_ROUGHNESS)
+    for j in range(len(SECTION_RIPPLE)):
+        left = start + int(SECTIONS[j] * run)
+        right = start + int(SECTIONS[j + 1] * run)
+        sway = curve[left:right].std() if right > left else 0.0
+        row[SECTION_RIPPLE[j]] = np.log(_roughness(area, left, right, 1) / level + LEAST_ROUGHNESS)
+        row[SECTION_SWAY[j]] = np.log(sway / level + LEAST_ROUGHNESS)
+
+
+@njit(cache=True, fastmath=True)
+def _measure_events(row: np.ndarray, body: np.ndarray, level: float) -> None:
+    dip = spike = 0.0
+    for j in range(EVENT_REACH, len(body) - 1):
+        before = body[j - EVENT_REACH]
+        after = body[min(j + EVENT_REACH, len(body) - 1)]
+        dip = max(dip, min(before, after) - body[j])
+        spike = max(spike, body[j] - max(before, after))
+    row[DIP] = dip / level
+    row[SPIKE] = spike / level
+    row[LOWEST] = body.min() / level
+    row[HIGHEST] = body.max() / level
+
+
+@njit(cache=True, fastmath=True)
+def _mean(area: np.ndarray, left: float, right: float) -> float:
+    """The mean between two fractional sample numbers, from the running sum; past the end the signal is 0."""
+    return (_area_to(area, right) - _area_to(area, left)) / max(right - left, 1e-9)
+
+
+@njit(cache=True, fastmath=True)
+def _area_to(area: np.ndarray, edge: float) -> float:
+    last = len(area) - 1
+    at = min(max(edge, 0.0), last)
+    whole = min(int(at), last - 1)
+    return area[whole] + (at - whole) * (area[whole + 1] - area[whole])
+
+
+@njit(cache=True, fastmath=True)
+def _roughness(area: np.ndarray, left: int, right: int, width: int) -> float:
+    """The mean size of a second difference of block means: ripple at this width, blind to level and slope."""
+    starts = range(left, right - 3 * width + 1)
+    total = 0.0
+    for i in starts:
+        total += abs(area[i + 3 * width] - 3 * area[i + 2 * width] + 3 * area[i + width] - area[i]) / width
+    return total / max(len(starts), 1)

@@ -9,7 +9,7 @@ from turnout_lib.curves import traits
 from turnout_lib.curves.container import Curves
 from turnout_lib.curves.stages import find_landmarks
 
-_FAMILY = np.repeat(np.arange(len(traits.FAMILIES)), list(traits.FAMILIES.values()))
+_FAMILY = np.repeat(np.arange(len(traits.FAMILIES)), [len(names) for names in traits.FAMILIES.values()])
 _BALANCE = np.isin(_FAMILY, [list(traits.FAMILIES).index(name) for name in ("level", "events")])
 _TIMES = 5
 

@@ -10,7 +10,7 @@ from turnout_lib.curves import traits
 from turnout_lib.curves.container import PHASES, Curves
 from turnout_lib.curves.stages import drive_rows, landmarks
 
-_AT = dict(zip(traits.FAMILIES, np.cumsum([0, *traits.FAMILIES.values()]).tolist(), strict=False))
+_AT = dict(zip(traits.FAMILIES, np.cumsum([0, *map(len, traits.FAMILIES.values())]).tolist(), strict=False))
 _CHUNK = 4096
 
 
