@@ -42,6 +42,8 @@ def _as_text(cell: str) -> str:
 def curve_table(curves: Curves) -> pd.DataFrame:
     """The plain layout: a row for each operation and channel, with the samples packed in ``values``."""
     meta = curves.meta[list(META_DEFAULTS)].dropna(axis=1, how="all")
+    if (meta["station"] == "").all():
+        meta = meta.drop(columns="station")
     table = meta.loc[meta.index.repeat(len(curves.channels))].assign(channel=curves.channels * len(curves))
     if curves.simulated:
         table["simulated"] = "yes"

@@ -43,7 +43,7 @@ def test_ids_that_excel_would_change_are_guarded_and_still_match(tmp_path):
 
 
 def test_maintenance():
-    assert read_maintenance(SAMPLES / "maintenance.csv").astype(str).to_numpy().tolist() == [
+    assert read_maintenance(SAMPLES / "maintenance.csv")[["turnout", "time"]].astype(str).to_numpy().tolist() == [
         ["007", "2024-03-20"],
         ["1/3", "2024-04-02"],
     ]

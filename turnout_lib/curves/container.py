@@ -16,7 +16,7 @@ UNITS = {
 }  # fmt: skip
 META_DEFAULTS: dict[str, Any] = {
     "operation_id": "", "turnout": "", "time": pd.NaT, "direction": "", "label": "", "interval_s": INTERVAL_S,
-    "machine_type": "", "from_s": np.nan, "to_s": np.nan,
+    "machine_type": "", "from_s": np.nan, "to_s": np.nan, "station": "", "temperature": np.nan,
 }  # fmt: skip
 SKIPPED_COLUMNS = ["file", "row", "reason"]
 

@@ -69,7 +69,8 @@ class Columns:
     @cached_property
     def facts(self) -> pd.DataFrame:
         """What each row says of its operation. ``problem`` is the reason why a row can't be used, if there is one."""
-        frame = pd.DataFrame({role: self.text(role) for role in ("operation_id", "turnout", "machine_type")})
+        frame = pd.DataFrame({role: self.text(role) for role in ("operation_id", "turnout", "station", "machine_type")})
+        frame["temperature"] = self.number("temperature")
         frame["label"] = self.labels
         frame["direction"] = cells.each(self.text("direction"), cells.direction)
         frame["simulated"] = self.simulated

@@ -13,7 +13,9 @@ from turnout_lib.readers import cells, operations, units
 from turnout_lib.readers.labels import attach_labels
 from turnout_lib.readers.layouts import NoCurvesError, Skip, read_traces
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.tables import TABLES, list_files, read_tables
+from turnout_lib.readers.turnouts import name_turnouts
 
 
 def read_curves(path: str | Path, labels: str | Path | None = None, options: ReadOptions | None = None) -> Curves:
@@ -50,6 +52,7 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     if traces.empty:
         file, row, reason = skipped[-1]
         raise InputError(f"{file}, row {row}: {reason}. No row holds a usable curve.")
+    traces = name_turnouts(traces.assign(typed_turnout=traces["turnout"]), Remarks(notes))
     values, channels, meta = operations.gather(units.convert(traces, options, notes), options, notes)
     used = {(file, row) for file, rows in zip(traces["file"], traces["rows"], strict=True) for row in rows}
     # A row with a column for each channel may give some channels and not others.

@@ -1,10 +1,10 @@
 """What a column's header says: its role, its unit and the sampling interval."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.spelling import fold, squash
 
 _CHANNEL_NAMES = {
     **{
@@ -37,6 +37,10 @@ _ROLE_NAMES = {
     "to_s": "tos 故障结束",
     "text": "text log narrative report description message content 文本 日志 日志内容 内容 描述 故障描述",
     "file": "file filename path logfile 文件 文件名",
+    "station": "station stationname 车站 站名 车站名称",
+    "temperature": "temperature temp 温度 气温 环境温度",
+    "kind": "kind 作业类型",
+    "until": "until",
     "simulated": "simulated",
     "ignore": "pointcurrenttype 电流类型",
 }
@@ -62,16 +66,6 @@ class Header:
     unit: tuple[str, float] | None = None
     interval_s: float | None = None
     position: float | None = None
-
-
-def fold(text: str) -> str:
-    """Text without differences of case, width or surrounding space."""
-    return unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\ufeff", "").strip().casefold()
-
-
-def squash(text: str) -> str:
-    """Folded text with only its letters and digits."""
-    return re.sub(r"[\W_]+", "", fold(text))
 
 
 def parse_header(cell: str, options: ReadOptions) -> Header:

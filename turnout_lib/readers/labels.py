@@ -12,6 +12,7 @@ from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.headers import fold
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.tables import read_tables
+from turnout_lib.readers.turnouts import match_turnouts
 
 
 def label_columns(path: Path, options: ReadOptions) -> Columns:
@@ -48,6 +49,7 @@ def attach_labels(curves: Curves, path: Path, options: ReadOptions) -> Curves:
     """Label ``curves`` from a table. Its labels win over any in the curve file."""
     columns = label_columns(path, options)
     facts, meta, notes = columns.facts, curves.meta, list(curves.notes)
+    facts = match_turnouts(facts, meta, notes)
     if (facts["operation_id"] != "").any():
         names = ["operation_id"]
     elif facts["time"].notna().any():

@@ -21,7 +21,9 @@ LENGTH_SLACK = 3
 def drop_unusable(traces: pd.DataFrame, skip: Skip) -> pd.DataFrame:
     """Pass over traces that contradict their own count, are too long or repeat an earlier one."""
     keep, seen = [], set()
-    keys = traces.groupby(["operation_id", "turnout", "time", "direction", "channel", "label"], dropna=False).ngroup()
+    keys = traces.groupby(
+        ["operation_id", "station", "turnout", "time", "direction", "channel", "label"], dropna=False
+    ).ngroup()
     dated = traces["time"].notna() | (traces["operation_id"] != "")
     columns = (traces[name].tolist() for name in ("samples", "count", "file", "rows"))
     for key, known, samples, count, file, rows in zip(keys, dated, *columns, strict=True):
@@ -96,7 +98,7 @@ def _describe(traces: pd.DataFrame) -> pd.DataFrame:
         if (clash := stated.groupby("operation")[name].transform("nunique") > 1).any():
             trace = traces[clash].iloc[-1]
             raise InputError(f"{trace['file']}, row {trace['rows'][0]}: channels of one operation differ in {name}.")
-    meta = stated.groupby("operation")[[*META_DEFAULTS, "file"]].first().fillna({"label": ""})
+    meta = stated.groupby("operation")[[*META_DEFAULTS, "file", "typed_turnout"]].first().fillna({"label": ""})
     first_rows = pd.Series([rows[0] for rows in traces["rows"]]).groupby(traces["operation"]).min()
     return meta.assign(row=first_rows).reset_index(drop=True)
 
@@ -136,7 +138,7 @@ def _identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
     ids, taken = [], Counter[str]()
     clock = meta["time"].to_numpy().astype("datetime64[ms]").astype(str)
     for given, turnout, time, way, curve in zip(
-        meta["operation_id"], meta["turnout"], clock, meta["direction"], values, strict=True
+        meta["operation_id"], meta.pop("typed_turnout"), clock, meta["direction"], values, strict=True
     ):
         content = curve[~np.isnan(curve)].round(6).tobytes() if time == "NaT" else b""
         name = (

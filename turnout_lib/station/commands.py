@@ -49,6 +49,7 @@ def diagnose_file(
         past = read_curves(history, None, read) if history else None
         visits = read_maintenance(maintenance, read) if maintenance else None
         diagnosis = diagnose(data, past, model, visits, options)
+        data = diagnosis.curves  # its notes cover the history and the maintenance too
         operations, report = diagnosis.operations, write_diagnosis(diagnosis, out)
     faults, flagged = (operations["status"] == FAULT).sum(), (operations["status"] != NORMAL).sum()
     origin = " (simulated)" if data.simulated else ""

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL, UNKNOWN, Curves, concatenate
+from turnout_lib.readers.companions import fit_together
+from turnout_lib.readers.turnouts import match_turnouts
 from turnout_lib.simulate.catalogue import catalogue, read_catalogue
 from turnout_lib.station.detect.checks import survey
 from turnout_lib.station.detect.findings import FAULT, UNCHECKED, WARNING, findings
@@ -61,11 +63,15 @@ def diagnose(
     """
     options, notes = options or StationOptions(), list[str]()
     faults = read_catalogue(options.catalogue) if options.catalogue else catalogue()
+    inputs = fit_together(curves, history, maintenance)
+    curves, history, maintenance = inputs.curves, inputs.history, inputs.maintenance
     if model:
         model.check(curves)
     past, earlier = (
         (survey(history), history) if history is not None else (model.throws, model.examples) if model else (None, None)
     )
+    if history is None and past is not None:
+        past = match_turnouts(past, curves.meta, notes)
     if (
         earlier is not None
         and len(earlier)
@@ -86,8 +92,6 @@ def diagnose(
     operations["basis"] = np.where(
         operations["confidence"].isna(), "", "trained model" if model and model.classifier else "suggestion"
     )
-    if maintenance is not None and (strays := sorted(set(maintenance["turnout"]) - set(throws["turnout"]) - {""})):
-        notes.append(f"Maintenance is listed for {len(strays)} turnouts that have no throws, such as {strays[0]}.")
     turnouts, trends = maintenance_list(operations, throws, found, options)
     return Diagnosis(operations, turnouts, curves, healthy, trends, options, notes)
 

@@ -1,0 +1,33 @@
+"""Remarks to the user that can be shown in English or in Chinese."""
+
+from dataclasses import dataclass
+from typing import Self
+
+
+class Note(str):
+    """English text that carries its Chinese as ``zh``. A DataFrame keeps that only in a column of dtype ``object``."""
+
+    zh: str
+
+    def __new__(cls, english: str, zh: str = "") -> Self:
+        note = super().__new__(cls, english)
+        note.zh = zh or english
+        return note
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A sentence in both languages, with ``{fields}`` for its facts."""
+
+    english: str
+    zh: str
+
+    def __call__(self, **facts: object) -> Note:
+        """Fill in the facts. One that is itself a ``Note`` appears in each sentence's own language."""
+        translated = {name: fact.zh if isinstance(fact, Note) else fact for name, fact in facts.items()}
+        return Note(self.english.format(**facts), self.zh.format(**translated))
+
+
+def in_language(text: str, language: str) -> str:
+    """A note in ``"en"`` or ``"zh"``. Plain text is the same in both."""
+    return text.zh if language == "zh" and isinstance(text, Note) else str(text)
