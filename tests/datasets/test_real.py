@@ -10,17 +10,29 @@ from turnout_lib import InputError
 from turnout_lib.datasets import downloads
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.fra import cause_descriptions, load_fra, split_by_year
+from turnout_lib.datasets.hydraulic import load_hydraulic, split_by_pressure
 
 
-def test_a_download_is_checked_and_cached(tmp_path, monkeypatch):
+class FailsOnce(SimpleHTTPRequestHandler):
+    failed = False
+
+    def do_GET(self):
+        if FailsOnce.failed:
+            return super().do_GET()
+        FailsOnce.failed = True
+        return self.send_error(503)
+
+
+def test_a_download_is_retried_checked_and_cached(tmp_path, monkeypatch):
     served = tmp_path / "site" / downloads._SOURCES["fra/"]
     served.mkdir(parents=True)
     for name in ("2010.txt", "2011.txt"):
         (served / name).write_bytes(b"reports")
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")) as server:
+    with HTTPServer(("127.0.0.1", 0), partial(FailsOnce, directory=tmp_path / "site")) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         monkeypatch.delenv("TURNOUT_DATA", raising=False)
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setattr(downloads, "RETRIES", 1)
         monkeypatch.setattr(downloads, "HOST", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setattr(
             downloads,
@@ -48,3 +60,10 @@ def test_fra(real_data):
     assert set(train.labels) == set("EHMST")
     assert not set(train.texts) & set(test.texts)
     assert train.meta["label2"].isin(cause_descriptions()).mean() > 0.99
+
+
+@pytest.mark.parametrize(("task", "classes"), [("valve", 4), ("pump", 3)])
+def test_hydraulic(real_data, task, classes):
+    train, test = split_by_pressure(load_hydraulic(task))
+    assert (len(train), len(test), set(test.lengths), len(set(train.labels))) == (720, 729, {60}, classes)
+    assert not set(train.meta["unit"]) & set(test.meta["unit"])
