@@ -79,23 +79,28 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
             rows = copies = np.arange(len(codes))
         shown, device = torch.tensor(~masks | (not self.masking))[..., None], choose_device(self.device)
         history = []
-        with seeded(rng):
-            self.network_ = self._network(whole.shape[2]).to(device)
-            optimiser = torch.optim.Adam(
-                self.network_.parameters(), self.learning_rate, weight_decay=self.weight_decay, fused=True
+        network, source = seeded(lambda: self._network(whole.shape[2]), rng)
+        self.network_ = network.to(device)
+        optimiser = torch.optim.Adam(
+            self.network_.parameters(), self.learning_rate, weight_decay=self.weight_decay, fused=True
+        )
+        for iteration in range(1, self.iterations + 1):
+            drawn = rng.integers(len(rows), size=self.batch_size)
+            batch = torch.from_numpy(rows[drawn])
+            target, truth = whole[batch], torch.from_numpy(codes)[batch].to(device)
+            seen = (
+                torch.empty_like(target)
+                .normal_(generator=source)
+                .mul_(self.noise)
+                .addcmul_(target, shown[copies[drawn]])
             )
-            for iteration in range(1, self.iterations + 1):
-                drawn = rng.integers(len(rows), size=self.batch_size)
-                batch = torch.from_numpy(rows[drawn])
-                target, truth = whole[batch], torch.from_numpy(codes)[batch].to(device)
-                seen = torch.randn_like(target).mul_(self.noise).addcmul_(target, shown[copies[drawn]])
-                losses, scores = self._losses(seen.to(device), target.to(device), truth, where[batch].to(device))
-                optimiser.zero_grad()
-                torch.stack(list(losses.values())).sum().backward()
-                optimiser.step()
-                history.append(_summary(losses, scores, truth))
-                if callback:
-                    callback(iteration)
+            losses, scores = self._losses(seen.to(device), target.to(device), truth, where[batch].to(device))
+            optimiser.zero_grad()
+            torch.stack(list(losses.values())).sum().backward()
+            optimiser.step()
+            history.append(_summary(losses, scores, truth))
+            if callback:
+                callback(iteration)
         self.network_.cpu()
         self.history_ = pd.DataFrame(history, pd.RangeIndex(1, len(history) + 1, name="iteration"))
         return self

@@ -75,21 +75,21 @@ class NetworkForecaster(Forecaster):
         self.mean_, self.spread_, device = y.mean(), y.std() or 1.0, choose_device(self.device)
         inputs, targets = self._tensor(X).to(device), self._tensor(y[:, None]).to(device)
         self.losses_: list[float] = []
-        with seeded(generator(self.random_state)):
-            network = self._network().to(device)
-            optimiser = self._optimiser(network.parameters(), self.learning_rate)
-            for _ in range(self.epochs):
-                total = 0.0
-                for rows in torch.randperm(len(y)).split(self.batch_size):
-                    loss = nn.functional.mse_loss(network(inputs[rows]), targets[rows])
-                    optimiser.zero_grad()
-                    loss.backward()
-                    optimiser.step()
-                    total += loss.item() * len(rows) / len(y)
-                self.losses_.append(total)
-                before, lately = self.losses_[:-PATIENCE], self.losses_[-PATIENCE:]
-                if self.tolerance and before and min(lately) > (1 - self.tolerance) * min(before):
-                    break
+        network, source = seeded(self._network, generator(self.random_state))
+        network.to(device)
+        optimiser = self._optimiser(network.parameters(), self.learning_rate)
+        for _ in range(self.epochs):
+            total = 0.0
+            for rows in torch.randperm(len(y), generator=source).split(self.batch_size):
+                loss = nn.functional.mse_loss(network(inputs[rows]), targets[rows])
+                optimiser.zero_grad()
+                loss.backward()
+                optimiser.step()
+                total += loss.item() * len(rows) / len(y)
+            self.losses_.append(total)
+            before, lately = self.losses_[:-PATIENCE], self.losses_[-PATIENCE:]
+            if self.tolerance and before and min(lately) > (1 - self.tolerance) * min(before):
+                break
         self.network_ = network.cpu().double()
 
     def _next(self, X: np.ndarray) -> np.ndarray:
