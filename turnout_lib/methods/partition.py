@@ -1,10 +1,12 @@
 """Deal rows into parts with like shares of each class, keeping groups whole."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 
 def deal(y: np.ndarray, groups: np.ndarray | None, shares: Sequence[float], rng: Generator) -> np.ndarray:
@@ -36,10 +38,21 @@ def deal(y: np.ndarray, groups: np.ndarray | None, shares: Sequence[float], rng:
 
 
 def folds(y: np.ndarray, groups: np.ndarray | None, count: int, rng: Generator) -> list[tuple[np.ndarray, np.ndarray]]:
-    """(train, test) rows for cross-validation. Folds with nothing to test, or one class to train on, are left out."""
-    parts = deal(y, groups, [1] * count, rng)
-    pairs = [(np.flatnonzero(parts != k), np.flatnonzero(parts == k)) for k in range(count)]
-    return [(train, test) for train, test in pairs if len(test) and len(np.unique(y[train])) > 1]
+    """(train, test) rows of scikit-learn's stratified folds, with ``groups`` kept whole if there are enough of them.
+
+    Small data gets fewer folds, or none. Folds with nothing to test, or one class to train on, are left out.
+    """
+    codes = pd.factorize(np.asarray(y))[0]
+    count = min(count, np.bincount(codes).max())
+    if count < 2:
+        return []
+    grouped = groups is not None and len(set(groups)) >= count
+    kind = StratifiedGroupKFold if grouped else StratifiedKFold
+    splitter = kind(count, shuffle=True, random_state=int(rng.integers(2**31)))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")  # faults are rare
+        pairs = list(splitter.split(codes, codes, groups if grouped else None))
+    return [(train, test) for train, test in pairs if len(test) and len(set(codes[train])) > 1]
 
 
 def hold_out(y: np.ndarray, groups: np.ndarray | None, share: float, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
