@@ -19,7 +19,7 @@ from turnout_lib.methods.autoencoder import modules
 from turnout_lib.methods.base import generator
 from turnout_lib.methods.partition import folds, thin
 from turnout_lib.methods.pso_svc import BOUNDS, PSOSVC
-from turnout_lib.methods.rbf.network import activations, fit_outputs, with_bias
+from turnout_lib.methods.rbf.network import fit_outputs, outputs
 from turnout_lib.methods.rbf.population import Population
 from turnout_lib.methods.swarm import Objective, Search
 
@@ -78,9 +78,8 @@ class _OneAtATime(Population):
         self.genes, self.fitness = genes, np.array([self._cost(units[:, :-1], units[:, -1]) for units in genes])
 
     def _cost(self, centres: np.ndarray, widths: np.ndarray) -> float:
-        weights = fit_outputs(self.X[: self.fitted], self.targets, centres, widths)
-        said = (with_bias(activations(self.X, centres, widths)).T @ weights).argmax(axis=1)
-        return (said != self.codes) @ self.penalties
+        weights = fit_outputs(self.X[: self.n_fitting], self.targets, centres, widths)
+        return self.cost(outputs(self.X, centres, widths, weights).argmax(axis=1))
 
 
 @contextmanager

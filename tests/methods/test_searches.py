@@ -66,7 +66,7 @@ def test_selection_follows_rank_and_migrants_replace_the_worst():
 
 
 def test_updated_fitness_equals_scikit_learn_from_scratch():
-    rng, costs = np.random.default_rng(0), np.array([1.0, 4, 7])
+    rng, costs = np.random.default_rng(0), np.array([[0.0, 1, 2], [4, 0, 3], [7, 5, 0]])
     inner, outer = (Rows(rng.random((n, 4)), rng.integers(3, size=n)) for n in (60, 25))
     population = Population(rng.uniform(0.2, 1, (6, 5, 5)), inner, outer, costs, 0.3)
     for _ in range(5):
@@ -78,7 +78,7 @@ def test_updated_fitness_equals_scikit_learn_from_scratch():
         a, b = (np.hstack([rbf_kernel(r.X, u[None, :-1], 0.5 / u[-1] ** 2) for u in units]) for r in (inner, outer))
         ridge = Ridge(1e-9).fit(a, np.eye(3)[inner.codes])
         train, test = (
-            np.mean((ridge.predict(h).argmax(1) != r.codes) * costs[r.codes]) for h, r in ((a, inner), (b, outer))
+            np.mean(costs[r.codes, ridge.predict(h).argmax(1)]) for h, r in ((a, inner), (b, outer))
         )
         assert fitness == pytest.approx(0.3 * train + 0.7 * test)
 

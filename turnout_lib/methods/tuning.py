@@ -25,7 +25,7 @@ class Rows:
 class ValidatedClassifier(ClassifierMixin, CurveEstimator):
     """A classifier on min-max scaled samples whose search needs data to judge candidates on."""
 
-    length: int
+    length: int | None
     classes_: np.ndarray
 
     def _prepare(self, X: Any, y: Any, groups: Any, validation: Any, rng: Generator) -> tuple[Rows, Rows, Rows]:

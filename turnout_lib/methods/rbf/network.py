@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from turnout_lib.methods.base import encode_labels
 
+#: Added to the diagonal of the normal equations, so that two units with one centre leave them solvable.
 RIDGE = 1e-6
 
 
@@ -32,6 +33,11 @@ def fit_outputs(X: np.ndarray, targets: np.ndarray, centres: np.ndarray, widths:
     """The output weights of one network, of shape (units + 1, classes)."""
     hidden = with_bias(activations(X, centres, widths))
     return output_weights(hidden @ hidden.T, hidden @ targets)
+
+
+def outputs(X: np.ndarray, centres: np.ndarray, widths: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """One network's output for each class, of shape (rows, classes)."""
+    return with_bias(activations(X, centres, widths)).T @ weights
 
 
 class RBFClassifier(ClassifierMixin, BaseEstimator):
@@ -59,5 +65,5 @@ class RBFClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The class with the largest output."""
         check_is_fitted(self)
-        hidden = with_bias(activations(validate_data(self, X, reset=False, dtype=float), self.centres_, self.widths_))
-        return self.classes_[(hidden.T @ self.weights_).argmax(axis=1)]
+        X = validate_data(self, X, reset=False, dtype=float)
+        return self.classes_[outputs(X, self.centres_, self.widths_, self.weights_).argmax(axis=1)]

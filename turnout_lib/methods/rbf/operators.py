@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
+#: The genes that one crossover or one mutation touches.
 POINTS = 3
 
 
@@ -16,14 +17,16 @@ def select(fitness: np.ndarray, count: int, pressure: float, rng: Generator) -> 
 
 def _points(population: np.ndarray, rate: float, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """The individuals that an operator strikes, as a column, and ``POINTS`` different genes of each."""
-    rows, count = np.flatnonzero(rng.random(len(population)) < rate), min(POINTS, population.shape[1])
+    rows = np.flatnonzero(rng.random(len(population)) < rate)
+    count = min(POINTS, population.shape[1])
     at = np.sort(rng.integers(population.shape[1] - count + 1, size=(len(rows), count)))
     return rows[:, None], at + np.arange(count)
 
 
 def cross(population: np.ndarray, rate: float, rng: Generator) -> None:
     """Three-point arithmetic crossover of neighbours, in place: at three genes, each moves part-way to the other."""
-    first, second = population[::2], population[1::2]
+    first = population[::2]
+    second = population[1::2]
     rows, at = _points(second, rate, rng)
     shift = rng.random(rows.shape) * (second[rows, at] - first[rows, at])
     first[rows, at] += shift

@@ -9,36 +9,48 @@ from turnout_lib.methods.tuning import Rows
 class Population:
     """Chromosomes of shape (individuals, units, inputs + 1), each unit a centre and its width, and their fitness.
 
-    Fitness is ``alpha`` times the mean cost on ``inner``, where output weights are fitted, plus the rest on ``outer``.
+    Fitness is ``alpha`` times the mean cost on ``fitting``, where output weights are fitted, plus the rest times the
+    mean cost on ``validating``. ``costs`` has a row for each true class and a column for each predicted one.
+
+    Each individual has a slot in three tables: its units' responses to all rows (``hidden``), and the two sides of its
+    normal equations (``gram`` and ``moments``).
     """
 
-    def __init__(self, genes: np.ndarray, inner: Rows, outer: Rows, costs: np.ndarray, alpha: float) -> None:
-        self.X, self.codes, self.fitted = (
-            np.vstack([inner.X, outer.X]),
-            np.append(inner.codes, outer.codes),
-            len(inner.X),
-        )
-        shares = np.repeat([alpha / len(inner.X), (1 - alpha) / len(outer.X)], [len(inner.X), len(outer.X)])
-        self.penalties, self.targets = shares * costs[self.codes], np.eye(len(costs))[inner.codes]
-        self.genes, self.slots = genes, np.arange(len(genes))
+    def __init__(self, genes: np.ndarray, fitting: Rows, validating: Rows, costs: np.ndarray, alpha: float) -> None:
+        self.X = np.vstack([fitting.X, validating.X])
+        self.n_fitting = len(fitting.X)
+        self.targets = np.eye(len(costs))[fitting.codes]
+        row_weights = np.full(len(self.X), (1 - alpha) / len(validating.X))
+        row_weights[: self.n_fitting] = alpha / self.n_fitting
+        self.penalties = row_weights[:, None] * costs[np.append(fitting.codes, validating.codes)]
+        self.genes = genes
+        self.slots = np.arange(len(genes))
         self.hidden = np.ones((len(genes), genes.shape[1] + 1, len(self.X)))
         self.hidden[:, :-1] = self._activate(genes.reshape(-1, genes.shape[2])).reshape(*genes.shape[:2], -1)
-        fitted = self.hidden[..., : self.fitted]
-        self.gram, self.moments = fitted @ fitted.mT, fitted @ self.targets
+        responses = self.hidden[..., : self.n_fitting]
+        self.gram = responses @ responses.mT
+        self.moments = responses @ self.targets
         self.fitness = self._score()
 
     def replace(self, parents: np.ndarray, genes: np.ndarray) -> None:
         """Become ``genes``, each of which differs in only a few units from the individual numbered in ``parents``."""
         changed = (genes != self.genes[parents]).any(axis=2)
-        fresh = np.split(self._activate(genes[changed]), np.cumsum(changed.sum(axis=1))[:-1])
-        self.genes, self.slots = genes, self._inherit(self.slots[parents])
-        for slot, units, rows in zip(self.slots, changed, fresh, strict=True):
-            hidden, gram, at = self.hidden[slot], self.gram[slot], np.flatnonzero(units)
-            hidden[at] = rows
-            gram[at] = rows[:, : self.fitted] @ hidden[:, : self.fitted].T
-            gram[:, at] = gram[at].T
-            self.moments[slot, at] = rows[:, : self.fitted] @ self.targets
+        new_responses = np.split(self._activate(genes[changed]), np.cumsum(changed.sum(axis=1))[:-1])
+        self.genes = genes
+        self.slots = self._inherit(self.slots[parents])
+        for slot, is_changed, responses in zip(self.slots, changed, new_responses, strict=True):
+            units = np.flatnonzero(is_changed)
+            self.hidden[slot, units] = responses
+            gram = self.gram[slot]
+            gram[units] = responses[:, : self.n_fitting] @ self.hidden[slot, :, : self.n_fitting].T
+            gram[:, units] = gram[units].T
+            self.moments[slot, units] = responses[:, : self.n_fitting] @ self.targets
         self.fitness = self._score()
+
+    def cost(self, predicted: np.ndarray) -> float:
+        """The fitness of a network that gives the rows these classes."""
+        rows = np.arange(len(predicted))
+        return self.penalties[rows, predicted] @ np.ones(len(rows))
 
     def _inherit(self, slots: np.ndarray) -> np.ndarray:
         """A parent's first child takes over its slot in the tables. Only further children need a copy, in a free slot."""
@@ -53,8 +65,7 @@ class Population:
         return activations(self.X, units[:, :-1], units[:, -1])
 
     def _score(self) -> np.ndarray:
-        own, costs = self.codes * len(self.codes) + np.arange(len(self.codes)), []
-        for weights, hidden in zip(output_weights(self.gram, self.moments), self.hidden, strict=True):
-            outputs = weights.T @ hidden  # one network at a time stays in the processor's cache
-            costs.append((outputs.take(own) < outputs.max(axis=0)) @ self.penalties)
+        weights = output_weights(self.gram, self.moments)
+        # One network at a time stays in the processor's cache.
+        costs = [self.cost((hidden.T @ w).argmax(axis=1)) for w, hidden in zip(weights, self.hidden, strict=True)]
         return np.array(costs)[self.slots]
