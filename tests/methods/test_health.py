@@ -6,6 +6,7 @@ from turnout_lib import LSTMForecaster, SOMHealthIndex
 from turnout_lib.methods.features import StageFeatures
 from turnout_lib.methods.health.forecast import BPForecaster, RNNForecaster
 from turnout_lib.methods.health.series import MovingAverageForecaster, lagged
+from turnout_lib.methods.health.som import rise_over_recent
 from turnout_lib.simulate.history import simulate_history
 
 
@@ -38,3 +39,20 @@ def test_baselines_and_windows():
     assert MovingAverageForecaster(2).fit(np.arange(9.0)).forecast([0, 2, 4], 2).tolist() == [3, 3]
     with pytest.raises(ValueError, match="at least 11 values"):
         LSTMForecaster().fit(np.arange(8.0))
+
+
+def test_a_centred_forecast_follows_the_series_to_a_new_level():
+    series = np.sin(np.arange(120) / 2)
+    model = LSTMForecaster(epochs=5, centred=True, random_state=0).fit(series)
+    assert np.allclose(model.forecast(series + 50, 3), model.forecast(series, 3) + 50)
+
+
+def test_the_rise_forgets_a_lasting_step_and_never_looks_ahead():
+    rise = rise_over_recent([1] * 5 + [4] * 5, window=3)
+    assert np.array_equal(rise, [np.nan] * 3 + [0, 0, 3, 3, 0, 0, 0], equal_nan=True)
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_unit_on_the_whole_curve_is_one_prototype_of_eight_statistics():
+    model = SOMHealthIndex(side=1, stages=1, random_state=0).fit(simulate_history(throws=40, incidents=0))
+    assert model.weights_.shape == (1, 1, 8)

@@ -77,9 +77,7 @@ def test_updated_fitness_equals_scikit_learn_from_scratch():
     for units, fitness in zip(population.genes, population.fitness, strict=True):
         a, b = (np.hstack([rbf_kernel(r.X, u[None, :-1], 0.5 / u[-1] ** 2) for u in units]) for r in (inner, outer))
         ridge = Ridge(1e-9).fit(a, np.eye(3)[inner.codes])
-        train, test = (
-            np.mean(costs[r.codes, ridge.predict(h).argmax(1)]) for h, r in ((a, inner), (b, outer))
-        )
+        train, test = (np.mean(costs[r.codes, ridge.predict(h).argmax(1)]) for h, r in ((a, inner), (b, outer)))
         assert fitness == pytest.approx(0.3 * train + 0.7 * test)
 
 

@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy import sparse, special, stats
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import SVC
 
 from turnout_lib import LabeledLDA
@@ -111,3 +112,18 @@ def test_chinese_reports():
     texts = ["无线连接超时，列车制动", "无线通信中断", "应答器报文错误", "应答器端口无效，列车制动"] * 3
     model = LabeledLDA(lexicon=None, random_state=0).fit(texts, ["无线", "无线", "应答器", "应答器"] * 3)
     assert model.predict(["发生无线超时", "应答器无效"]).tolist() == ["无线", "应答器"]
+
+
+def test_without_a_background_the_topics_are_naive_bayes():
+    counts, classes = np.random.default_rng(0).poisson(2, (40, 12)), np.arange(40) % 3
+    model = LabeledLDA(lexicon=None, background=False, random_state=0).fit(counts, classes)
+    assert np.allclose(model.components_, np.exp(MultinomialNB(alpha=0.01).fit(counts, classes).feature_log_prob_))
+    assert model.transform(counts).shape == model.predict_proba(counts).shape == (40, 3)
+
+
+def test_both_features_are_presence_of_unit_length_then_shares(logs):
+    train, test = logs
+    model = LabeledLDA(random_state=0).fit(train.texts, train.labels)
+    shares, presence, both = (model.set_params(features=f).transform(test.texts) for f in ("topics", "terms", "both"))
+    assert np.array_equal(both[:, -8:], shares)
+    assert np.allclose(both[:, :-8] ** 2 * presence.sum(axis=1, keepdims=True), presence)

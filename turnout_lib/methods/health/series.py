@@ -28,7 +28,20 @@ class Forecaster(RegressorMixin, BaseEstimator):
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from a series of shape (values,), or from ``X`` of shape (runs, past values) and ``y``."""
+        """Learn to predict the next value.
+
+        Parameters
+        ----------
+        X : array-like of shape (values,) or (runs, past values)
+            One series in order of time, or a table of runs, each with its oldest value first.
+        y : array-like of shape (runs,), optional
+            The value that followed each run. Leave it out for a series.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
         if y is None and np.ndim(X) == 1:
             X, y = lagged(X, self.window)
         X, y = validate_data(self, X, y, dtype=float, y_numeric=True)
@@ -36,12 +49,36 @@ class Forecaster(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """The value after each run."""
+        """Predict one step ahead.
+
+        Parameters
+        ----------
+        X : array-like of shape (runs, past values)
+            Runs as long as those of ``fit``: ``window`` values, if it was given a series.
+
+        Returns
+        -------
+        ndarray of shape (runs,)
+            The value after each run.
+        """
         check_is_fitted(self)
         return self._next(validate_data(self, X, reset=False, dtype=float)[:, -self.window :])
 
     def forecast(self, past: Any, steps: int) -> np.ndarray:
-        """The next ``steps`` values after a series, or after each row of a table, each fed back to predict the next."""
+        """Predict several steps ahead, feeding each prediction back to make the next.
+
+        Parameters
+        ----------
+        past : array-like of shape (values,) or (runs, past values)
+            One series, or a table of runs, with at least ``window`` values each.
+        steps : int
+            How many values to predict.
+
+        Returns
+        -------
+        ndarray of shape (steps,) or (runs, steps)
+            The values that follow.
+        """
         check_is_fitted(self)
         runs = np.atleast_2d(np.asarray(past, dtype=float))[:, -self.n_features_in_ :]
         for _ in range(steps):

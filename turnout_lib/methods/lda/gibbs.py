@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+#: How many uniform numbers inference draws from, over and over. A power of two, so that a mask wraps the count.
 _POOL = 1 << 16
 
 
@@ -25,40 +26,62 @@ def train(
     """Give each token to its document's class or to the background, in proportion to the usual terms times ``weights``.
 
     The background is the last topic. Returns the (terms, topics) counts, and how many tokens of each document are its
-    class's, averaged over the second half of the sweeps.
+    class's, averaged over the second half of the sweeps. A sweep before the first places the tokens by weight alone.
     """
-    terms, topics = weights.shape
-    by_term, by_topic = np.zeros((topics, terms)), np.full(topics, terms * beta)
-    by_document, own = np.zeros(len(codes)), np.zeros(len(tokens))
-    mean_term, mean_document, kept = np.zeros_like(by_term), np.zeros_like(by_document), sweeps - sweeps // 2
-    odds, shared = (weights[:, :-1] / weights[:, -1:]).T.copy(), by_term[-1]
+    n_terms, n_topics = weights.shape
+    term_counts = np.zeros((n_topics, n_terms))
+    background_counts = term_counts[-1]
+    topic_sizes = np.full(n_topics, n_terms * beta)
+    document_counts = np.zeros(len(codes))
+    token_in_class = np.zeros(len(tokens))
+    term_sums = np.zeros_like(term_counts)
+    document_sums = np.zeros_like(document_counts)
+    averaged = sweeps - sweeps // 2
+    prior_odds = (weights[:, :-1] / weights[:, -1:]).T.copy()
     for sweep in range(-1, sweeps):
+        placing = sweep < 0
         draws = rng.random(len(tokens))
-        for d, code in enumerate(codes):
-            counts, lean, others = by_term[code], odds[code], offsets[d + 1] - offsets[d] - 1
-            in_document, in_class, in_background = by_document[d], by_topic[code], by_topic[-1]
-            for i in range(offsets[d], offsets[d + 1]):
-                term, was = tokens[i], own[i]
-                was_not = 1 - was if sweep >= 0 else 0.0
+        for document, code in enumerate(codes):
+            class_counts = term_counts[code]
+            odds = prior_odds[code]
+            other_tokens = offsets[document + 1] - offsets[document] - 1
+            in_class = document_counts[document]
+            class_size = topic_sizes[code]
+            background_size = topic_sizes[-1]
+            for i in range(offsets[document], offsets[document + 1]):
+                term = tokens[i]
+                was_class = token_in_class[i]
+                was_background = 0.0 if placing else 1 - was_class
                 # Both chances are multiplied by both topics' sizes, so that no division is needed.
-                mine = (
-                    lean[term] * (counts[term] - was + beta) * (in_document - was + alpha) * (in_background - was_not)
+                for_class = (
+                    odds[term]
+                    * (class_counts[term] - was_class + beta)
+                    * (in_class - was_class + alpha)
+                    * (background_size - was_background)
                 )
-                other = (shared[term] - was_not + beta) * (others - in_document + was + alpha) * (in_class - was)
-                if sweep < 0:
-                    mine, other = lean[term], 1.0
-                now = 1.0 if draws[i] * (mine + other) <= mine else 0.0
-                if now != was or sweep < 0:
-                    own[i] = now
-                    counts[term] += now - was
-                    shared[term] += 1 - now - was_not
-                    in_document, in_class = in_document + now - was, in_class + now - was
-                    in_background += 1 - now - was_not
-            by_document[d], by_topic[code], by_topic[-1] = in_document, in_class, in_background
-        if sweep >= sweeps - kept:
-            mean_term += by_term
-            mean_document += by_document
-    return mean_term.T / kept, mean_document / kept
+                for_background = (
+                    (background_counts[term] - was_background + beta)
+                    * (other_tokens - in_class + was_class + alpha)
+                    * (class_size - was_class)
+                )
+                if placing:
+                    for_class = odds[term]
+                    for_background = 1.0
+                is_class = 1.0 if draws[i] * (for_class + for_background) <= for_class else 0.0
+                if is_class != was_class or placing:
+                    token_in_class[i] = is_class
+                    class_counts[term] += is_class - was_class
+                    background_counts[term] += 1 - is_class - was_background
+                    in_class = in_class + is_class - was_class
+                    class_size = class_size + is_class - was_class
+                    background_size += 1 - is_class - was_background
+            document_counts[document] = in_class
+            topic_sizes[code] = class_size
+            topic_sizes[-1] = background_size
+        if sweep >= sweeps - averaged:
+            term_sums += term_counts
+            document_sums += document_counts
+    return term_sums.T / averaged, document_sums / averaged
 
 
 @njit(cache=True, fastmath=True)
@@ -66,35 +89,43 @@ def infer(
     tokens: np.ndarray, offsets: np.ndarray, phi: np.ndarray, alpha: float, sweeps: int, pool: np.ndarray
 ) -> np.ndarray:
     """Each document's topic counts under fixed (terms, topics) ``phi``, with every topic allowed; averaged as in ``train``."""
-    topics, kept = phi.shape[1], sweeps - sweeps // 2
-    out, likeliest = np.zeros((len(offsets) - 1, topics)), np.empty(phi.shape, dtype=np.int64)
-    for term in range(len(phi)):
-        likeliest[term] = np.argsort(-phi[term])
-    for d in range(len(out)):
-        document = tokens[offsets[d] : offsets[d + 1]]
-        counts, topic_of, drawn = np.full(topics, alpha), likeliest[document, 0], 0
+    n_topics = phi.shape[1]
+    averaged = sweeps - sweeps // 2
+    likeliest = np.empty(phi.shape, dtype=np.uint32)  # unsigned indices spare numba its check for negative ones
+    for row in range(len(phi)):
+        likeliest[row] = np.argsort(-phi[row])
+    means = np.zeros((len(offsets) - 1, n_topics))
+    for d in range(len(means)):
+        document = tokens[offsets[d] : offsets[d + 1]].astype(np.uint32)
+        topic_of = likeliest[document, 0]
+        counts = np.full(n_topics, alpha)
         for topic in topic_of:
             counts[topic] += 1
+        drawn = 0
         for sweep in range(sweeps):
-            last, total = -1, 0.0
+            last_term = -1
+            total = 0.0
             for i, term in enumerate(document):
-                if term != last:  # a document's tokens are sorted, so one total serves a run of them
-                    last, total = term, 0.0
-                    for k in range(topics):
+                if term != last_term:  # a document's tokens are sorted, so one total serves a run of them
+                    last_term = term
+                    total = 0.0
+                    for k in range(n_topics):
                         total += phi[term, k] * counts[k]
-                was, drawn = topic_of[i], drawn + 1
+                old = topic_of[i]
+                drawn += 1
                 # The token's own topic is tried first, since it mostly stays; then the others, the likeliest first.
-                mark = pool[drawn & (_POOL - 1)] * (total - phi[term, was]) - phi[term, was] * (counts[was] - 1)
-                if mark > 0:
-                    for rank in range(topics):
+                remaining = pool[drawn & (_POOL - 1)] * (total - phi[term, old]) - phi[term, old] * (counts[old] - 1)
+                if remaining > 0:
+                    for rank in range(n_topics):
                         topic = likeliest[term, rank]
-                        mark -= phi[term, topic] * counts[topic] * (topic != was)
-                        if mark <= 0:
+                        remaining -= phi[term, topic] * counts[topic] * (topic != old)
+                        if remaining <= 0:
                             break
-                    topic_of[i], total = topic, total + phi[term, topic] - phi[term, was]
-                    counts[was] -= 1
+                    topic_of[i] = topic
+                    total = total + phi[term, topic] - phi[term, old]
+                    counts[old] -= 1
                     counts[topic] += 1
-            if sweep >= sweeps - kept:
-                for k in range(topics):
-                    out[d, k] += (counts[k] - alpha) / kept
-    return out
+            if sweep >= sweeps - averaged:
+                for k in range(n_topics):
+                    means[d, k] += (counts[k] - alpha) / averaged
+    return means

@@ -11,6 +11,9 @@ from turnout_lib.methods.lda.labeled_lda import LabeledLDA
 from turnout_lib.methods.partition import folds
 from turnout_lib.methods.pso_svc import PSOSVC
 
+#: The folds that give the first level's answers for the second to train on.
+CODE_FOLDS = 5
+
 
 def binary_code(numbers: np.ndarray, classes: int) -> np.ndarray:
     """Classes counted from 1, in binary: the seventh of seven is [1, 1, 1]."""
@@ -27,38 +30,42 @@ class TwoLevelClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    features, classifier : estimators, optional
-        Copied for each level. By default ``LabeledLDA`` and ``PSOSVC``.
-    true_code : bool
-        Train the second level on the true first-level class, and not on out-of-fold predictions. It then learns to trust
-        a code that will be less reliable in use; this is here to reproduce the paper.
-    random_state : int, RandomState or None
+    features : transformer, optional
+        Copied for each level. By default ``LabeledLDA``.
+    classifier : classifier, optional
+        Copied for each level. By default ``PSOSVC``.
+    out_of_fold : bool, default=True
+        Train the second level on first-level answers for logs that the first level's classifier has not seen. If False,
+        on its answers for its own training logs, as the paper does. Those are better than they will be in use.
+    random_state : int, RandomState or None, default=None
+        Seeds the folds, and the default ``features`` and ``classifier``.
     """
 
     def __init__(
-        self, features: Any = None, classifier: Any = None, true_code: bool = False, random_state: Any = None
+        self, features: Any = None, classifier: Any = None, out_of_fold: bool = True, random_state: Any = None
     ) -> None:
         self.features = features
         self.classifier = classifier
-        self.true_code = true_code
+        self.out_of_fold = out_of_fold
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, coarse: Any = None, groups: Any = None) -> Self:
         """Fit on second-level classes ``y`` and first-level classes ``coarse`` (by default, the same)."""
         features = LabeledLDA(random_state=self.random_state) if self.features is None else self.features
         classifier = PSOSVC(random_state=self.random_state) if self.classifier is None else self.classifier
-        self.coarse_features_, self.fine_features_ = clone(features), clone(features)
-        fine = self.fine_features_.fit_transform(X, y)
+        self.fine_features_ = clone(features)
+        fine_table = self.fine_features_.fit_transform(X, y)
         y = np.asarray(y).ravel()
         self.coarse_classes_, codes = np.unique(y if coarse is None else coarse, return_inverse=True)
-        table = self.coarse_features_.fit_transform(X, codes)
-        self.coarse_ = fit_grouped(classifier, table, codes, groups)
-        splits = folds(codes, groups, 5, generator(self.random_state))
-        if not self.true_code:
-            tuned, known, codes = getattr(self.coarse_, "svc_", self.coarse_), codes, self.coarse_.predict(table)
-            for train, test in splits:
-                codes[test] = clone(tuned).fit(table[train], known[train]).predict(table[test])
-        self.fine_ = fit_grouped(classifier, self._fuse(fine, codes), y, groups)
+        self.coarse_features_ = clone(features)
+        coarse_table = self.coarse_features_.fit_transform(X, codes)
+        self.coarse_ = fit_grouped(classifier, coarse_table, codes, groups)
+        answers = self.coarse_.predict(coarse_table)
+        if self.out_of_fold:
+            tuned = getattr(self.coarse_, "svc_", self.coarse_)  # a swarm need not search again in each fold
+            for train, test in folds(codes, groups, CODE_FOLDS, generator(self.random_state)):
+                answers[test] = clone(tuned).fit(coarse_table[train], codes[train]).predict(coarse_table[test])
+        self.fine_ = fit_grouped(classifier, self._fuse(fine_table, answers), y, groups)
         self.classes_ = self.fine_.classes_
         return self
 

@@ -71,7 +71,8 @@ class CostSensitiveRBFClassifier(ValidatedClassifier):
 
     Examples
     --------
-    >>> from turnout_lib import CostSensitiveRBFClassifier, simulate_fleet
+    >>> from turnout_lib import CostSensitiveRBFClassifier
+    >>> from turnout_lib.simulate.fleet import simulate_fleet
     >>> curves = simulate_fleet("ZD6", {"normal": 30, "obstruction": 30}, 6, seed=0)
     >>> model = CostSensitiveRBFClassifier({"obstruction": 8}, units=8, generations=5, random_state=0)
     >>> model.fit(curves, curves.labels).score(curves, curves.labels) > 0.9

@@ -23,6 +23,8 @@ class Population:
         row_weights = np.full(len(self.X), (1 - alpha) / len(validating.X))
         row_weights[: self.n_fitting] = alpha / self.n_fitting
         self.penalties = row_weights[:, None] * costs[np.append(fitting.codes, validating.codes)]
+        self._row_starts = np.arange(len(self.X)) * len(costs)
+        self._ones = np.ones(len(self.X))
         self.genes = genes
         self.slots = np.arange(len(genes))
         self.hidden = np.ones((len(genes), genes.shape[1] + 1, len(self.X)))
@@ -49,8 +51,7 @@ class Population:
 
     def cost(self, predicted: np.ndarray) -> float:
         """The fitness of a network that gives the rows these classes."""
-        rows = np.arange(len(predicted))
-        return self.penalties[rows, predicted] @ np.ones(len(rows))
+        return self.penalties.take(self._row_starts + predicted) @ self._ones
 
     def _inherit(self, slots: np.ndarray) -> np.ndarray:
         """A parent's first child takes over its slot in the tables. Only further children need a copy, in a free slot."""

@@ -61,7 +61,8 @@ def run(
         if two_levels:
             second = {f"LLDA + {name}": models[f"LLDA + {name}"] for name in CLASSIFIERS} | {BASELINE: models[BASELINE]}
             second |= {
-                f"FLLDA + {name}": TwoLevelClassifier(topics, last, leaky, seed) for name, last in classifiers.items()
+                f"FLLDA + {name}": TwoLevelClassifier(topics, last, not leaky, seed)
+                for name, last in classifiers.items()
             }
             for name, model in second.items():
                 extra = {"coarse": np.asarray(train.labels)} if isinstance(model, TwoLevelClassifier) else {}
