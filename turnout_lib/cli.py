@@ -146,6 +146,11 @@ def simulate(
 @app.command()
 def record(
     studies: Annotated[list[str] | None, Argument(metavar="[STUDY]...", help="By default, all.")] = None,
+    check: Annotated[
+        bool, Option("--check", help="Only list the stale records; exit with 1 if there are any.")
+    ] = False,
+    methods: Annotated[list[str] | None, Option("--method", metavar="NAME", help="Run this one, stale or not.")] = None,
+    afresh: Annotated[bool, Option("--afresh", help="Run every method, stale or not.")] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="By default, the book's own data/recorded.")] = None,
     cache: Annotated[Path, Option(metavar="DIR", help="Finished runs are kept here, so a killed run resumes.")] = Path(
         "_build/.turnout/runs"
@@ -154,11 +159,17 @@ def record(
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     config: Config = None,
 ) -> None:
-    """Recompute the recorded results: the chapters' further seeds, and the long studies."""
-    from turnout_lib.studies.records.recording import record_all
+    """Bring the recorded results up to date: run each method whose behaviour, settings or data have changed."""
+    from turnout_lib.studies.records.recording import check_records, on_cluster, record_studies
+    from turnout_lib.studies.records.store import RECORDED
 
     _settings(config)
-    record_all(studies or (), out, cache, jobs, cluster, typer.echo)
+    if check:
+        stale = check_records(studies or (), out or RECORDED)
+        typer.echo("\n".join(stale) or "Every record is current.")
+        raise typer.Exit(1 if stale else 0)
+    with on_cluster(cluster):
+        record_studies(studies or (), methods or (), afresh, out or RECORDED, typer.echo, cache_dir=cache, workers=jobs)
 
 
 @app.command()

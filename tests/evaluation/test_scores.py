@@ -7,7 +7,8 @@ from sklearn import metrics
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.simulated import zyj7
-from turnout_lib.evaluation.evidence import Evidence, Interval, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Interval, interval
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split, units
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, verdict

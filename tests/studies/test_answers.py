@@ -6,11 +6,12 @@ import pytest
 from scipy.stats import norm
 
 from turnout_lib.datasets.simulated import FLEETS
-from turnout_lib.evaluation.evidence import Evidence, Interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Interval, corrected
 from turnout_lib.evaluation.outcome import COLUMNS
 from turnout_lib.studies.answers import effects, rankings, service
 from turnout_lib.studies.comparisons.curves import SERVICE
-from turnout_lib.studies.standings import corrected, standing
+from turnout_lib.studies.standings import standing
 
 
 def draws(value, spread, seed=0):

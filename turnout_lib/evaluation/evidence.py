@@ -1,57 +1,37 @@
 """Scores with intervals that resample whole machines, and seeds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from turnout_lib.curves.container import NORMAL
+from turnout_lib.evaluation.intervals import Draws, interval, student_factor
 from turnout_lib.evaluation.metrics import METRICS, mean_cost
 from turnout_lib.methods.costs import class_costs
 
-DRAWS = 1000
-
-
-@dataclass(frozen=True)
-class Interval:
-    """An estimate and its interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def __format__(self, spec: str) -> str:
-        if np.isnan(self.value):
-            return "n/a"
-        if self.high - self.low <= 1e-9 * abs(self.value):
-            return format(self.value, spec)
-        return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
-
-
-def interval(draws: np.ndarray, level: float = 0.95) -> Interval:
-    """The estimate, which is the first of ``draws``, and the central ``level`` of the rest."""
-    low, high = np.quantile(draws[1:], [(1 - level) / 2, (1 + level) / 2])
-    return Interval(float(draws[0]), float(min(low, draws[0])), float(max(high, draws[0])))
+REPLICATES = 1000
+#: What a score can be. An interval never leaves this range.
+_SHARE, _AMOUNT, _ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
 
 
 class Evidence:
     """The scores of several seeds.
 
-    Every score comes as an array of draws: first the estimate, then ``DRAWS`` Bayesian-bootstrap replicates that
-    reweight test units (machines, runs or trains) and seeds. All scores share those weights, so the difference of two
-    arrays is a paired difference. A unit that several seeds test on is one unit, and not fresh evidence each time.
+    Every score comes as ``Draws``, whose replicates add two kinds of chance. Test units (machines, runs or trains) are
+    reweighted, as in the Bayesian bootstrap; a unit that several seeds test on is one unit, and not fresh evidence each
+    time. The mean over seeds moves by its standard error. Both are widened by Student's t, since a few units or seeds
+    say little of their own spread. All scores share the same random numbers, so their differences are paired.
     """
 
     def __init__(self, scores: pd.DataFrame, costs: Mapping[str, float] | None = None) -> None:
-        self.costs, self.seeds = costs, sorted(scores["seed"].unique().tolist())
+        self.costs = costs
+        self.seeds = sorted(scores["seed"].unique().tolist())
         self.scores = scores.assign(unit=pd.factorize(scores["unit"], sort=True)[0])
-        rng = np.random.default_rng(0)
-        self._unit_weights, self._seed_weights = (
-            np.vstack([np.ones(size), rng.exponential(size=(DRAWS, size))])
-            for size in (self.scores["unit"].max() + 1, len(self.seeds))
-        )
+        rng, units = np.random.default_rng(0), self.scores["unit"].max() + 1
+        self._unit_weights = np.vstack([np.ones(units), rng.exponential(size=(REPLICATES, units))])
+        self._seed_noise = rng.normal(size=(REPLICATES, len(self.seeds)))
         self._rows = dict(iter(self.scores.groupby(["setting", "method", "measure"], sort=False)))
 
     def methods(self, setting: str, measure: str = "") -> list[str]:
@@ -70,13 +50,11 @@ class Evidence:
         counts = rows.pivot_table("n", "truth", "predicted", "sum", fill_value=0)
         return counts.reindex(index=classes, columns=classes, fill_value=0)
 
-    def draws(
-        self, setting: str, method: str, score: str | Callable[[np.ndarray, list[str]], np.ndarray]
-    ) -> np.ndarray:
+    def draws(self, setting: str, method: str, score: str | Callable[[np.ndarray, list[str]], np.ndarray]) -> Draws:
         """Draws of a metric, of ``"cost"``, of a measure or of a function of confusion matrices; NaN if it wasn't run."""
         if isinstance(score, str) and score not in METRICS and score != "cost":
             rows = self._rows.get((setting, method, score))
-            return self._over_seeds(rows, self._mean)
+            return self._over_seeds(rows, self._mean, _ANY if rows is None else _bounds(rows["value"]))
         rows = self._rows.get((setting, method, ""))
         classes = [] if rows is None else _classes(rows)
 
@@ -89,7 +67,7 @@ class Evidence:
                 return mean_cost(confusion, class_costs(classes, self.costs))
             return (METRICS[score] if isinstance(score, str) else score)(confusion, classes)
 
-        return self._over_seeds(rows, of_seed)
+        return self._over_seeds(rows, of_seed, _SHARE if score in METRICS else _AMOUNT if score == "cost" else _ANY)
 
     def table(self, setting: str, scores: Mapping[str, str], methods: Sequence[str] | None = None) -> pd.DataFrame:
         """A row for each method and a column for each of ``scores``, which maps a score to its number format."""
@@ -101,15 +79,32 @@ class Evidence:
         weights = self._unit_weights[:, part["unit"]] * part["n"].to_numpy()
         return weights @ part["value"].to_numpy() / weights.sum(axis=1)
 
-    def _over_seeds(self, rows: pd.DataFrame | None, of_seed: Callable[[pd.DataFrame], np.ndarray]) -> np.ndarray:
+    def _over_seeds(
+        self, rows: pd.DataFrame | None, of_seed: Callable[[pd.DataFrame], np.ndarray], bounds: tuple[float, float]
+    ) -> Draws:
+        """The mean over seeds. ``of_seed`` gives a seed's score under each row of unit weights, the plain ones first."""
         if rows is None:
-            return np.full(DRAWS + 1, np.nan)
+            return Draws.of(np.nan, np.full(REPLICATES, np.nan))
         parts = dict(iter(rows.groupby("seed")))
-        values = np.stack([of_seed(part) for part in parts.values()], axis=1)
-        weights = self._seed_weights[:, [self.seeds.index(seed) for seed in parts]]
-        weights = weights.reshape(weights.shape + (1,) * (values.ndim - 2)) * np.isfinite(values)
+        values = np.stack([of_seed(part) for part in parts.values()], axis=-1)
+        plain, reweighted = values[0], values[1:]
+        seeds, units = np.isfinite(plain).sum(axis=-1), rows["unit"].nunique()
         with np.errstate(invalid="ignore"):
-            return np.nansum(values * weights, axis=1) / weights.sum(axis=1)
+            estimate = np.nansum(plain, axis=-1) / seeds
+            by_units = np.nansum(reweighted - plain, axis=-1) / seeds
+        # The Bayesian bootstrap's variance is (n - 1) / (n + 1) of the unbiased one.
+        by_units *= np.sqrt((units + 1) / max(units - 1, 1)) * student_factor(units)
+        noise = self._seed_noise[:, [self.seeds.index(seed) for seed in parts]]
+        by_seeds = np.inner(noise, np.nan_to_num(plain - estimate[..., None]))
+        by_seeds *= student_factor(seeds) / np.sqrt(np.maximum(seeds * (seeds - 1), 1))
+        return Draws.of(estimate, np.clip(estimate + by_units + by_seeds, *bounds))
+
+
+def _bounds(values: pd.Series) -> tuple[float, float]:
+    """A measure that never went below 0 is taken for an amount. If it reached 1 and never passed it, for a share."""
+    if values.min() < 0:
+        return _ANY
+    return _SHARE if values.max() == 1 else _AMOUNT
 
 
 def _classes(rows: pd.DataFrame) -> list[str]:

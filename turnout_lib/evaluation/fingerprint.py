@@ -1,10 +1,10 @@
-"""Digests of code and data, so that a stored result is never taken for a current one."""
+"""Digests of code, settings and data, so that a stored result is never taken for a current one."""
 
-import ast
 import hashlib
-from collections.abc import Iterable
+import inspect
+import json
+from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import joblib
@@ -14,63 +14,63 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.files import PACKAGE, SHIPPED
 from turnout_lib.logs import Logs
 
-#: These only bring data in, and data has a digest of its own.
-_PLUMBING = tuple(f"{PACKAGE.name}.{name}" for name in ("errors", "files", "readers"))
+#: Samples are rounded to so many places before they are digested, since processors differ in the last ones.
+DECIMALS = 4
 
 
-def code_digest(modules: Iterable[str]) -> str:
-    """A digest of these modules and all of ours that they import. Comments, docstrings and layout don't count."""
-    found: dict[str, str] = {}
-    waiting = list(modules)
-    while waiting:
-        name = waiting.pop()
-        path = PACKAGE.parent.joinpath(*name.split(".")).with_suffix(".py")
-        if (
-            name not in found
-            and name.startswith(f"{PACKAGE.name}.")
-            and not name.startswith(_PLUMBING)
-            and path.is_file()
-        ):
-            found[name], imports = _read(path, path.stat().st_mtime_ns)
-            waiting += imports
-    if f"{PACKAGE.name}.simulate.catalogue" in found:
-        found["catalogue"] = (SHIPPED / "data" / "catalogue.yml").read_text(encoding="utf-8")
-    return hashlib.sha256(repr(sorted(found.items())).encode()).hexdigest()[:16]
+def settings_digest(value: Any) -> str:
+    """A digest of settings and data that is the same on every machine, and whatever classes and parameters are called."""
+    return _short_hash(json.dumps(_plain(value)).encode())
 
 
-@cache
-def _read(path: Path, _changed: int) -> tuple[str, list[str]]:
-    tree, imports = ast.parse(path.read_text(encoding="utf-8")), []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            imports += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
-            node.body[0] = ast.Pass()
-    # Node types and constants, not ast.dump, whose text differs between versions of Python.
-    fields = ("id", "attr", "name", "arg", "module")
-    parts = [
-        (
-            type(node).__name__,
-            repr(node.value) if isinstance(node, ast.Constant) else [getattr(node, f, "") for f in fields],
-            len(list(ast.iter_child_nodes(node))),
-        )
-        for node in ast.walk(tree)
-    ]
-    return repr(parts), imports
+def _plain(value: Any) -> Any:
+    if isinstance(value, Curves | Logs):
+        content = value.texts if isinstance(value, Logs) else [*value.flat(), value.intervals]
+        return _plain([content, value.meta["label"].tolist(), value.meta["turnout"].tolist()])
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
+        return _short_hash(np.rint(value * 10.0**DECIMALS).astype("<i8").tobytes())
+    if hasattr(value, "steps"):
+        return [_plain(step) for _, step in value.steps]
+    if hasattr(value, "get_params"):
+        return sorted(json.dumps(_plain(setting)) for setting in _own_settings(value))
+    if isinstance(value, Mapping):
+        return sorted([str(key), _plain(item)] for key, item in value.items())
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return [_plain(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
 
 
-def digest(value: Any) -> str:
-    """A digest of data and settings. An estimator's includes the code of our classes within it."""
+def _own_settings(estimator: Any) -> list[Any]:
+    """All the settings of our estimators. Of another library's, those that we changed: its defaults come and go."""
+    settings = estimator.get_params(deep=False)
+    if type(estimator).__module__.startswith(PACKAGE.name):
+        return list(settings.values())
+    declared = inspect.signature(type(estimator)).parameters
+    return [value for name, value in settings.items() if repr(value) != repr(declared[name].default)]
+
+
+def job_digest(value: Any) -> str:
+    """A digest of everything that a job's result could depend on: its arguments, and all of the library's source."""
+    return joblib.hash([_library_digest(), _content(value)])
+
+
+def _content(value: Any) -> Any:
+    """Containers by their content, since equal tables may be laid out differently in memory."""
     if isinstance(value, Curves | Logs):
         content = value.texts if isinstance(value, Logs) else [value.channels, *value.flat()]
         return joblib.hash([content, value.meta.to_csv(), value.source, value.simulated])
-    if hasattr(value, "get_params"):
-        kind = type(value)
-        return joblib.hash(
-            [kind.__module__, kind.__name__, code_digest([kind.__module__]), digest(value.get_params(deep=False))]
-        )
     if isinstance(value, dict):
-        return joblib.hash([(repr(key), digest(item)) for key, item in value.items()])
+        return [(repr(key), _content(item)) for key, item in value.items()]
     if isinstance(value, list | tuple):
-        return joblib.hash([digest(item) for item in value])
-    return joblib.hash(value if isinstance(value, np.ndarray) or not np.isscalar(value) else repr(value))
+        return [_content(item) for item in value]
+    return joblib.hash(value)
+
+
+@cache
+def _library_digest() -> str:
+    files = [*sorted(PACKAGE.rglob("*.py")), SHIPPED / "data" / "catalogue.yml"]
+    return _short_hash(b"".join(path.read_bytes() for path in files))
+
+
+def _short_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -17,6 +17,7 @@ from turnout_lib.logs import Logs
 PUBLISHED, LEAK_FREE = "as published", "leak-free"
 #: ``measure`` is empty on a row that counts ``n`` predictions; other rows hold the mean ``value`` of ``n`` measurements.
 COLUMNS = ["seed", "setting", "method", "unit", "measure", "truth", "predicted", "n", "value"]
+_RAW_OUTPUT_ROWS = 8
 
 
 @dataclass
@@ -32,6 +33,11 @@ class Outcome:
         """All rows, with the columns ``COLUMNS``."""
         table = pd.concat(self.parts, ignore_index=True).assign(seed=self.seed).reindex(columns=COLUMNS)
         return table.fillna(dict.fromkeys(["measure", "truth", "predicted"], ""))
+
+    def add(self, other: "Outcome") -> None:
+        """Take in the scores and exhibits of another part of the same run."""
+        self.parts += other.parts
+        self.exhibits |= other.exhibits
 
     def tally(self, setting: str, method: str, test: Curves | Logs, predicted: Any, by: str = "label") -> None:
         """Count predictions against the truth."""
@@ -65,7 +71,21 @@ class Outcome:
         predicted = model.predict(inputs(test), **extra)
         self.measure(setting, method, "ms a prediction", 1000 * elapsed() / len(test))
         self.tally(setting, method, test, predicted, by)
+        self.measure(setting, method, "raw output", _raw_output(model, test[:_RAW_OUTPUT_ROWS]))
         return predicted
+
+
+def _raw_output(model: Any, data: Curves | Logs) -> float:
+    """The size of a model's outputs before it picks a class. It shows changes too small to turn any prediction."""
+    for name in ("decision_function", "predict_proba", "transform"):
+        if hasattr(model, name):
+            return float(np.square(getattr(model, name)(inputs(data))).mean())
+    return np.nan
+
+
+def is_resource(measure: str) -> bool:
+    """Whether a measure is a time or a size, which depend on the computer. Name times ``... seconds`` or ``ms ...``."""
+    return measure.endswith(("seconds", " MB")) or measure.startswith("ms ")
 
 
 def stopwatch() -> Callable[[], float]:

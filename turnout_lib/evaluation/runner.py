@@ -9,7 +9,7 @@ from typing import Any
 import joblib
 from threadpoolctl import threadpool_limits
 
-from turnout_lib.evaluation.fingerprint import code_digest, digest
+from turnout_lib.evaluation.fingerprint import job_digest
 from turnout_lib.files import replacing
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "torch", "numba", "gensim", "minisom", "aeon", "tomotopy")
@@ -54,10 +54,7 @@ def run_jobs(
 
 
 def _key(job: partial) -> str:
-    function = job.func
-    return digest(
-        [function.__module__, function.__name__, code_digest([function.__module__]), job.args, job.keywords, versions()]
-    )
+    return job_digest([job.func.__module__, job.func.__name__, job.args, job.keywords, versions()])
 
 
 def _call(number: int, job: partial) -> tuple[int, Any]:

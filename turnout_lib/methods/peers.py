@@ -30,8 +30,12 @@ class AeonClassifier(ClassifierMixin, CurveEstimator):
         module, kind = AEON[self.name]
         peer = getattr(import_module(f"aeon.classification.{module}"), kind)
         self.peer_ = peer(class_weight=self.class_weight, random_state=self.random_state)
-        self.classes_ = self.peer_.fit(self._window(X, None, reset=True), np.asarray(y)).classes_
+        self.classes_ = self.peer_.fit(self.handed_over(X), np.asarray(y)).classes_
         return self
+
+    def handed_over(self, X: Any) -> np.ndarray:
+        """The training curves as the peer gets them."""
+        return self._window(X, None, reset=True)
 
     def predict(self, X: Any) -> np.ndarray:
         """The peer's classes."""
@@ -65,6 +69,10 @@ class TomotopyLLDA(ClassifierMixin, BaseEstimator):
         self.peer_.train(self.sweeps, workers=1)
         self.classes_ = np.array(list(self.peer_.topic_label_dict))
         return self
+
+    def handed_over(self, X: list[str]) -> np.ndarray:
+        """A number for each term that the peer gets."""
+        return np.unique([term for text in X for term in terms(text)], return_inverse=True)[1]
 
     def predict(self, X: list[str]) -> np.ndarray:
         """The class of the largest topic, with every topic allowed."""

@@ -9,7 +9,8 @@ import seaborn as sns
 from matplotlib.ticker import PercentFormatter
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.evaluation.evidence import Evidence, Interval, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Interval, interval
 from turnout_lib.evaluation.metrics import f_measure, precision, recall
 from turnout_lib.plots.style import COLOURS, GREY, marks, panel, panels, shared_legend, short, wrapped
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import norm
 
-from turnout_lib.evaluation.evidence import Evidence, Interval, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Interval, corrected, interval
 from turnout_lib.evaluation.metrics import METRICS
 
 LOWER_IS_BETTER = ("balanced error", "cost", "miss rate", "missed", "RMSE")
@@ -40,15 +40,6 @@ class Standing:
         return f"The best {self.score} is that of {self.best}: {self.figure}. {rest}."
 
 
-def corrected(difference: np.ndarray, comparisons: int) -> Interval:
-    """A paired difference with a Bonferroni interval: ``comparisons`` of them all hold together, 95 times in 100.
-
-    The draws are too few for such far quantiles, so the interval is normal, with their spread.
-    """
-    half = norm.ppf(1 - 0.025 / comparisons) * difference[1:].std()
-    return Interval(float(difference[0]), float(difference[0] - half), float(difference[0] + half))
-
-
 def pooled(
     evidence: Evidence, settings: str | Sequence[str], score: str, methods: Sequence[str] | None = None
 ) -> dict[str, np.ndarray]:
@@ -59,11 +50,10 @@ def pooled(
 
 
 def standing(draws: Mapping[str, np.ndarray], score: str) -> Standing:
-    """The leader is picked after the fact, so the correction is for all pairs."""
+    """The true best must not be called behind any of the others, so the correction is for that many comparisons."""
     sign = -1 if score in LOWER_IS_BETTER else 1
     best, *others = sorted(draws, key=lambda method: -sign * draws[method][0])
-    pairs = max(1, len(draws) * len(others) // 2)
-    gaps = {method: corrected(sign * (draws[method] - draws[best]), pairs) for method in others}
+    gaps = {method: corrected(sign * (draws[method] - draws[best]), len(others)) for method in others}
     return Standing(score, best, interval(draws[best]), gaps)
 
 

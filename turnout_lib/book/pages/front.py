@@ -43,6 +43,6 @@ def findings(folder: str) -> None:
     if recorded := [text for result in results if result.get("recorded") for text in result["findings"]]:
         show.say("From the recorded studies" + (", which are not on your data:" if own else ":"))
         show.bullets(recorded)
-    if papers := [result for result in results if "claims" in result]:
+    if papers := [result for result in results if "verdicts" in result]:
         rows = {result["title"]: {"data": result["source"]} | result["verdicts"] for result in papers}
         show.table(pd.DataFrame(rows).T, "What became of each paper's claims, once nothing leaks from the test set.")

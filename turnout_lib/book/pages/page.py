@@ -1,7 +1,7 @@
 """A chapter's link to its data, its experiment and its results."""
 
 import os
-from dataclasses import asdict
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -16,13 +16,16 @@ from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import units
-from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, VERDICTS
+from turnout_lib.evaluation.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE, UNCLEAR, VERDICTS
 from turnout_lib.logs import Logs
 from turnout_lib.plots.style import use_style
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.logs import read_logs
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.studies.records.seeds import protocol, recorded_seeds, run_seeds
+from turnout_lib.studies.experiment import SEEDS
+from turnout_lib.studies.records.recording import stale_methods
+from turnout_lib.studies.records.registry import PAPERS, experiment
+from turnout_lib.studies.records.store import Record, all_scores, facts_of, read_records
 
 #: The channels that each paper reads, where a station's data has them.
 _CHANNELS = {"autoencoder": (*PHASES, "current"), "rbf": (*PHASES, "current"), "dbn": ("power",), "som": ("power",)}
@@ -36,7 +39,7 @@ class Page:
     Parameters
     ----------
     study : str
-        The module of ``studies.protocols`` that the chapter runs, or empty.
+        The name of the experiment that the chapter runs, or empty.
     default : Curves or Logs, optional
         Simulated data for a chapter without a study.
     curves, logs, labels, read
@@ -66,7 +69,7 @@ class Page:
             self.source = f"{'simulated data from' if self.simulated else 'your data:'} {self.data.source}"
             self._announce_own()
         else:
-            self.data = protocol(study).simulate(seed, quick) if study else default
+            self.data = experiment(study).simulate(seed, quick) if study else default
             self.simulated, self.source = True, getattr(self.data, "source", "simulated fleets")
             show.banner(
                 "note",
@@ -147,19 +150,39 @@ class Page:
         return self.data
 
     def run(
-        self, seeds: int = 1, data: Any = None, prices: dict[str, float] | None = None, **settings: Any
+        self,
+        seeds: int = 1,
+        data: Any = None,
+        prices: dict[str, float] | None = None,
+        shown: Sequence[str] | None = None,
+        **settings: Any,
     ) -> tuple[Outcome, Evidence]:
-        """Run the study for ``seeds`` seeds, with ``prices`` as the cost of each class's mistakes in the scores.
+        """Run the experiment for ``seeds`` seeds, with ``prices`` as the cost of each class's mistakes in the scores.
 
-        Returns the first seed's outcome, and the evidence of all, with any recorded ones.
+        Where the records hold this very experiment, they give the scores, so that a quantity has one value on every page.
+        Then only the parts whose exhibits are ``shown`` are run (by default, all).
+
+        Returns the first seed's outcome, and the evidence of all seeds.
         """
         live, cache = list(range(self.seed, self.seed + seeds)), os.environ.get("TURNOUT_CACHE")
-        data = (data or self.data) if self.own else None
-        outcomes = run_seeds(self.study, live, data, self.quick, settings, cache_dir=Path(cache) if cache else None)
-        scores, told = [outcome.scores for outcome in outcomes], f"Run for this page: seed {', '.join(map(str, live))}."
-        if not (self.own or self.quick) and (record := recorded_seeds(self.study, settings)):
-            scores.append(further := record.scores[~record.scores["seed"].isin(live)])
-            told += f" Added from the record: seeds {', '.join(map(str, further['seed'].unique()))}, {record.origin}."
+        records = self._records(settings)
+        covered = bool(records) and set(live) <= set(SEEDS)
+        outcomes = experiment(self.study).run(
+            live[:1] if covered else live,
+            (data or self.data) if self.own else None,
+            self.quick,
+            settings,
+            shown if covered else None,
+            cache_dir=Path(cache) if cache else None,
+        )
+        scores = [outcome.scores for outcome in outcomes if not (records and outcome.seed in SEEDS)]
+        told = f"Run for this page: seed {', '.join(str(outcome.seed) for outcome in outcomes)}."
+        if records:
+            scores.append(all_scores(records))
+            told += (
+                f" The scores of seeds {SEEDS[0]} to {SEEDS[-1]} were recorded on {facts_of(records, 'date')}, "
+                f"at commit {facts_of(records, 'commit')}."
+            )
         self.evidence = Evidence(pd.concat(scores), prices)
         unit = (
             "block of successive throws"
@@ -177,17 +200,30 @@ class Page:
         show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)
         return outcomes[0], self.evidence
 
+    def _records(self, settings: dict[str, Any]) -> list[Record]:
+        """The records of this experiment, if they were made on the same data, with these settings and today's code."""
+        if self.own or self.quick or self.study not in PAPERS:
+            return []
+        paper = experiment(self.study)
+        changed = any((value or None) != (paper.settings[name] or None) for name, value in settings.items())
+        return [] if changed or stale_methods(paper.study) else list(read_records(self.study).values())
+
     def verdicts(self) -> None:
-        """The table of the paper's claims."""
+        """The table of the paper's claims. A quick build draws no verdicts."""
         claims = import_module(f"turnout_lib.studies.papers.{self.study}.claims").claims(self.evidence)
-        frame = pd.DataFrame(claims).set_axis(
-            ["claim", "reported", "as published here", "leak-free", "verdict"], axis=1
-        )
-        count = frame["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
+        rows = [claim.row for claim in claims]
+        table = pd.DataFrame(rows)[["claim", "verdict", "leak_free", "as_published", "reported"]]
+        table.columns = ["claim", "verdict", "leak-free", "as published here", "reported"]
+        if self.quick:
+            show.say("Training was cut short, so this build draws no verdicts. A full build does.")
+            show.table(table.drop(columns="verdict"), f"The claims, in a quick build ({self.source}).", index=False)
+            show.keep(claims=[row | {"verdict": ""} for row in rows])
+            return
+        count = table["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
         show.say(
-            f"Of {len(frame)} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, shows no clear "
-            f"difference for {count[UNCLEAR]} and can't test {count[NOT_TESTABLE]}."
+            f"Of {len(table)} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, can't decide "
+            f"{count[UNCLEAR] + count[INCONCLUSIVE]} and can't test {count[NOT_TESTABLE]}."
             + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
         )
-        show.table(frame, f"The leak-free interval decides each verdict ({self.source}).", index=False)
-        show.keep(claims=[asdict(claim) for claim in claims], verdicts=count.to_dict())
+        show.table(table, f"The leak-free interval decides each verdict ({self.source}).", index=False)
+        show.keep(claims=rows, verdicts=count.to_dict())

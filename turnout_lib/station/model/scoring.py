@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.errors import InputError
-from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 
 FOLDS = 3

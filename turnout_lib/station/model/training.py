@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.curves.selection import commonest_kind
-from turnout_lib.evaluation.evidence import Interval
+from turnout_lib.evaluation.intervals import Interval
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 from turnout_lib.evaluation.splits import units, with_units
 from turnout_lib.logs import Logs

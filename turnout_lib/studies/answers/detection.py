@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.studies.answers.rankings import estimates
 from turnout_lib.studies.standings import pooled
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from turnout_lib.evaluation.evidence import Evidence, Interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Interval, corrected
 from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
 from turnout_lib.studies.papers.autoencoder import protocol as autoencoder
 from turnout_lib.studies.papers.dbn import protocol as dbn
@@ -13,7 +14,6 @@ from turnout_lib.studies.papers.lda import protocol as lda
 from turnout_lib.studies.papers.lda.claims import BEST
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.som import protocol as som
-from turnout_lib.studies.standings import corrected
 
 PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")
 Papers = Mapping[str, Evidence]

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from turnout_lib.datasets.simulated import FLEETS
-from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.perturb import JITTER
 from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import OURS

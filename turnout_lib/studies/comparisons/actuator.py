@@ -3,18 +3,33 @@
 from functools import partial
 
 from turnout_lib.datasets.actuator import LOADS, load_actuator, split_by_run
+from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.evaluation.perturb import JITTER, perturb
 from turnout_lib.methods.peers import AEON
-from turnout_lib.methods.table import OURS, entrants
+from turnout_lib.methods.table import CURVE_METHODS, OURS, Request
+from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
+from turnout_lib.studies.study import Study
 
 LATER_RUNS, UNSEEN_LOAD = "runs 6-10", "unseen load"
 
 
-def jobs() -> list[partial]:
+METHODS = {name: CURVE_METHODS[name].build(Request()) for name in (OURS, *AEON)}
+
+
+def jobs(method: str) -> list[partial]:
     """Each load is held out in turn, and the three results are pooled."""
     curves = load_actuator()
     train, test = split_by_run(curves)
     splits = [(train, {LATER_RUNS: test, JITTER: perturb(test, JITTER)})]
     splits += [(seen, {UNSEEN_LOAD: unseen}) for seen, unseen in (split_by_run(curves, load) for load in LOADS)]
-    return [partial(trial, 0, name, [entrants(0)[name]], *parts) for name in (OURS, *AEON) for parts in splits]
+    return [partial(trial, 0, method, [METHODS[method]], *parts) for parts in splits]
+
+
+STUDY = Study(
+    "actuator",
+    METHODS,
+    jobs,
+    probe=lambda method: probe_trial(method, [METHODS[method]], *small_fleets()),
+    data=lambda: [published_hashes("actuator"), perturb(small_fleets()[1], JITTER)],
+)

@@ -27,6 +27,7 @@ from turnout_lib.station.detect.reference import compare
 from turnout_lib.station.detect.turnouts import MEASURES
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
+from turnout_lib.studies.study import Study
 
 OURS, SEEDS, THROWS, FAULTS, FALSE_ALARMS = "turnout diagnose", (3000, 3001, 3002), 6000, 120, 0.002
 #: How many machines share the throws: each has a reference of its own, or none has.
@@ -61,7 +62,7 @@ NEW_KINDS: dict[str, Change] = {
 }
 
 
-def jobs() -> list[partial]:
+def jobs(method: str) -> list[partial]:
     """Detection on each kind of fleet, and forecasts on histories."""
     found = [partial(detection, kind, fleet, seed) for kind in TYPES for fleet in FLEETS for seed in SEEDS]
     return found + [partial(forecasts, kind, seed) for kind in TYPES for seed in SEEDS]
@@ -105,9 +106,9 @@ def baseline_scores(curves: Curves, own: bool, seed: int) -> dict[str, np.ndarra
     }
 
 
-def detection(kind: str, fleet: str, seed: int) -> pd.DataFrame:
+def detection(kind: str, fleet: str, seed: int, throws: int = THROWS) -> pd.DataFrame:
     """What the tool flags as it stands, and each method's misses when its threshold gives 2 false alarms in 1,000."""
-    curves, outcome, setting = fleet_with_faults(kind, FLEETS[fleet], seed), Outcome(seed), f"{kind}: {fleet}"
+    curves, outcome, setting = fleet_with_faults(kind, FLEETS[fleet], seed, throws), Outcome(seed), f"{kind}: {fleet}"
     found, meta = diagnose(curves).operations, curves.meta
     healthy, flagged, new = (
         curves.labels == NORMAL,
@@ -156,3 +157,12 @@ def forecasts(kind: str, seed: int) -> pd.DataFrame:
                     kind, OURS, "interval width", row["forecast_high"] - row["forecast_low"], row["turnout"]
                 )
     return outcome.scores
+
+
+STUDY = Study(
+    "alarms",
+    {"the tool and its rivals": [StationOptions().sigmas, FALSE_ALARMS]},
+    jobs,
+    probe=lambda method: detection("S700K", "200 throws a machine", SEEDS[0], 600),
+    data=lambda: [SEEDS, THROWS, FLEETS, [fleet_with_faults(kind, 30, SEEDS[0], 600) for kind in TYPES]],
+)

@@ -7,6 +7,7 @@ from turnout_lib.datasets.simulated import FLEETS, zyj7
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.table import curve_classifiers
+from turnout_lib.studies.experiment import Experiment
 from turnout_lib.studies.papers.rbf.protocol import costs_for
 
 #: Thousands of normal curves would swamp the methods that weigh all curves alike, so all train on at most this many.
@@ -46,3 +47,6 @@ def run(data: dict[str, Curves], seed: int, quick: bool, *, costs: dict[str, flo
         for method, model in curve_classifiers(seed, quick, {c: price[c] for c in set(train.labels)}).items():
             outcome.test(name, method, outcome.fit(name, method, model, train), test)
     return outcome
+
+
+EXPERIMENT = Experiment("comparison", simulate, {"all methods": run}, {"costs": None}, dict)

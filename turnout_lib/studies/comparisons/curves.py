@@ -1,37 +1,45 @@
 """Every classifier on the three fleets and the real actuator, with equal tuning, and under changed conditions."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
-from turnout_lib.datasets.simulated import FLEETS
+from turnout_lib.datasets.downloads import published_hashes
+from turnout_lib.datasets.simulated import FLEETS, ZD6_COSTS
 from turnout_lib.evaluation.perturb import CHANGES, HALF_RATE, NEW_STATION, perturb
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.table import CURVE_METHODS, candidates
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.comparisons.comparison import common_split
+from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
+from turnout_lib.studies.study import Study
 
 ACTUATOR, UNCHANGED, SERVICE = "actuator", "unchanged", "1,000 normal throws"
 FLEET_SEEDS, ACTUATOR_SEEDS = (0, 1, 2), (0, 1)
 CHANGED_CURVES = 200
 
 
-def jobs() -> list[partial]:
+#: Curves to train on, and the test curves of each setting.
+Task = tuple[Curves, dict[str, Curves]]
+
+
+def jobs(method: str) -> list[partial]:
     """A setting is a data set's name, or that and a condition: ``ZD6: noise, 3%``."""
-    return [job for seed in ACTUATOR_SEEDS for job in _jobs(ACTUATOR, seed, *split_by_run(load_actuator()))] + [
-        job for kind in FLEETS for seed in FLEET_SEEDS for job in fleet_jobs(kind, seed)
-    ]
+    runs = [(ACTUATOR, seed) for seed in ACTUATOR_SEEDS] + [(kind, seed) for kind in FLEETS for seed in FLEET_SEEDS]
+    return [job(method, name, seed) for name, seed in runs]
 
 
-def fleet_jobs(kind: str, seed: int) -> list[partial]:
-    """The runs on one simulated fleet."""
-    return _jobs(kind, seed, *common_split(FLEETS[kind](seed), seed))
+def job(method: str, name: str, seed: int) -> partial:
+    """One method's run on one data set."""
+    return partial(trial, seed, method, candidates(method, seed), *_task(name, seed))
 
 
-def _jobs(name: str, seed: int, train: Curves, test: Curves) -> list[partial]:
+@cache
+def _task(name: str, seed: int) -> Task:
+    train, test = split_by_run(load_actuator()) if name == ACTUATOR else common_split(FLEETS[name](seed), seed)
     some = test[thin(test.labels, CHANGED_CURVES, np.random.default_rng(seed))]
     changes = [change for change in (*CHANGES, HALF_RATE) if change != NEW_STATION or name != ACTUATOR]
     tests = {name: test, f"{name}: {UNCHANGED}": some} | {
@@ -39,4 +47,14 @@ def _jobs(name: str, seed: int, train: Curves, test: Curves) -> list[partial]:
     }
     if name != ACTUATOR:
         tests[f"{name}: {SERVICE}"] = simulate_fleet(name, {NORMAL: 1000}, 50, 5000 + seed)
-    return [partial(trial, seed, method, candidates(method, seed), train, tests) for method in CURVE_METHODS]
+    return train, tests
+
+
+STUDY = Study(
+    "curves",
+    {method: candidates(method, 0) for method in CURVE_METHODS},
+    jobs,
+    probe=lambda method: probe_trial(method, candidates(method, 0), *small_fleets()),
+    data=lambda: [published_hashes("actuator"), ACTUATOR_SEEDS, FLEET_SEEDS, [_task(kind, 0) for kind in FLEETS]],
+    costs=ZD6_COSTS,
+)

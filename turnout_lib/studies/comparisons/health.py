@@ -13,80 +13,104 @@ from sklearn.pipeline import make_pipeline
 
 from turnout_lib.curves.container import NORMAL, PHASES, Curves
 from turnout_lib.datasets.actuator import LOADS, load_actuator, split_by_run
-from turnout_lib.datasets.downloads import station_export
+from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes, station_export
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.features import CurveWindow, StageFeatures
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.partition import deal
 from turnout_lib.readers.curves import read_curves
-from turnout_lib.simulate.fleet import faults_of
+from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
+from turnout_lib.studies.study import Study
 
 EXPORT, WEAR = "real export", "actuator wear"
-STAGES = range(1, 9)
+STAGES, SEEDS = range(1, 9), range(3)
+#: The share of the healthy curves' variance that the principal components keep.
+EXPLAINED_VARIANCE = 0.9
 
 
-def indices(healthy: Curves, seed: int) -> dict[str, Callable[[Curves], np.ndarray]]:
-    """Four health indices, fitted on healthy curves."""
+Index = Callable[[Curves], np.ndarray]
+
+
+def _som(healthy: Curves, seed: int) -> Index:
+    return SOMHealthIndex(random_state=seed).fit(healthy).health_index
+
+
+def _distance_to_mean(healthy: Curves, seed: int) -> Index:
     samples = CurveWindow().fit(healthy)
-    pca = PCA(0.9).fit(samples.transform(healthy))
-    forest = make_pipeline(StageFeatures(), IsolationForest(random_state=seed)).fit(healthy)
+    mean = samples.transform(healthy).mean(axis=0)
+    return lambda curves: np.linalg.norm(samples.transform(curves) - mean, axis=1)
+
+
+def _pca_residual(healthy: Curves, seed: int) -> Index:
+    samples = CurveWindow().fit(healthy)
+    pca = PCA(EXPLAINED_VARIANCE).fit(samples.transform(healthy))
 
     def residual(curves: Curves) -> np.ndarray:
         table = samples.transform(curves)
         return np.linalg.norm(table - pca.inverse_transform(pca.transform(table)), axis=1)
 
-    return {
-        "SOM": SOMHealthIndex(random_state=seed).fit(healthy).health_index,
-        "distance to the mean curve": lambda curves: np.linalg.norm(samples.transform(curves) - pca.mean_, axis=1),
-        "PCA residual": residual,
-        "isolation forest": lambda curves: -forest.score_samples(curves),
-    }
+    return residual
 
 
-def jobs() -> list[partial]:
-    """Three seeds on each real data set."""
-    export, actuator = read_curves(station_export()).select(PHASES), load_actuator()
-    return [
-        partial(study, data, seed) for study, data in ((on_export, export), (on_wear, actuator)) for seed in range(3)
-    ]
+def _isolation(healthy: Curves, seed: int) -> Index:
+    forest = make_pipeline(StageFeatures(), IsolationForest(random_state=seed)).fit(healthy)
+    return lambda curves: -forest.score_samples(curves)
 
 
-def on_export(export: Curves, seed: int) -> pd.DataFrame:
+#: Each is fitted on healthy curves, and gives a function that is larger for less healthy ones.
+INDICES = {
+    "SOM": _som,
+    "distance to the mean curve": _distance_to_mean,
+    "PCA residual": _pca_residual,
+    "isolation forest": _isolation,
+}
+
+
+def jobs(name: str) -> list[partial]:
+    """Each seed on each real data set."""
+    sets = {on_export: read_curves(station_export()).select(PHASES), on_wear: load_actuator()}
+    return [partial(run, name, curves, seed) for run, curves in sets.items() for seed in SEEDS]
+
+
+def on_export(name: str, export: Curves, seed: int, folds: int = 5) -> pd.DataFrame:
     """False flags on held-out machines, and how well simulated faults on their curves stand out. Only folds are named."""
-    outcome, parts = (
-        Outcome(seed),
-        deal(export.labels, export.meta["turnout"].to_numpy(), [1] * 5, np.random.default_rng(0)),
-    )
-    for part in range(5):
+    outcome = Outcome(seed)
+    parts = deal(export.labels, export.meta["turnout"].to_numpy(), [1] * folds, np.random.default_rng(0))
+    for part in range(folds):
         train, test = export[parts != part], export[parts == part]
         faulty = graft(test, list(faults_of("ZYJ7").values()), 20, np.random.default_rng([seed, part]))
-        for name, index in indices(train, seed).items():
-            healthy, faults, limit = index(test), index(faulty), index(train).max()
-            area = roc_auc_score(np.repeat([0, 1], [len(test), len(faulty)]), np.append(healthy, faults))
-            for measure, values in {
-                "healthy flagged": healthy > limit,
-                "simulated faults flagged": faults > limit,
-                "AUROC": area,
-            }.items():
-                outcome.measure(EXPORT, name, measure, values, f"fold {part}")
+        index = INDICES[name](train, seed)
+        healthy, faults, limit = index(test), index(faulty), index(train).max()
+        area = roc_auc_score(np.repeat([0, 1], [len(test), len(faulty)]), np.append(healthy, faults))
+        found = {"healthy flagged": healthy > limit, "simulated faults flagged": faults > limit, "AUROC": area}
+        for measure, values in found.items():
+            outcome.measure(EXPORT, name, measure, values, f"fold {part}")
     return outcome.scores
 
 
-def on_wear(actuator: Curves, seed: int) -> pd.DataFrame:
+def on_wear(name: str, actuator: Curves, seed: int) -> pd.DataFrame:
     """Whether an index fitted on one load's healthy early runs rises with the eight stages of spalling in the later runs."""
     outcome = Outcome(seed)
     for load in LOADS:
         train, test = split_by_run(actuator[(actuator.meta["load"] == load).to_numpy()])
         stage = test.meta["label"].map({NORMAL: 0} | {f"spalling{k}": k for k in STAGES}).to_numpy()
-        for name, index in indices(train[train.labels == NORMAL], seed).items():
-            values, worn = index(test), ~np.isnan(stage)
-            outcome.measure(
-                WEAR, name, "rank correlation", spearmanr(stage[worn], values[worn]).statistic, f"load {load}"
-            )
-            outcome.measure(WEAR, name, "AUROC", roc_auc_score(stage[worn] > 0, values[worn]), f"load {load}")
-            for k in STAGES:
-                outcome.measure(
-                    WEAR, name, f"stage {k}", values[stage == k] / np.median(values[stage == 0]), f"load {load}"
-                )
+        values = INDICES[name](train[train.labels == NORMAL], seed)(test)
+        graded = ~np.isnan(stage)
+        found = {
+            "rank correlation": spearmanr(stage[graded], values[graded]).statistic,
+            "AUROC": roc_auc_score(stage[graded] > 0, values[graded]),
+            **{f"stage {k}": values[stage == k] / np.median(values[stage == 0]) for k in STAGES},
+        }
+        for measure, value in found.items():
+            outcome.measure(WEAR, name, measure, value, f"load {load}")
     return outcome.scores
+
+
+STUDY = Study(
+    "health",
+    dict.fromkeys(INDICES, SEEDS),
+    jobs,
+    probe=lambda name: on_export(name, simulate_fleet("ZYJ7", {NORMAL: 40}, 10), 0, folds=2),
+    data=lambda: [published_hashes("actuator"), EXPORT_HASH],
+)

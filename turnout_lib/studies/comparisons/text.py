@@ -1,14 +1,16 @@
 """The text methods at the second level, on simulated logs and on the real FRA reports."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, LinearSVC
 
+from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.datasets.fra import cause_descriptions, load_fra, split_by_year
 from turnout_lib.evaluation.splits import split
 from turnout_lib.logs import Logs
@@ -19,7 +21,9 @@ from turnout_lib.methods.peers import TomotopyLLDA
 from turnout_lib.methods.pso_svc import PSOSVC
 from turnout_lib.methods.text_classifier.classifier import TextClassifier
 from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.studies.comparisons.probes import probe_trial
 from turnout_lib.studies.comparisons.trial import trial
+from turnout_lib.studies.study import Study
 
 LOGS, FEW, ALL = "simulated logs", "FRA, 386 reports", "FRA, all reports"
 OURS, BASELINE, DESCRIBED = "TextClassifier", "TF-IDF + linear SVM", "TextClassifier, hierarchy and descriptions"
@@ -27,7 +31,8 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEEDS = (0, 1, 2)
 
 
-def jobs() -> list[partial]:
+@cache
+def _all_jobs() -> list[partial]:
     """Each seed simulates new logs, and draws another 386 reports from 2010-2013."""
     reports, later = split_by_year(load_fra())
     found = _jobs(ALL, 0, reports, later, cause_descriptions())
@@ -67,3 +72,26 @@ def _jobs(
     if unlabelled:
         found.append(job("... and unlabelled reports", ours, unlabelled=unlabelled))
     return found
+
+
+@cache
+def _small_jobs() -> dict[str, partial]:
+    """Every method's job on a few simulated logs."""
+    train, test = split(simulate_logs(90, seed=9000), 0.4, 0, by="label2")
+    descriptions = {name: f"{name} fault" for name in train.meta["label2"]}
+    return {job.args[1]: job for job in _jobs(LOGS, 0, train, test, descriptions, test.texts)}
+
+
+def _probe(method: str) -> pd.DataFrame:
+    job = _small_jobs()[method]
+    _, _, candidates, train, tests, by = job.args
+    return probe_trial(method, candidates, train, tests[LOGS], by, **job.keywords)
+
+
+STUDY = Study(
+    "text",
+    {method: job.args[2] for method, job in _small_jobs().items()},
+    lambda method: [job for job in _all_jobs() if job.args[1] == method],
+    _probe,
+    data=lambda: [published_hashes("fra"), SEEDS, simulate_logs(seed=SEEDS[0])],
+)

@@ -1,6 +1,6 @@
 """Faults that training never saw: each fault class is left out in turn."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
@@ -9,22 +9,29 @@ from sklearn.metrics import roc_auc_score
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
+from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.table import OURS, curve_classifiers
 from turnout_lib.studies.comparisons.comparison import common_split
+from turnout_lib.studies.comparisons.probes import PROBE, cut_down, small_fleets
+from turnout_lib.studies.study import Study
+
+METHODS = {method: curve_classifiers()[method] for method in (OURS, "masked autoencoder")}
 
 
-def jobs() -> list[partial]:
+@cache
+def _fleets() -> dict[str, tuple[Curves, Curves]]:
+    return {kind: common_split(make(0), 0) for kind, make in FLEETS.items()}
+
+
+def jobs(method: str) -> list[partial]:
     """Our novelty score beside the autoencoder's rule. A unit here is the class that was left out."""
-    splits = {kind: common_split(make(0), 0) for kind, make in FLEETS.items()} | {
-        "actuator": split_by_run(load_actuator())
-    }
+    splits = _fleets() | {"actuator": split_by_run(load_actuator())}
     return [
-        partial(leave_out, name, method, curve_classifiers()[method], *parts, fault)
-        for name, parts in splits.items()
-        for fault in sorted(set(parts[1].labels.tolist()) - {NORMAL})
-        for method in (OURS, "masked autoencoder")
+        partial(leave_out, name, method, METHODS[method], train, test, fault)
+        for name, (train, test) in splits.items()
+        for fault in sorted(set(test.labels.tolist()) - {NORMAL})
     ]
 
 
@@ -40,3 +47,12 @@ def leave_out(setting: str, method: str, model: Any, train: Curves, test: Curves
     for measure, value in found.items():
         outcome.measure(setting, method, measure, value, f"{setting} {fault}")
     return outcome.scores
+
+
+STUDY = Study(
+    "unknown",
+    METHODS,
+    jobs,
+    probe=lambda method: leave_out(PROBE, method, cut_down(METHODS[method]), *small_fleets(), "shorted diode"),
+    data=lambda: [published_hashes("actuator"), _fleets()],
+)

@@ -1,30 +1,35 @@
-"""The long studies by name."""
+"""The studies by name. Each is imported only when it is asked for."""
 
 from importlib import import_module
-from pathlib import Path
-from typing import Any
 
-import pandas as pd
+from turnout_lib.errors import InputError
+from turnout_lib.studies.experiment import Experiment
+from turnout_lib.studies.study import Study
 
-from turnout_lib.evaluation.fingerprint import code_digest, digest
-from turnout_lib.evaluation.runner import run_jobs
-from turnout_lib.studies.records.store import RECORDED, write_record
+#: Each is a folder of ``studies.papers``, whose ``protocol`` holds an ``EXPERIMENT``.
+PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")
+#: Each is a module of ``studies.comparisons`` that holds a ``STUDY``.
+COMPARISONS = (
+    "actuator",
+    "alarms",
+    "curves",
+    "few_shot",
+    "health",
+    "hydraulic",
+    "text",
+    "unknown",
+)
+STUDIES = (*PAPERS, *COMPARISONS)
 
-#: Each study's module. The station tool's own trial lives with that tool.
-STUDIES = {
-    name: f"turnout_lib.studies.comparisons.{name}"
-    for name in ("actuator", "few_shot", "curves", "unknown", "health", "text")
-}
-STUDIES["alarms"] = "turnout_lib.studies.comparisons.alarms"
+
+def experiment(name: str) -> Experiment:
+    """A paper's experiment, or that of the comparison chapter."""
+    module = f"papers.{name}.protocol" if name in PAPERS else f"comparisons.{name}"
+    return import_module(f"turnout_lib.studies.{module}").EXPERIMENT
 
 
-def study_code(name: str) -> str:
-    """The digest of a study's code as it is now."""
-    return code_digest([STUDIES[name]])
-
-
-def record_study(name: str, folder: Path = RECORDED, **runner: Any) -> None:
-    """Run a study and store its scores. Finished jobs come from the runner's cache."""
-    code, jobs = study_code(name), import_module(STUDIES[name]).jobs()
-    data = digest([argument for job in jobs for argument in job.args if hasattr(argument, "meta")])
-    write_record(name, pd.concat(run_jobs(jobs, **runner)), {"code": code, "data": data}, folder)
+def study(name: str) -> Study:
+    """The study of this name."""
+    if name not in STUDIES:
+        raise InputError(f"No study {name!r}. Choose from: {', '.join(STUDIES)}.")
+    return experiment(name).study if name in PAPERS else import_module(f"turnout_lib.studies.comparisons.{name}").STUDY

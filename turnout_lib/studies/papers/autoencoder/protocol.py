@@ -17,6 +17,7 @@ from turnout_lib.methods.autoencoder.cnn_gru import CNNGRUClassifier
 from turnout_lib.methods.autoencoder.masking import expand, patterns
 from turnout_lib.methods.partition import deal, thin
 from turnout_lib.methods.rivals import effort
+from turnout_lib.studies.experiment import Experiment
 
 MODEL, RIVAL, ON_TRAINING = "masked autoencoder", "CNN-GRU", ", on its training set"
 LONGER = "trained 3 times as long"
@@ -143,3 +144,13 @@ def _reject_unknown(outcome: Outcome, model: MaskedAutoencoderClassifier, known:
         outcome.measure(LEAK_FREE, MODEL, "unknown AUROC", roc_auc_score(truth, np.concatenate(list(scores.values()))))
         kinds = np.append(np.where(known.labels == NORMAL, NORMAL, "known faults"), unknown.labels)
         outcome.exhibits["novelty"] = pd.DataFrame({"kind": kinds, "novelty": np.concatenate(list(scores.values()))})
+
+
+EXPERIMENT = Experiment(
+    "autoencoder",
+    simulate,
+    {"whole protocol": run},
+    {"iterations": 300, "batch_size": 256, "noise": 0.1},
+    lambda: zyj7(0, 30, 2),
+    {"iterations": 16, "batch_size": 16},
+)

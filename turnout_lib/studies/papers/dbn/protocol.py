@@ -16,6 +16,7 @@ from turnout_lib.methods.dbn.classifier import DBNELMClassifier
 from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.features import CurveWindow
 from turnout_lib.methods.rivals import effort, statistics_svm
+from turnout_lib.studies.experiment import Experiment
 
 MODEL, WIDER, RIVAL = "PSO-DBN-ELM", "PSO-DBN-ELM, wider search", "statistics + PSO-SVM"
 UNTRAINED, BLIND = "no RBM pre-training", "random search"
@@ -90,3 +91,13 @@ def _exhibits(model: DBNELMClassifier, data: Curves, train: Curves, test: Curves
         "ELM sweep": pd.Series([elm.score(tested, test.labels) for elm in elms], ELM_SIZES, name="test accuracy"),
         "predictions": {side: (part.labels, model.predict(part)) for side, part in (("train", train), ("test", test))},
     }
+
+
+EXPERIMENT = Experiment(
+    "dbn",
+    simulate,
+    {"whole protocol": run},
+    {"max_width": 15, "particles": 10, "generations": 10},
+    lambda: s700k(0)[::3],
+    {"particles": 2},
+)

@@ -18,6 +18,7 @@ from turnout_lib.methods.lda.two_level import TwoLevelClassifier
 from turnout_lib.methods.pso_svc import PSOSVC
 from turnout_lib.methods.rivals import effort
 from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.studies.experiment import Experiment
 
 FEATURES, CLASSIFIERS = ("WF", "CHI", "LLDA"), ("PSO-SVM", "SVM", "KNN")
 BASELINE, SECOND = "TF-IDF + linear SVM", "level 2: "
@@ -69,3 +70,13 @@ def run(
                 fitted = outcome.fit(setting, SECOND + name, clone(model), train, "label2", **extra)
                 outcome.test(setting, SECOND + name, fitted, test, "label2")
     return outcome
+
+
+EXPERIMENT = Experiment(
+    "lda",
+    simulate,
+    {"whole protocol": run},
+    {"sweeps": 200, "generations": 100, "lexicon": ()},
+    lambda: simulate_logs(60),
+    {"sweeps": 16, "generations": 16},
+)

@@ -16,6 +16,7 @@ from turnout_lib.methods.costs import LeastCostClassifier, class_costs
 from turnout_lib.methods.partition import folds
 from turnout_lib.methods.rbf.genetic import CostSensitiveRBFClassifier
 from turnout_lib.methods.rivals import effort, on_samples, rbf_rivals
+from turnout_lib.studies.experiment import Experiment
 
 MODEL, PLAIN, FROM_CURVES = "cost-sensitive RBF", "plain RBF", "cost-sensitive RBF, started from curves"
 WEIGHTED, LEAST_COST = "SVM, class weights", "SVM, least expected cost"
@@ -94,3 +95,14 @@ def _calibrated_svm(train: Curves, seed: int) -> CalibratedClassifierCV | None:
     splits = folds(train.labels, units(train)[0], 3, np.random.default_rng(seed))
     whole = len(splits) == 3 and all(set(train.labels[rows]) == set(train.labels) for rows, _ in splits)
     return CalibratedClassifierCV(SVC(), cv=splits, ensemble=False) if whole else None
+
+
+EXPERIMENT = Experiment(
+    "rbf",
+    simulate,
+    {"whole protocol": run},
+    {"hidden_units": 52, "generations": 100, "alpha": 0.5, "costs": None},
+    lambda: zd6(0)[::6],
+    {"hidden_units": 12, "generations": 16},
+    costs=ZD6_COSTS,
+)

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from turnout_lib.evaluation.evidence import Evidence, interval
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.outcome import LEAK_FREE
 from turnout_lib.evaluation.verdicts import Claim, judge
 from turnout_lib.studies.papers.som.protocol import HORIZONS, INDEX, NAIVE

@@ -12,6 +12,7 @@ from turnout_lib.methods.health.series import Forecaster, MovingAverageForecaste
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.rivals import effort
 from turnout_lib.simulate.history import simulate_history
+from turnout_lib.studies.experiment import Experiment
 
 INDEX, NETWORKS, NAIVE = "SOM", ("LSTM", "RNN", "BP"), ("last value", "moving average")
 HORIZONS = (1, 2, 5, 10, 20, 50)
@@ -94,3 +95,13 @@ def _forecast(
     outcome.exhibits["forecasts", setting] = pd.DataFrame(
         one_step, pd.RangeIndex(1, len(truth) + 1, name="test operation")
     )
+
+
+EXPERIMENT = Experiment(
+    "som",
+    simulate,
+    {"whole protocol": run},
+    {"side": 6, "iterations": 1000, "window": 10},
+    lambda: simulate_history(throws=100),
+    {"iterations": 100, "window": 3},
+)
