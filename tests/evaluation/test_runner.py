@@ -1,18 +1,18 @@
-import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from math import sqrt
 from uuid import uuid4
 
+import numpy as np
 import pytest
 from sklearn.pipeline import make_pipeline
 
-from turnout_lib import PSOSVC
-from turnout_lib.evaluation import fingerprint
-from turnout_lib.evaluation.fingerprint import code_digest, digest
+from turnout_lib import PSOSVC, LSTMForecaster
+from turnout_lib.evaluation.fingerprint import job_digest, settings_digest
 from turnout_lib.evaluation.runner import run_jobs
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.records.recording import on_cluster
-from turnout_lib.studies.records.seeds import run_seeds
+from turnout_lib.studies.records.registry import experiment
 
 
 def test_finished_jobs_survive_a_failure_and_are_not_run_again(tmp_path):
@@ -22,7 +22,8 @@ def test_finished_jobs_survive_a_failure_and_are_not_run_again(tmp_path):
     assert run_jobs([partial(uuid4)], tmp_path) == run_jobs([partial(uuid4)], tmp_path) != run_jobs([partial(uuid4)])
 
 
-def test_digests_follow_data_and_nested_settings():
+@pytest.mark.parametrize("digest", [job_digest, settings_digest])
+def test_digests_follow_data_and_nested_settings(digest):
     a, b = (simulate_fleet("ZD6", {"normal": 5}) for _ in range(2))
     assert digest(a) == digest(b)
     b.values[3][0, 10] += 0.01
@@ -30,21 +31,24 @@ def test_digests_follow_data_and_nested_settings():
     assert digest(make_pipeline(PSOSVC())) == digest(make_pipeline(PSOSVC())) != digest(make_pipeline(PSOSVC(c1=1)))
 
 
-def test_the_code_digest_follows_imports_but_not_comments(tmp_path, monkeypatch):
-    monkeypatch.setattr(fingerprint, "PACKAGE", shutil.copytree(fingerprint.PACKAGE, tmp_path / "turnout_lib"))
-    swarm, module = tmp_path / "turnout_lib" / "methods" / "swarm.py", ["turnout_lib.methods.pso_svc"]
-    before = code_digest(module)
-    swarm.write_text(swarm.read_text().replace("Minimise", "Lower") + "# a remark\n")
-    assert code_digest(module) == before
-    swarm.write_text(swarm.read_text().replace("0.2 *", "0.3 *"))
-    assert code_digest(module) != before
+def test_seeds_hold_on_threads():
+    def losses(seed):
+        return LSTMForecaster(epochs=5, random_state=seed).fit(np.sin(np.arange(200))).losses_
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(losses, range(4))) == [losses(seed) for seed in range(4)]
 
 
 def test_serial_parallel_and_cluster_runs_agree():
     distributed = pytest.importorskip("distributed")
 
+    paper = experiment("rbf")
+
     def tallies(**runner):
-        return [outcome.scores.query("measure == ''") for outcome in run_seeds("rbf", [0, 1], quick=True, **runner)]
+        return [
+            outcome.scores.query("measure == ''")
+            for outcome in paper.run([0, 1], paper.probe_data(), True, paper.probe_settings, **runner)
+        ]
 
     serial, parallel = tallies(), tallies(workers=2)
     with (

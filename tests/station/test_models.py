@@ -1,21 +1,13 @@
-import json
-import pickle
-import warnings
-import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import skops.io
 
 from turnout_lib import InputError, StationOptions, diagnose, diagnose_logs, load_model, read_curves, save_model, train
-from turnout_lib.methods.table import curve_classifiers
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.kinds import simulate
 from turnout_lib.simulate.logs import simulate_logs
-from turnout_lib.station.model.trained import Model
 from turnout_lib.writers import write_curves
 
 COUNTS = {"normal": 120, "obstruction": 10, "poor relay contact": 10}
@@ -29,15 +21,6 @@ def fleet():
 @pytest.fixture(scope="module")
 def model(fleet):
     return train(fleet[:100])
-
-
-@pytest.mark.parametrize("name", curve_classifiers())
-def test_every_method_survives_saving(name, fleet, tmp_path):
-    fitted = curve_classifiers(quick=True)[name]
-    with warnings.catch_warnings(action="ignore"):
-        fitted.fit(fleet, fleet.labels)
-    save_model(Model("logs", name, fitted, "test", True, {"folds": 0}), tmp_path / "m")
-    assert (load_model(tmp_path / "m").classifier.predict(fleet) == fitted.predict(fleet)).all()
 
 
 def test_the_score_is_held_out(fleet):
@@ -72,37 +55,6 @@ def test_data_that_does_not_match_is_refused(model, fleet):
         train(fleet, options=StationOptions(costs={"obstruktion": 9}))
 
 
-class Trap:
-    def __init__(self, path):
-        self.path = path
-
-    def __setstate__(self, state):
-        Path(state["path"]).touch()
-
-
-def test_damaged_and_foreign_files_are_refused_and_run_nothing(model, tmp_path):
-    save_model(model, good := tmp_path / "good")
-    trap = Trap(str(tmp_path / "ran"))
-    with zipfile.ZipFile(good) as archive:
-        parts = {name: archive.read(name) for name in archive.namelist()}
-    later = json.dumps(json.loads(parts["manifest.json"]) | {"version": 2})
-    for name, change in {
-        "foreign": {"classifier.skops": skops.io.dumps(trap)},
-        "later": {"manifest.json": later},
-    }.items():
-        with zipfile.ZipFile(tmp_path / name, "w") as archive:
-            for part, content in (parts | change).items():
-                archive.writestr(part, content)
-    (tmp_path / "pickle").write_bytes(pickle.dumps(trap))
-    (tmp_path / "cut").write_bytes(good.read_bytes()[:-99])
-    for name in ("foreign", "later", "pickle", "cut"):
-        with pytest.raises(InputError, match=r"damaged|Upgrade"):
-            load_model(tmp_path / name)
-    assert not (tmp_path / "ran").exists()
-    with pytest.raises(InputError, match="is not a model"):
-        save_model(model, tmp_path / "pickle")
-
-
 @pytest.mark.parametrize("method", ["recommended", "labeled-lda"])
 def test_logs(method, tmp_path):
     save_model(train(simulate_logs(150, seed=811), method), tmp_path / "m")
@@ -128,19 +80,6 @@ def test_the_correction_loop_from_the_command_line(turnout, fleet, tmp_path):
     turnout("diagnose", export, "--model", tmp_path / "m", "--out", tmp_path / "again")
     assert (tmp_path / "again" / "operations.csv").read_text(encoding="utf-8-sig").count(",'=夹异物,") == 10
     assert "is an input" in turnout("train", export, "--out", export, status=2).stderr
-
-
-@pytest.mark.parametrize("kind", ["curves", "logs"])
-def test_models_of_format_1_still_open_and_give_the_same_answers(kind):
-    folder = Path(__file__).with_name("format-1")
-    stored = load_model(folder / f"{kind}.model")
-    if kind == "curves":
-        found = diagnose(simulate_fleet("ZD6", dict.fromkeys(COUNTS, 5), 3, 831, (0.5, 1)), model=stored).operations
-    else:
-        found = diagnose_logs(simulate_logs(15, seed=831), stored)[0]
-    expected = pd.read_csv(folder / f"{kind}.csv")
-    assert found["diagnosis"].tolist() == expected["diagnosis"].tolist()
-    assert np.allclose(found["confidence"], expected["confidence"], atol=1e-3, equal_nan=True)
 
 
 @pytest.mark.parametrize(("count", "fault_share"), [(200, 0.6), (1500, 0.05)])

@@ -1,26 +1,61 @@
 """The recorded scores are those that today's code gives."""
 
+import re
+import shutil
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.runner import run_jobs
+from turnout_lib.files import PACKAGE, SHIPPED
+from turnout_lib.methods.rbf import network
 from turnout_lib.methods.table import OURS
-from turnout_lib.studies.comparisons import actuator, curves
-from turnout_lib.studies.records.recording import RECORDERS, current_code
-from turnout_lib.studies.records.store import read_record
+from turnout_lib.studies.comparisons import curves
+from turnout_lib.studies.records.recording import stale_methods
+from turnout_lib.studies.records.registry import STUDIES, study
+from turnout_lib.studies.records.store import all_scores, read_records
 
 
-@pytest.mark.parametrize("name", RECORDERS)
+@pytest.mark.parametrize("name", STUDIES)
 def test_a_record_is_current_and_says_where_it_came_from(name):
-    facts = read_record(name).provenance
-    assert facts["code"] == current_code(name), f"The code has changed. Run: turnout record {name}"
-    assert all(facts[key] for key in ("commit", "data", "hardware", "versions"))
+    assert not stale_methods(study(name)), f"Run: turnout record {name}"
+    for record in read_records(name).values():
+        assert all(record.provenance[key] for key in ("date", "commit", "data", "hardware", "versions"))
+        assert record.provenance["probe"]["measures"] or record.provenance["probe"]["counts"]
+
+
+def test_a_change_to_one_method_leaves_the_others_current(monkeypatch):
+    monkeypatch.setattr(network, "RIDGE", 1e-2)
+    assert set(stale_methods(study("hydraulic"))) == {"plain RBF", "cost-sensitive RBF"}
+
+
+def test_other_settings_or_another_data_hash_make_records_stale():
+    health = study("health")
+    assert stale_methods(replace(health, methods=health.methods | {"SOM": [7]})) == {"SOM": "its settings have changed"}
+    assert set(stale_methods(replace(health, data=lambda: ["0" * 64])).values()) == {"the data has changed"}
+
+
+def test_rewording_every_error_costs_nothing_and_changing_a_fault_does(turnout, tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / PACKAGE.name)
+    shutil.copytree(SHIPPED / "data", tmp_path / "data")
+    reworded = 0
+    for path in (tmp_path / PACKAGE.name).rglob("*.py"):
+        text, count = re.subn(r'(Error\(\s*f?")', r"\1Sorry. ", path.read_text("utf-8"))
+        reworded += count
+        if count:
+            path.write_text(text, "utf-8")
+    assert reworded > 50
+    assert "current" in turnout("record", "--check", "rbf", cwd=tmp_path).stdout
+    catalogue = tmp_path / "data" / "catalogue.yml"
+    catalogue.write_text(catalogue.read_text("utf-8").replace("by: [0.05, 0.5]", "by: [0.05, 0.6]"), "utf-8")
+    assert "the data has changed" in turnout("record", "--check", "rbf", cwd=tmp_path, status=1).stdout
 
 
 def assert_recorded(name, jobs, seed):
     """Another processor may round otherwise, and so turn a few close calls."""
-    fresh, scores = Evidence(pd.concat(run_jobs(jobs))), read_record(name).scores
+    fresh, scores = Evidence(pd.concat(run_jobs(jobs))), all_scores(read_records(name).values())
     kept = Evidence(scores[scores["seed"] == seed])
     for setting in fresh.settings:
         for method in fresh.methods(setting):
@@ -30,10 +65,8 @@ def assert_recorded(name, jobs, seed):
 
 
 def test_a_slice_of_the_simulated_study():
-    jobs = [job for job in curves.fleet_jobs("ZD6", 1) if job.args[1] in (OURS, "SVM", "nearest neighbour")]
-    assert len(jobs) == 3
-    assert_recorded("curves", jobs, 1)
+    assert_recorded("curves", [curves.job(method, "ZD6", 1) for method in (OURS, "SVM", "nearest neighbour")], 1)
 
 
 def test_a_slice_of_the_real_study(real_data):
-    assert_recorded("actuator", actuator.jobs()[:1], 0)
+    assert_recorded("actuator", study("actuator").jobs(OURS)[:1], 0)

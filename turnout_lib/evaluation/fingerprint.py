@@ -16,6 +16,11 @@ from turnout_lib.logs import Logs
 
 #: Samples are rounded to so many places before they are digested, since processors differ in the last ones.
 DECIMALS = 4
+#: The settings that make a method slow, and what a record's probe lowers them to.
+PROBE_EFFORT = {
+    "iterations": 3, "batch_size": 32, "generations": 2, "particles": 3, "pretrain_steps": 3, "tune_steps": 10,
+    "max_iter": 20, "sweeps": 6, "n_estimators": 10, "encoder": None,
+}  # fmt: skip
 
 
 def settings_digest(value: Any) -> str:
@@ -41,12 +46,13 @@ def _plain(value: Any) -> Any:
 
 
 def _own_settings(estimator: Any) -> list[Any]:
-    """All the settings of our estimators. Of another library's, those that we changed: its defaults come and go."""
-    settings = estimator.get_params(deep=False)
-    if type(estimator).__module__.startswith(PACKAGE.name):
-        return list(settings.values())
+    """The settings that were changed, and those that a probe can't see. It sees any other default that matters."""
     declared = inspect.signature(type(estimator)).parameters
-    return [value for name, value in settings.items() if repr(value) != repr(declared[name].default)]
+    return [
+        value
+        for name, value in estimator.get_params(deep=False).items()
+        if repr(value) != repr(declared[name].default) or (name in PROBE_EFFORT and value is not None)
+    ]
 
 
 def job_digest(value: Any) -> str:

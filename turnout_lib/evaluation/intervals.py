@@ -52,9 +52,9 @@ class Draws(np.ndarray):
 
 def interval(draws: np.ndarray) -> Interval:
     """The estimate, and the central 95% of the replicates."""
-    draws = draws.view(Draws)
-    low, high = np.quantile(draws.replicates, [1 - _UPPER_TAIL, _UPPER_TAIL], method="nearest")
-    return Interval(float(draws.estimate), float(min(low, draws.estimate)), float(max(high, draws.estimate)))
+    score = draws.view(Draws)
+    low, high = np.quantile(score.replicates, [1 - _UPPER_TAIL, _UPPER_TAIL], method="nearest")
+    return Interval(float(score.estimate), float(min(low, score.estimate)), float(max(high, score.estimate)))
 
 
 def corrected(difference: np.ndarray, comparisons: int) -> Interval:

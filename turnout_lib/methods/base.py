@@ -51,6 +51,47 @@ def machines_of(X: Any, groups: Any) -> np.ndarray | None:
     return None if groups is None else np.asarray(groups)
 
 
+class LargestOutputMixin:
+    """A classifier with an output for each class, of which the largest wins."""
+
+    classes_: np.ndarray
+
+    def _outputs(self, X: Any) -> np.ndarray:
+        raise NotImplementedError
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The network's outputs.
+
+        Parameters
+        ----------
+        X : array-like
+            In any form that ``fit`` takes.
+
+        Returns
+        -------
+        ndarray of shape (rows, classes)
+            With two classes, of shape (rows,): the second output less the first.
+        """
+        outputs = self._outputs(X)
+        return outputs[:, 1] - outputs[:, 0] if outputs.shape[1] == 2 else outputs
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class with the largest output.
+
+        Parameters
+        ----------
+        X : array-like
+            In any form that ``fit`` takes.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            One of ``classes_`` for each row.
+        """
+        best = self._outputs(X).argmax(axis=1)
+        return self.classes_[best]
+
+
 class CurveEstimator(BaseEstimator):
     """An estimator that takes a 2D array, a 3D array, a list of arrays of unequal length, or ``Curves``.
 

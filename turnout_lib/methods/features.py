@@ -7,8 +7,10 @@ from sklearn.base import TransformerMixin
 
 from turnout_lib.curves.statistics import STAGES, STATISTICS, stage_statistics
 from turnout_lib.methods.base import CurveEstimator
+from turnout_lib.methods.storing import storable
 
 
+@storable("curve window")
 class CurveWindow(TransformerMixin, CurveEstimator):
     """Raw samples as a table, padded or squeezed to ``length`` samples a channel (by default, the longest in training)."""
 
@@ -25,6 +27,7 @@ class CurveWindow(TransformerMixin, CurveEstimator):
         return self._table(X)
 
 
+@storable("stage features")
 class StageFeatures(TransformerMixin, CurveEstimator):
     """Statistics of each stage of each channel.
 

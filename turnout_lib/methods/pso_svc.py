@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 
 from turnout_lib.methods.base import CurveEstimator, encode_labels, generator, machines_of
 from turnout_lib.methods.partition import folds, thin
+from turnout_lib.methods.storing import storable
 from turnout_lib.methods.swarm import particle_swarm
 
 #: Powers of two for C, and for gamma relative to scikit-learn's "scale", so that the features' units don't matter.
@@ -30,6 +31,7 @@ class _Fold:
         return int((model.predict(np.exp(-gamma * self.test_distances)) != self.test_codes).sum())
 
 
+@storable("PSO-SVM", "C_", "gamma_", "search_", "svc_")
 class PSOSVC(ClassifierMixin, CurveEstimator):
     """One-against-one RBF SVM, tuned for cross-validated accuracy by particle swarm search.
 

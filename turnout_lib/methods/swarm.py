@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from turnout_lib.methods.storing import storable
+
 Objective = Callable[[np.ndarray], Sequence[float] | np.ndarray]
 
 
+@storable("swarm search")
 @dataclass
 class Search:
     """The best point, its cost, the best cost after each generation, and how many different points were evaluated."""

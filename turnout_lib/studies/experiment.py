@@ -35,7 +35,7 @@ class Experiment:
     probe_data, probe_settings
         A small fixed input, and settings that cut the work, for the records' probes. Probes also run as ``quick``.
     seeds : mapping
-        The recorded seeds of any part that doesn't use ``SEEDS``.
+        The recorded seeds of any part that doesn't use ``SEEDS``. One with other seeds alone runs only when it is named.
     costs : mapping, optional
         As in ``Study``.
     """
@@ -59,7 +59,8 @@ class Experiment:
         **runner: Any,
     ) -> list[Outcome]:
         """An outcome for each seed, of all the parts or those named. Without ``data``, each seed simulates its own."""
-        chosen = [self.parts[name] for name in (self.parts if parts is None else parts)]
+        usual = [name for name in self.parts if SEEDS[0] in self.seeds.get(name, SEEDS)]
+        chosen = [self.parts[name] for name in (usual if parts is None else parts)]
         settings = {**self.settings, **(settings or {})}
         jobs = [partial(_run, part, self.simulate, data, seed, quick, settings) for seed in seeds for part in chosen]
         outcomes = {seed: Outcome(seed) for seed in seeds}

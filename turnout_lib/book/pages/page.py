@@ -197,7 +197,7 @@ class Page:
             f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of "
             f"evidence.{alone}"
         )
-        show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)
+        show.keep(seeds=sorted({*live, *(SEEDS if records else ())}), live_seeds=live, costs=self.evidence.costs)
         return outcomes[0], self.evidence
 
     def _records(self, settings: dict[str, Any]) -> list[Record]:

@@ -11,9 +11,11 @@ from torch.nn import functional
 
 from turnout_lib.curves.container import UNKNOWN
 from turnout_lib.methods.autoencoder.modules import Autoencoder
-from turnout_lib.methods.autoencoder.training import MaskedTraining
+from turnout_lib.methods.autoencoder.training import STORED, WEIGHTS, MaskedTraining
+from turnout_lib.methods.storing import storable
 
 
+@storable("masked autoencoder", *STORED, "error_limits_", network_=WEIGHTS)
 class MaskedAutoencoderClassifier(MaskedTraining):
     """Few-shot fault classifier that also learns to rebuild hidden parts of a curve and to place the fault.
 

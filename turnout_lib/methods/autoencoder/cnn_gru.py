@@ -5,9 +5,11 @@ from typing import Any
 from torch import nn
 
 from turnout_lib.methods.autoencoder.modules import CNNGRU
-from turnout_lib.methods.autoencoder.training import MaskedTraining
+from turnout_lib.methods.autoencoder.training import STORED, WEIGHTS, MaskedTraining
+from turnout_lib.methods.storing import storable
 
 
+@storable("CNN-GRU", *STORED, network_=WEIGHTS)
 class CNNGRUClassifier(MaskedTraining):
     """Convolutions and a GRU of ``width`` units, trained on the same copies and for as long as the autoencoder.
 

@@ -14,6 +14,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.methods.autoencoder.masking import expand, patterns
 from turnout_lib.methods.base import CurveEstimator, encode_labels, generator, normal_class
 from turnout_lib.methods.networks import choose_device, seeded
+from turnout_lib.methods.storing import Codec
 
 #: Every channel is scaled to run at about a ZYJ7's 2 A, so that the paper's noise means the same in watts.
 RUNNING_LEVEL = 2.0
@@ -147,6 +148,17 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
         inside = (at + 1 > np.minimum(first, self.segments - 1)) & (at < last)
         where = np.where(np.isnan(first + last), -1, inside) * (codes != self.normal_)[:, None]
         return torch.tensor(where, dtype=torch.float32)
+
+
+def _network_with(model: MaskedTraining, weights: dict[str, np.ndarray]) -> nn.Module:
+    network = model._network(len(model.channels_) * model.length // model.segments)
+    network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+    return network
+
+
+#: What a model file keeps of a fitted model, and of its network.
+STORED = ("normal_", "scale_", "locates_")
+WEIGHTS = Codec(lambda network: {name: tensor.numpy() for name, tensor in network.state_dict().items()}, _network_with)
 
 
 def _hide(tokens: Tensor, masks: np.ndarray | None) -> Tensor:

@@ -21,6 +21,7 @@ from turnout_lib.methods.curve_classifier.templates import Templates, regimes, w
 from turnout_lib.methods.curve_classifier.trait_table import TraitTable
 from turnout_lib.methods.partition import folds
 from turnout_lib.methods.stacking import stack
+from turnout_lib.methods.storing import storable
 
 #: The weights of the forest, the linear model and the templates before any evidence: with few examples, traits decide.
 PRIOR_WEIGHTS = np.array([1.0, 0.4, 0.0])
@@ -35,6 +36,24 @@ class _View:
     white: np.ndarray
 
 
+@storable(
+    "curve classifier 1",
+    "band_",
+    "centre_",
+    "costs_",
+    "exemplars_",
+    "limit_",
+    "log_prior_",
+    "normal_",
+    "reach_",
+    "reach_spread_",
+    "scale_",
+    "spread_",
+    "templates_",
+    "traits_",
+    "weights_",
+    "whitener_",
+)
 class CurveClassifier(ClassifierMixin, CurveEstimator):
     """Fault diagnosis from one example of a fault to thousands, with nothing to tune.
 

@@ -8,6 +8,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
 from turnout_lib.methods.curve_classifier.forest import Forest
+from turnout_lib.methods.storing import storable
 
 VARIANTS, TREES = 80, 60
 #: A trait within so many healthy standard deviations is taken for the machine's own habit and not for the fault.
@@ -36,6 +37,7 @@ def _habits(healthy: np.ndarray, rng: Generator) -> np.ndarray:
     return (first - second) / np.sqrt(2)
 
 
+@storable("exemplar expert 1")
 @dataclass
 class ExemplarExpert:
     """A forest and a linear model on the traits of the examples and of their variants."""

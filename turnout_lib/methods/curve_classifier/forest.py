@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from turnout_lib.methods.storing import storable
 
+
+@storable("forest 1")
 @dataclass
 class Forest:
     """The nodes of all trees, end to end."""

@@ -7,6 +7,8 @@ from scipy.fft import dct
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.distance import cdist
 
+from turnout_lib.methods.storing import storable
+
 #: A regime needs this many curves, and a split into two must explain this share of the main axis. A Gaussian gives 0.64.
 REGIME_SIZE, BIMODAL, DEPTH = 5, 0.75, 3
 #: Noise is correlated over up to so many samples, and changes its character over about so many.
@@ -59,6 +61,7 @@ def whitener(X: np.ndarray, cells: np.ndarray, channels: int) -> np.ndarray:
     )
 
 
+@storable("templates 1")
 @dataclass
 class Templates:
     """Each cell's (class and regime's) mean and variance over the whitened components."""

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from turnout_lib.curves import traits
 from turnout_lib.curves.container import Curves
 from turnout_lib.curves.stages import find_landmarks
+from turnout_lib.methods.storing import storable
 
 _FAMILY = np.repeat(np.arange(len(traits.FAMILIES)), [len(names) for names in traits.FAMILIES.values()])
 _BALANCE = np.isin(_FAMILY, [list(traits.FAMILIES).index(name) for name in ("level", "events")])
@@ -23,6 +24,7 @@ def like_channels(curves: Curves) -> list[list[int]]:
     return sorted((np.flatnonzero(labels == label).tolist() for label in np.unique(labels)), key=len, reverse=True)
 
 
+@storable("trait table 1")
 @dataclass
 class TraitTable:
     """Measures curves against what is usual in healthy ones.

@@ -6,17 +6,19 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import TransformerMixin
 
-from turnout_lib.methods.base import generator
+from turnout_lib.methods.base import LargestOutputMixin, generator
 from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.dbn.stack import Layers, StackTrainer, propagate
 from turnout_lib.methods.networks import choose_device
+from turnout_lib.methods.storing import storable
 from turnout_lib.methods.swarm import particle_swarm
 from turnout_lib.methods.tuning import ValidatedClassifier
 
 PAPER_ELM_UNITS = 13
 
 
-class DBNELMClassifier(TransformerMixin, ValidatedClassifier):
+@storable("DBN-ELM", "scaler_", "widths_", "search_", "layers_", "elm_")
+class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier):
     """Three stacked RBMs, tuned by back-propagation, whose top layer feeds an ELM. A swarm picks the widths.
 
     Parameters
@@ -121,7 +123,6 @@ class DBNELMClassifier(TransformerMixin, ValidatedClassifier):
         """The network's features, of shape (curves, last width)."""
         return propagate(self._scaled(X), self.layers_)
 
-    def predict(self, X: Any) -> np.ndarray:
-        """The ELM's class."""
+    def _outputs(self, X: Any) -> np.ndarray:
         features = propagate(self._scaled(X), self.layers_)
-        return self.classes_[self.elm_.predict(features)]
+        return self.elm_._outputs(features)

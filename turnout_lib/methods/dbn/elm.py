@@ -7,10 +7,12 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from turnout_lib.methods.base import encode_labels, generator
+from turnout_lib.methods.base import LargestOutputMixin, encode_labels, generator
+from turnout_lib.methods.storing import storable
 
 
-class ELMClassifier(ClassifierMixin, BaseEstimator):
+@storable("extreme learning machine", "hidden_", "output_")
+class ELMClassifier(LargestOutputMixin, ClassifierMixin, BaseEstimator):
     """One layer of ``units`` random sigmoid units, with output weights by least squares."""
 
     def __init__(self, units: int = 13, random_state: Any = None) -> None:
@@ -25,10 +27,9 @@ class ELMClassifier(ClassifierMixin, BaseEstimator):
         self.output_ = np.linalg.lstsq(self._activate(X), np.eye(len(self.classes_))[codes])[0]
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
-        """The class with the largest output."""
+    def _outputs(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.classes_[(self._activate(validate_data(self, X, reset=False)) @ self.output_).argmax(axis=1)]
+        return self._activate(validate_data(self, X, reset=False)) @ self.output_
 
     def _activate(self, X: np.ndarray) -> np.ndarray:
         return expit(X @ self.hidden_[1:] + self.hidden_[0])

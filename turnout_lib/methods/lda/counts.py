@@ -11,11 +11,20 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from turnout_lib.methods.base import encode_labels
+from turnout_lib.methods.storing import Codec
 from turnout_lib.methods.tokens import as_texts, terms, words
 
 Lexicon = str | Sequence[str] | None
 #: A term joins the automatic lexicon if some class uses it more than the others do, at the 1% level.
 LEXICON_CHI_SQUARE = 6.63
+
+
+def _dictionary_of(_: Any, vocabulary: list[str]) -> Dictionary:
+    return Dictionary([term] for term in vocabulary)
+
+
+#: A model file keeps a dictionary as its terms, in the order of their numbers.
+VOCABULARY = Codec(lambda dictionary: [dictionary[number] for number in range(len(dictionary))], _dictionary_of)
 
 
 def chi_square(counts: sparse.csr_array, codes: np.ndarray) -> np.ndarray:

@@ -9,12 +9,14 @@ from sklearn.preprocessing import normalize
 
 from turnout_lib.methods.base import generator
 from turnout_lib.methods.lda import gibbs
-from turnout_lib.methods.lda.counts import Lexicon, TermEstimator, chi_square
+from turnout_lib.methods.lda.counts import VOCABULARY, Lexicon, TermEstimator, chi_square
+from turnout_lib.methods.storing import storable
 
 #: Added to every chi-square before normalising, so that no topic is ruled out for any term.
 CHI_SQUARE_FLOOR = 0.1
 
 
+@storable("Labeled-LDA", "kept_", "terms_", "weights_", "components_", "topic_terms_", "seed_", dictionary_=VOCABULARY)
 class LabeledLDA(ClassifierMixin, TermEstimator):
     """A topic model with a topic for each class, whose training documents may use only their own class's topic.
 

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from turnout_lib.methods.base import generator
+from turnout_lib.methods.base import LargestOutputMixin, generator
 from turnout_lib.methods.costs import cost_matrix
 from turnout_lib.methods.rbf.network import fit_outputs, outputs
 from turnout_lib.methods.rbf.operators import cross, migrate, mutate, select
 from turnout_lib.methods.rbf.population import Population
+from turnout_lib.methods.storing import storable
 from turnout_lib.methods.tuning import ValidatedClassifier
 
 
-class CostSensitiveRBFClassifier(ValidatedClassifier):
+@storable("cost-sensitive RBF network", "scaler_", "centres_", "widths_", "weights_")
+class CostSensitiveRBFClassifier(LargestOutputMixin, ValidatedClassifier):
     """RBF network found by a genetic search with elitism, three-point crossover and mutation, and migration.
 
     The search moves the centres and widths of the Gaussian units. Each candidate's output weights are fitted by least
@@ -152,21 +154,8 @@ class CostSensitiveRBFClassifier(ValidatedClassifier):
         self.history_ = pd.DataFrame(history, columns=["best", "mean"]).rename_axis("generation")
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
-        """Name the class with the largest output.
-
-        Parameters
-        ----------
-        X : Curves, list of arrays, or array
-            Curves in any form that ``fit`` takes, with the same channels.
-
-        Returns
-        -------
-        ndarray of shape (curves,)
-            Each curve's class.
-        """
-        scores = outputs(self._scaled(X), self.centres_, self.widths_, self.weights_)
-        return self.classes_[scores.argmax(axis=1)]
+    def _outputs(self, X: Any) -> np.ndarray:
+        return outputs(self._scaled(X), self.centres_, self.widths_, self.weights_)
 
     def _check_settings(self) -> None:
         if self.start not in ("uniform", "curves") or not 1 <= self.pressure <= 2 or self.size < 2:

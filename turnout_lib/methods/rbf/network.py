@@ -7,7 +7,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.cluster import KMeans
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from turnout_lib.methods.base import encode_labels
+from turnout_lib.methods.base import LargestOutputMixin, encode_labels
+from turnout_lib.methods.storing import storable
 
 #: Added to the diagonal of the normal equations, so that two units with one centre leave them solvable.
 RIDGE = 1e-6
@@ -40,7 +41,8 @@ def outputs(X: np.ndarray, centres: np.ndarray, widths: np.ndarray, weights: np.
     return with_bias(activations(X, centres, widths)).T @ weights
 
 
-class RBFClassifier(ClassifierMixin, BaseEstimator):
+@storable("RBF network", "centres_", "widths_", "weights_")
+class RBFClassifier(LargestOutputMixin, ClassifierMixin, BaseEstimator):
     """The plain RBF network: ``units`` centres by k-means, one shared width, and output weights by least squares.
 
     The width is ``spread`` times the root-mean-square distance between a training row and a centre.
@@ -62,8 +64,7 @@ class RBFClassifier(ClassifierMixin, BaseEstimator):
         self.weights_ = fit_outputs(X, np.eye(len(self.classes_))[codes], self.centres_, self.widths_)
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
-        """The class with the largest output."""
+    def _outputs(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         X = validate_data(self, X, reset=False, dtype=float)
-        return self.classes_[outputs(X, self.centres_, self.widths_, self.weights_).argmax(axis=1)]
+        return outputs(X, self.centres_, self.widths_, self.weights_)

@@ -17,6 +17,7 @@ from turnout_lib.curves.container import UNKNOWN
 from turnout_lib.methods.base import encode_labels, generator
 from turnout_lib.methods.partition import deal
 from turnout_lib.methods.stacking import stack
+from turnout_lib.methods.storing import storable
 from turnout_lib.methods.text_classifier.encoder import embed
 from turnout_lib.methods.text_classifier.explanations import evidence
 from turnout_lib.methods.text_classifier.features import TextFeatures
@@ -40,6 +41,7 @@ class _Documents:
         return _Documents([view[rows] for view in self.hashed], self.vectors[rows])
 
 
+@storable("text scorer 1")
 @dataclass
 class _Scorer:
     """A linear score for each class, plus the likeness to its closest description."""
@@ -68,6 +70,7 @@ class _Scorer:
         return DESCRIPTION * best.T
 
 
+@storable("text classifier 1", "parents_", "scorer_", "sharpness_")
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """Fault diagnosis from logs or reports in English, Chinese or both, with nothing to tune.
 

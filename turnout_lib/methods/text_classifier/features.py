@@ -8,11 +8,13 @@ from scipy.special import xlogy
 from sklearn.preprocessing import normalize
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
+from turnout_lib.methods.storing import storable
 from turnout_lib.methods.text_classifier.views import SHARES, View
 
 _SIZE = np.sqrt(2 / sum(share**2 for share in SHARES))
 
 
+@storable("text features 1")
 @dataclass
 class TextFeatures:
     """The features seen in training, each weighted by its rarity and by how unevenly the classes use it."""

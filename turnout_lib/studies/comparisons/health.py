@@ -69,7 +69,7 @@ INDICES = {
 
 def jobs(name: str) -> list[partial]:
     """Each seed on each real data set."""
-    sets = {on_export: read_curves(station_export()).select(PHASES), on_wear: load_actuator()}
+    sets: dict[Callable, Curves] = {on_export: read_curves(station_export()).select(PHASES), on_wear: load_actuator()}
     return [partial(run, name, curves, seed) for run, curves in sets.items() for seed in SEEDS]
 
 

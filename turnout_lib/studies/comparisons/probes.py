@@ -9,16 +9,12 @@ import pandas as pd
 from sklearn.base import clone
 
 from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.evaluation.fingerprint import PROBE_EFFORT
 from turnout_lib.evaluation.outcome import Outcome, inputs
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.comparisons.trial import trial
 
 PROBE = "probe"
-#: The settings that make a method slow, and what a probe lowers them to. Their full values count among the settings.
-_EFFORT = {
-    "iterations": 3, "batch_size": 32, "generations": 2, "particles": 3, "pretrain_steps": 3, "tune_steps": 10,
-    "max_iter": 20, "sweeps": 6, "n_estimators": 10, "encoder": None,
-}  # fmt: skip
 
 
 @cache
@@ -32,7 +28,7 @@ def small_fleets() -> tuple[Curves, Curves]:
 def cut_down(model: Any) -> Any:
     """A copy that trains in a moment."""
     names = {path: path.rpartition("__")[2] for path in model.get_params()}
-    return clone(model).set_params(**{path: _EFFORT[name] for path, name in names.items() if name in _EFFORT})
+    return clone(model).set_params(**{path: PROBE_EFFORT[name] for path, name in names.items() if name in PROBE_EFFORT})
 
 
 def probe_trial(
