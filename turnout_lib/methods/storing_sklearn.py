@@ -78,7 +78,9 @@ def _neighbours(settings: dict[str, Any], fitted: dict[str, Any]) -> KNeighborsC
 def _perceptron(settings: dict[str, Any], fitted: dict[str, Any]) -> MLPClassifier:
     weights, classes = fitted["weights"], fitted["classes"]
     network = MLPClassifier([layer.shape[1] for layer in weights[:-1]], **settings)
-    network.partial_fit(np.zeros((1, len(weights[0]))), classes[:1], classes)  # one step, only to give it its shape
+    network.partial_fit(
+        np.zeros((1, len(weights[0]))), classes[:1], classes=classes
+    )  # one step, only to give it its shape
     network.coefs_, network.intercepts_ = weights, fitted["biases"]
     return network
 
