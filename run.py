@@ -6,6 +6,7 @@ python run.py test [options of pytest]
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -14,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 TOOLS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 13)
 
 
 def call(tool: str, *arguments: str, folder: Path = ROOT) -> None:
@@ -32,9 +34,18 @@ def set_up(target: str) -> None:
         stamp.touch()
 
 
+def check_platform() -> None:
+    """Say at once if pip could only fail, minutes from now."""
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        sys.exit(
+            f"This is Python {platform.python_version()}. Use 3.11, 3.12 or 3.13: gensim has no build for later ones."
+        )
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        sys.exit("pip has no torch new enough for an Intel Mac. On Apple silicon, use an arm64 Python.")
+
+
 def main(command: str = "", *options: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script runs before anything has checked
-        sys.exit("Python 3.11 or later is needed.")
+    check_platform()
     if command == "book":
         set_up(".")
         call("turnout", "build", *options, folder=Path.cwd())

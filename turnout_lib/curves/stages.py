@@ -1,8 +1,8 @@
 """Find where the motor starts and stops, and where the indication step ends."""
 
 import numpy as np
-from numba import njit
 
+from turnout_lib.compiled import compiled
 from turnout_lib.curves.container import PHASES, Curves
 
 UNLOCK_SHARE, LOCK_SHARE = 0.2, 0.15
@@ -37,7 +37,7 @@ def stage_edges(curves: Curves, stages: int) -> np.ndarray:
     return np.column_stack([*edges, curves.lengths]).astype(np.int64)
 
 
-@njit(cache=True)
+@compiled()
 def find_landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarray) -> np.ndarray:
     """``landmarks`` of one non-negative signal, whose curves lie end to end and begin at ``offsets``."""
     out = np.zeros((len(intervals), 3), dtype=np.int64)

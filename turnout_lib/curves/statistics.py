@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
+from turnout_lib.compiled import compiled
 from turnout_lib.curves import traits
 from turnout_lib.curves.container import Curves
 from turnout_lib.curves.stages import drive_rows, landmarks, stage_edges
@@ -28,7 +28,7 @@ def stage_statistics(curves: Curves, stages: int, statistics: int) -> np.ndarray
     return segment_statistics(samples, stage_edges(curves, stages) + offsets[:-1, None])[..., :statistics]
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def segment_statistics(samples: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """All ``STATISTICS`` of (channels, total) samples between each row's successive ``edges``."""
     out = np.zeros((len(edges), len(samples), edges.shape[1] - 1, len(STATISTICS)))
@@ -39,7 +39,7 @@ def segment_statistics(samples: np.ndarray, edges: np.ndarray) -> np.ndarray:
     return out
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _describe(x: np.ndarray, row: np.ndarray) -> None:
     """Write the ``STATISTICS`` of ``x`` into ``row``. ``m2``, ``m3`` and ``m4`` are its central moments."""
     mean = x.mean()

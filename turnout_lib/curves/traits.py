@@ -6,7 +6,8 @@ Stored models read these columns. Add a new trait at the end, and never change w
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
+
+from turnout_lib.compiled import compiled
 
 #: Edges, as shares of the motor's run, of the stretches whose levels are measured. They are closest at the two ends,
 #: where unlocking and locking are brief.
@@ -61,7 +62,7 @@ SECTION_SWAY = _columns(_named("sway", SECTIONS))
 DIP, SPIKE, LOWEST, HIGHEST = _columns(FAMILIES["events"]).tolist()
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def measure(
     signal: np.ndarray, offsets: np.ndarray, marks: np.ndarray, usual_run: float, usual_level: float
 ) -> np.ndarray:
@@ -116,13 +117,13 @@ def spans(marks: np.ndarray, usual_run: float) -> np.ndarray:
     return found
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _held(left: float, right: float, stop: float) -> tuple[float, float]:
     """A stretch, moved back if need be so that it ends by ``stop``."""
     return min(left, stop - (right - left)), min(right, stop)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _measure_shape(row: np.ndarray, area: np.ndarray, start: int, run: int, usual_run: float, level: float) -> None:
     """``SHAPE`` follows the curve's own pace. ``COURSE`` keeps the usual pace, and so shows where a throw left it."""
     for j in range(len(SHAPE)):
@@ -131,7 +132,7 @@ def _measure_shape(row: np.ndarray, area: np.ndarray, start: int, run: int, usua
         row[COURSE[j]] = _mean(area, start + max(left, 0), start + right) / level
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _measure_texture(row: np.ndarray, curve: np.ndarray, area: np.ndarray, start: int, stop: int, level: float) -> None:
     run = max(stop - start, 1)
     settled = start + run // 8
@@ -145,7 +146,7 @@ def _measure_texture(row: np.ndarray, curve: np.ndarray, area: np.ndarray, start
         row[SECTION_SWAY[j]] = np.log(sway / level + LEAST_ROUGHNESS)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _measure_events(row: np.ndarray, body: np.ndarray, level: float) -> None:
     dip = spike = 0.0
     for j in range(EVENT_REACH, len(body) - 1):
@@ -159,13 +160,13 @@ def _measure_events(row: np.ndarray, body: np.ndarray, level: float) -> None:
     row[HIGHEST] = body.max() / level
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _mean(area: np.ndarray, left: float, right: float) -> float:
     """The mean between two fractional sample numbers, from the running sum; past the end the signal is 0."""
     return (_area_to(area, right) - _area_to(area, left)) / max(right - left, 1e-9)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _area_to(area: np.ndarray, edge: float) -> float:
     last = len(area) - 1
     at = min(max(edge, 0.0), last)
@@ -173,7 +174,7 @@ def _area_to(area: np.ndarray, edge: float) -> float:
     return area[whole] + (at - whole) * (area[whole + 1] - area[whole])
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _roughness(area: np.ndarray, left: int, right: int, width: int) -> float:
     """The mean size of a second difference of block means: ripple at this width, blind to level and slope."""
     starts = range(left, right - 3 * width + 1)

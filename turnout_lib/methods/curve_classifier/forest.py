@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from turnout_lib.compiled import compiled
 from turnout_lib.methods.storing import storable
 
 
@@ -37,7 +37,7 @@ class Forest:
         return _descend(X.astype(np.float32), self.roots, self.children, self.feature, self.threshold, self.shares)
 
 
-@njit(cache=True, boundscheck=True)  # the arrays may come from a file
+@compiled(boundscheck=True)  # the arrays may come from a file
 def _descend(
     X: np.ndarray,
     roots: np.ndarray,

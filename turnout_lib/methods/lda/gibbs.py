@@ -1,7 +1,8 @@
 """Collapsed Gibbs sampling for Labeled-LDA. Documents are runs of term numbers in ``tokens``, parted by ``offsets``."""
 
 import numpy as np
-from numba import njit
+
+from turnout_lib.compiled import compiled
 
 #: How many uniform numbers inference draws from, over and over. A power of two, so that a mask wraps the count.
 _POOL = 1 << 16
@@ -12,7 +13,7 @@ def coins(seed: int) -> np.ndarray:
     return np.random.default_rng(seed).random(_POOL)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def train(
     tokens: np.ndarray,
     offsets: np.ndarray,
@@ -84,7 +85,7 @@ def train(
     return term_sums.T / averaged, document_sums / averaged
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def infer(
     tokens: np.ndarray, offsets: np.ndarray, phi: np.ndarray, alpha: float, sweeps: int, pool: np.ndarray
 ) -> np.ndarray:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
+from turnout_lib.compiled import compiled
 from turnout_lib.station.detect.checks import CHECKS, COLUMN, LEVEL_OF, NAMES, SHAPE
 from turnout_lib.station.detect.populations import FLOORS, STEP, Population, find_populations, median, spread
 
@@ -197,7 +197,7 @@ def _improved(before: np.ndarray, after: np.ndarray, baseline: np.ndarray, margi
     return bool(eased and not lost and not (rise > 0.7 * margin).any())
 
 
-@njit(cache=True)
+@compiled()
 def _track(
     values: np.ndarray, baseline: np.ndarray, epoch: np.ndarray, scale: np.ndarray, rises: np.ndarray, sigmas: float
 ) -> np.ndarray:
