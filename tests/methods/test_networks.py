@@ -5,7 +5,7 @@ from sklearn.base import clone
 
 from turnout_lib import PSOSVC, CostSensitiveRBFClassifier, DBNELMClassifier, MaskedAutoencoderClassifier
 from turnout_lib.methods.autoencoder.cnn_gru import CNNGRUClassifier
-from turnout_lib.methods.autoencoder.masking import expand, patterns
+from turnout_lib.methods.autoencoder.masking import expand
 from turnout_lib.methods.autoencoder.modules import SegmentProjections, position_code
 from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.dbn.stack import StackTrainer, contrastive_divergence
@@ -44,12 +44,17 @@ def test_learns_gross_faults_in_any_input_form_and_repeats(model, fleets):
         fitted.predict([test[0] * [[1], [np.nan], [1]]])
 
 
-def test_expansion_gives_the_papers_counts():
-    masks, is_fault = patterns(50, 15), np.arange(7945) < 40
-    rows, which = expand(is_fault, masks, np.random.default_rng(0))
-    hidden = masks[which].sum(axis=1)
-    assert np.bincount(hidden[is_fault[rows]]).tolist() == [0, 600, 4200]
-    assert np.bincount(hidden[~is_fault[rows]]).tolist() == [0, 0, 7905]
+@pytest.mark.parametrize("fault_masks", ["throw", "anywhere"])
+@pytest.mark.parametrize("normal_masks", ["throw", "anywhere"])
+def test_expansion_gives_the_papers_counts(fault_masks, normal_masks):
+    is_fault = np.arange(7945) < 40
+    rows, masks = expand(is_fault, 50, 15, np.random.default_rng(0), fault_masks, normal_masks)
+    of_faults, of_normal = masks[is_fault[rows]], masks[~is_fault[rows]]
+    assert np.bincount(of_faults.sum(axis=1)).tolist() == [0, 600, 4200]
+    assert np.bincount(of_normal.sum(axis=1)).tolist() == [0, 0, 7905]
+    assert len(np.unique(np.column_stack([rows[is_fault[rows]], of_faults]), axis=0)) == 4800
+    assert of_faults.any(axis=0).sum() == {"throw": 15, "anywhere": 50}[fault_masks]
+    assert of_normal.any(axis=0).sum() == {"throw": 15, "anywhere": 50}[normal_masks]
 
 
 def test_batched_projections_equal_a_loop():

@@ -37,19 +37,22 @@ class ValidatedClassifier(ClassifierMixin, CurveEstimator):
         table = self._table(X, self.length, reset=True)
         codes = encode_labels(self, table, y)
         if validation is None:
-            self.scaler_ = MinMaxScaler(clip=True).fit(table)
+            self.scaler_ = self._fit_scaler(table)
             whole = Rows(self.scaler_.transform(table), codes)
             inner, outer = hold_out(codes, machines_of(X, groups), VALIDATION_SHARE, rng)
             return whole, Rows(whole.X[inner], codes[inner]), Rows(whole.X[outer], codes[outer])
         seen = np.isin(validation[1], self.classes_)
         other = self._table(validation[0])[seen]
-        self.scaler_ = MinMaxScaler(clip=True).fit(np.vstack([table, other]))
+        self.scaler_ = self._fit_scaler(np.vstack([table, other]))
         whole = Rows(self.scaler_.transform(table), codes)
         return (
             whole,
             whole,
             Rows(self.scaler_.transform(other), np.searchsorted(self.classes_, np.asarray(validation[1])[seen])),
         )
+
+    def _fit_scaler(self, table: np.ndarray) -> MinMaxScaler:
+        return MinMaxScaler(clip=True).fit(table)
 
     def _scaled(self, X: Any) -> np.ndarray:
         table = self._table(X)

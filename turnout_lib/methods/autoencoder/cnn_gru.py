@@ -4,6 +4,7 @@ from typing import Any
 
 from torch import nn
 
+from turnout_lib.methods.autoencoder.masking import Span
 from turnout_lib.methods.autoencoder.modules import CNNGRU
 from turnout_lib.methods.autoencoder.training import STORED, WEIGHTS, MaskedTraining
 from turnout_lib.methods.storing import storable
@@ -29,6 +30,8 @@ class CNNGRUClassifier(MaskedTraining):
         weight_decay: float = 1e-5,
         device: str = "auto",
         random_state: Any = None,
+        fault_masks: Span = "throw",
+        normal_masks: Span = "throw",
     ) -> None:
         self.length = length
         self.segments = segments
@@ -41,6 +44,8 @@ class CNNGRUClassifier(MaskedTraining):
         self.weight_decay = weight_decay
         self.device = device
         self.random_state = random_state
+        self.fault_masks = fault_masks
+        self.normal_masks = normal_masks
 
     def _network(self, size: int) -> nn.Module:
         return CNNGRU(size, self.width, len(self.classes_))

@@ -4,6 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+#: The two dense layers that the heads share. The paper gives no sizes.
+DENSE_UNITS, SHARED_UNITS = 128, 64
+
 
 def position_code(segments: int, width: int) -> Tensor:
     """The sinusoidal code: sines in the even places and cosines in the odd."""
@@ -35,7 +38,8 @@ class Block(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.qkv, self.out = TokenLinear(width, 3 * width), TokenLinear(width, width)
+        self.qkv = TokenLinear(width, 3 * width)
+        self.out = TokenLinear(width, width)
         self.mlp = nn.Sequential(TokenLinear(width, 4 * width), nn.ReLU(), TokenLinear(4 * width, width))
 
     def forward(self, x: Tensor) -> Tensor:
@@ -55,11 +59,17 @@ class Autoencoder(nn.Module):
         self.project = SegmentProjections(segments, size, width)
         self.register_buffer("code", position_code(segments, width) * coded)
         self.encoder = nn.Sequential(Block(width), Block(width))
-        self.decoder, self.redraw = Block(width), nn.Linear(width, size)
+        self.decoder = Block(width)
+        self.redraw = nn.Linear(width, size)
         self.shared = nn.Sequential(
-            nn.Flatten(), nn.Linear(segments * width, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU()
+            nn.Flatten(),
+            nn.Linear(segments * width, DENSE_UNITS),
+            nn.ReLU(),
+            nn.Linear(DENSE_UNITS, SHARED_UNITS),
+            nn.ReLU(),
         )
-        self.classify, self.locate = nn.Linear(64, classes), nn.Linear(64, segments)
+        self.classify = nn.Linear(SHARED_UNITS, classes)
+        self.locate = nn.Linear(SHARED_UNITS, segments)
 
     def encode(self, x: Tensor) -> Tensor:
         """The latent tokens, of shape (batch, width, segments)."""

@@ -1,7 +1,7 @@
 """Training on masked, noisy copies of curves: the part that the autoencoder and its rival share."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,33 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from turnout_lib.curves.container import Curves
-from turnout_lib.methods.autoencoder.masking import expand, patterns
+from turnout_lib.methods.autoencoder.masking import Copies, Span, expand
 from turnout_lib.methods.base import CurveEstimator, encode_labels, generator, normal_class
 from turnout_lib.methods.networks import choose_device, seeded
 from turnout_lib.methods.storing import Codec
 
 #: Every channel is scaled to run at about a ZYJ7's 2 A, so that the paper's noise means the same in watts.
 RUNNING_LEVEL = 2.0
+#: The position target of a fault whose position nobody gave.
+UNPLACED = -1
+#: Curves that pass through the network at once in prediction: few enough to stay in the processor's cache.
 _CHUNK = 256
+
+
+class Batch(NamedTuple):
+    """What the network sees, and what it should answer. Curves have the shape (batch, segments, samples of a segment)."""
+
+    seen: Tensor
+    whole: Tensor
+    #: Whether each segment is hidden, of shape (batch, segments, 1).
+    hidden: Tensor
+    codes: Tensor
+    #: 1 where a segment holds the fault, 0 where it doesn't, or ``UNPLACED``; of shape (batch, segments).
+    places: Tensor
+
+    def to(self, device: torch.device) -> "Batch":
+        """The same batch on ``device``."""
+        return Batch(*(part.to(device) for part in self))
 
 
 class MaskedTraining(ClassifierMixin, CurveEstimator):
@@ -27,6 +46,8 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
     length: int
     segments: int
     masking: bool
+    fault_masks: Span
+    normal_masks: Span
     noise: float
     batch_size: int
     iterations: int
@@ -38,10 +59,10 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
     def _network(self, size: int) -> nn.Module:
         raise NotImplementedError
 
-    def _losses(self, seen: Tensor, whole: Tensor, codes: Tensor, where: Tensor) -> tuple[dict[str, Tensor], Tensor]:
+    def _losses(self, batch: Batch) -> tuple[dict[str, Tensor], Tensor]:
         """The named losses of a batch, and its class scores."""
-        scores = self.network_(seen)
-        return {"class": functional.cross_entropy(scores, codes)}, scores
+        scores = self.network_(batch.seen)
+        return {"class": functional.cross_entropy(scores, batch.codes)}, scores
 
     def fit(
         self,
@@ -51,55 +72,63 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
         masks: np.ndarray | None = None,
         callback: Callable[[int], None] | None = None,
     ) -> Self:
-        """Train.
+        """Train the network on masked, noisy copies of the curves.
 
         Parameters
         ----------
-        X : curves
-        y : array of shape (curves,)
-        positions : array of shape (curves, 2), optional
+        X : Curves, list of arrays, or array of shape (n_curves, n_channels, n_samples) or (n_curves, n_samples)
+            The training curves.
+        y : array of shape (n_curves,)
+            Their classes. The healthy class is ``"normal"``, or else the commonest.
+        positions : array of shape (n_curves, 2), optional
             Where each fault begins and ends, in seconds; NaN where that isn't known. ``Curves`` bring their own.
-        masks : bool array of shape (curves, segments), optional
-            Train on exactly these copies, and make no others.
+        masks : bool array of shape (n_curves, segments), optional
+            The segments that each curve hides. With it, ``X`` is taken to hold the copies, and no others are made.
         callback : callable, optional
             Called with the number of each finished iteration. The model can predict at that point.
+
+        Returns
+        -------
+        self : object
+            The fitted model.
         """
         if self.length % self.segments or self.segments < 2:
             raise ValueError("length must be a multiple of segments, and segments at least 2.")
-        array, rng = self._window(X, self.length, reset=True, pad=True), generator(self.random_state)
+        rng = generator(self.random_state)
+        array = self._window(X, self.length, reset=True, pad=True)
         codes = encode_labels(self, array, y)
         self.normal_ = normal_class(self.classes_, codes)
         levels = [np.median(size[size > 0]) if size.any() else 1 for size in np.abs(array).transpose(1, 0, 2)]
         self.scale_ = RUNNING_LEVEL / np.array(levels)[:, None]
-        whole, where = self._tokens(array), self._fault_segments(X, positions, codes)
-        self.locates_ = bool((where > 0).any())
+        whole = self._tokens(array)
+        places = self._fault_segments(X, positions, codes)
+        self.locates_ = bool((places > 0).any())
         if masks is None:
-            masks = patterns(self.segments, int(np.median((whole != 0).any(dim=2).sum(dim=1))))
-            rows, copies = expand(codes != self.normal_, masks, rng)
+            filled = int(np.median((whole != 0).any(dim=2).sum(dim=1)))
+            copies = expand(codes != self.normal_, self.segments, filled, rng, self.fault_masks, self.normal_masks)
         else:
-            rows = copies = np.arange(len(codes))
-        shown, device = torch.tensor(~masks | (not self.masking))[..., None], choose_device(self.device)
-        history = []
+            copies = Copies(np.arange(len(codes)), masks)
+        hidden = torch.tensor(copies.masks & self.masking)[..., None]
+
+        device = choose_device(self.device)
         network, source = seeded(lambda: self._network(whole.shape[2]), rng)
         self.network_ = network.to(device)
         optimiser = torch.optim.Adam(
             self.network_.parameters(), self.learning_rate, weight_decay=self.weight_decay, fused=True
         )
+        history = []
         for iteration in range(1, self.iterations + 1):
-            drawn = rng.integers(len(rows), size=self.batch_size)
-            batch = torch.from_numpy(rows[drawn])
-            target, truth = whole[batch], torch.from_numpy(codes)[batch].to(device)
-            seen = (
-                torch.empty_like(target)
-                .normal_(generator=source)
-                .mul_(self.noise)
-                .addcmul_(target, shown[copies[drawn]])
-            )
-            losses, scores = self._losses(seen.to(device), target.to(device), truth, where[batch].to(device))
+            drawn = rng.integers(len(copies.rows), size=self.batch_size)
+            rows = copies.rows[drawn]
+            target = whole[rows]
+            noise = torch.empty_like(target).normal_(generator=source).mul_(self.noise)
+            seen = noise.addcmul_(target, ~hidden[drawn])
+            batch = Batch(seen, target, hidden[drawn], torch.from_numpy(codes[rows]), places[rows]).to(device)
+            losses, scores = self._losses(batch)
             optimiser.zero_grad()
             torch.stack(list(losses.values())).sum().backward()
             optimiser.step()
-            history.append(_summary(losses, scores, truth))
+            history.append(_summary(losses, scores, batch.codes))
             if callback:
                 callback(iteration)
         self.network_.cpu()
@@ -107,47 +136,95 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
         return self
 
     def predict_proba(self, X: Any, masks: np.ndarray | None = None) -> np.ndarray:
-        """Class probabilities, of shape (curves, classes). ``masks`` hides segments first."""
+        """The probability of each class.
+
+        Parameters
+        ----------
+        X : Curves, list of arrays, or array
+            Curves with the channels of the training curves.
+        masks : bool array of shape (n_curves, segments), optional
+            Segments to hide first.
+
+        Returns
+        -------
+        ndarray of shape (n_curves, n_classes)
+            In the order of ``classes_``.
+        """
         return self._run(lambda x: self.network_(x).softmax(dim=1), X, masks)
 
     def predict(self, X: Any, masks: np.ndarray | None = None) -> np.ndarray:
-        """The likeliest of the classes seen in training."""
+        """The likeliest of the classes seen in training.
+
+        Parameters
+        ----------
+        X : Curves, list of arrays, or array
+            Curves with the channels of the training curves.
+        masks : bool array of shape (n_curves, segments), optional
+            Segments to hide first.
+
+        Returns
+        -------
+        ndarray of shape (n_curves,)
+            A class for each curve.
+        """
         best = self.predict_proba(X, masks).argmax(axis=1)
         return self.classes_[best]
 
     def evaluate(self, X: Any, y: Any, masks: np.ndarray | None = None) -> dict[str, float]:
-        """The losses and accuracy on other curves, as in ``history_``."""
-        codes, device = np.searchsorted(self.classes_, y), next(self.network_.parameters()).device
-        whole, where = self._tokens(self._window(X, None)), self._fault_segments(X, None, codes)
-        truth = torch.from_numpy(codes).to(device)
+        """The losses and accuracy on other curves, without noise.
+
+        Parameters
+        ----------
+        X : Curves, list of arrays, or array
+            Curves with the channels of the training curves.
+        y : array of shape (n_curves,)
+            Their classes, all of which were seen in training.
+        masks : bool array of shape (n_curves, segments), optional
+            Segments to hide first.
+
+        Returns
+        -------
+        dict
+            A number for each column of ``history_``.
+        """
+        codes = np.searchsorted(self.classes_, y)
+        whole = self._tokens(self._window(X, None))
+        hidden = torch.tensor(np.zeros(whole.shape[:2], dtype=bool) if masks is None else masks)[..., None]
+        batch = Batch(whole * ~hidden, whole, hidden, torch.from_numpy(codes), self._fault_segments(X, None, codes))
+        batch = batch.to(self._network_device)
         with torch.no_grad():
-            return _summary(
-                *self._losses(_hide(whole, masks).to(device), whole.to(device), truth, where.to(device)), truth
-            )
+            return _summary(*self._losses(batch), batch.codes)
 
     def _run(self, function: Callable[[Tensor], Tensor], X: Any, masks: np.ndarray | None = None) -> np.ndarray:
-        tokens = _hide(self._tokens(self._window(X, None)), masks)
-        device = next(self.network_.parameters()).device
+        tokens = self._tokens(self._window(X, None))
+        if masks is not None:
+            tokens = tokens * torch.tensor(~masks)[..., None]
+        device = self._network_device
         with torch.no_grad():
             return torch.cat([function(chunk.to(device)).cpu() for chunk in tokens.split(_CHUNK)]).numpy()
 
     def _tokens(self, array: np.ndarray) -> Tensor:
+        """Scaled curves, of shape (curves, segments, channels x samples of a segment)."""
         scaled = torch.from_numpy(array).float() * torch.tensor(self.scale_).float()
         return scaled.unflatten(2, (self.segments, -1)).transpose(1, 2).flatten(2)
+
+    @property
+    def _network_device(self) -> torch.device:
+        return next(self.network_.parameters()).device
 
     @property
     def _segment_s(self) -> float:
         return self.length // self.segments * self.interval_s_ * self.shrink_
 
     def _fault_segments(self, X: Any, positions: Any, codes: np.ndarray) -> Tensor:
-        """1 where a segment holds the fault, 0 where it doesn't, and -1 throughout a fault of unknown position."""
+        """The position head's targets, as in ``Batch.places``."""
         if positions is None:
             positions = X.meta[["from_s", "to_s"]] if isinstance(X, Curves) else np.full((len(codes), 2), np.nan)
         first, last = (np.asarray(positions, dtype=float) / self._segment_s).T[..., None]
-        at = np.arange(self.segments)
-        inside = (at + 1 > np.minimum(first, self.segments - 1)) & (at < last)
-        where = np.where(np.isnan(first + last), -1, inside) * (codes != self.normal_)[:, None]
-        return torch.tensor(where, dtype=torch.float32)
+        segment = np.arange(self.segments)
+        inside = (segment + 1 > np.minimum(first, self.segments - 1)) & (segment < last)
+        places = np.where(np.isnan(first + last), UNPLACED, inside) * (codes != self.normal_)[:, None]
+        return torch.tensor(places, dtype=torch.float32)
 
 
 def _network_with(model: MaskedTraining, weights: dict[str, np.ndarray]) -> nn.Module:
@@ -161,10 +238,6 @@ STORED = ("normal_", "scale_", "locates_")
 WEIGHTS = Codec(lambda network: {name: tensor.numpy() for name, tensor in network.state_dict().items()}, _network_with)
 
 
-def _hide(tokens: Tensor, masks: np.ndarray | None) -> Tensor:
-    return tokens if masks is None else tokens * torch.tensor(~masks)[..., None]
-
-
-def _summary(losses: dict[str, Tensor], scores: Tensor, truth: Tensor) -> dict[str, float]:
+def _summary(losses: dict[str, Tensor], scores: Tensor, codes: Tensor) -> dict[str, float]:
     values = {name: loss.item() for name, loss in losses.items()}
-    return values | {"total": sum(values.values()), "accuracy": (scores.argmax(dim=1) == truth).float().mean().item()}
+    return values | {"total": sum(values.values()), "accuracy": (scores.argmax(dim=1) == codes).float().mean().item()}

@@ -1,10 +1,11 @@
 """A deep belief network for features, and an extreme learning machine to classify them."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
+from sklearn.preprocessing import MinMaxScaler
 
 from turnout_lib.methods.base import LargestOutputMixin, generator
 from turnout_lib.methods.dbn.elm import ELMClassifier
@@ -14,38 +15,74 @@ from turnout_lib.methods.storing import storable
 from turnout_lib.methods.swarm import particle_swarm
 from turnout_lib.methods.tuning import ValidatedClassifier
 
-PAPER_ELM_UNITS = 13
+#: The paper's network has three RBMs, and its ELM has 13 hidden units.
+DEPTH, PAPER_ELM_UNITS = 3, 13
 
 
 @storable("DBN-ELM", "scaler_", "widths_", "search_", "layers_", "elm_")
 class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier):
     """Three stacked RBMs, tuned by back-propagation, whose top layer feeds an ELM. A swarm picks the widths.
 
+    This is the method of Si, Zhang, Chen and Wei. An RBM is a restricted Boltzmann machine, and an ELM an extreme
+    learning machine.
+
     Parameters
     ----------
-    length : int
-        Samples of each channel.
+    length : int, default=162
+        Curves are padded with zeros, or squeezed, to this many samples.
     widths : sequence of int, optional
-        Fixed widths, in place of the search.
-    max_width : int
+        The width of each layer, in place of the search.
+    max_width : int, default=15
         The swarm searches 1 to ``max_width`` for each layer.
-    elm_units : int or sequence of int
-        From a sequence, the first size with the best validation accuracy is taken.
-    particles, generations : int
-    pretrain_steps, tune_steps : int
-        Batches of contrastive divergence for each layer (0 switches pre-training off), and of back-propagation.
-    learning_rate : float
-    blind : bool
-        Search at random, as a control.
-    device : str
-    random_state : int, RandomState or None
+    elm_units : int or sequence of int, default=13
+        Hidden units of the ELM. From a sequence, the first size with the best validation accuracy is taken.
+    particles : int, default=10
+        The size of the swarm.
+    generations : int, default=10
+        How many times the swarm moves.
+    pretrain_steps : int, default=100
+        Batches of contrastive divergence for each layer; 0 switches pre-training off.
+    tune_steps : int, default=400
+        Batches of back-propagation.
+    learning_rate : float, default=0.01
+        Adam's step size in back-propagation.
+    blind : bool, default=False
+        Search at random, as a control for the swarm.
+    device : str, default="auto"
+        Where to train: ``"auto"`` is a CUDA GPU if there is one.
+    random_state : int, RandomState or None, default=None
+        Seeds the validation split, the swarm, the weights and the batches.
+    scaling : {"each sample", "all samples"}, default="each sample"
+        Whether min-max scaling has a range for each place in the curve, or one for all. The paper doesn't say.
+    refit : bool, default=False
+        Train the network again, on all the training curves, once its widths are chosen. Otherwise the network that won
+        the search is kept, which never saw the validation curves.
 
     Attributes
     ----------
-    widths_ : ndarray
+    classes_ : ndarray of shape (n_classes,)
+        The classes seen in training.
+    widths_ : ndarray of shape (3,)
+        The width of each layer.
     search_ : Search or None
-    layers_ : list of (weight, bias)
+        The course of the swarm's search, if there was one.
+    layers_ : list of (ndarray, ndarray)
+        Each layer's weights and biases.
     elm_ : ELMClassifier
+        The classifier on the top layer.
+
+    Examples
+    --------
+    >>> from turnout_lib import DBNELMClassifier
+    >>> from turnout_lib.simulate.fleet import simulate_fleet
+    >>> counts = {"normal": 20, "early stop": 10}
+    >>> train = simulate_fleet("S700K", counts, seed=0)
+    >>> test = simulate_fleet("S700K", counts, seed=1)
+    >>> model = DBNELMClassifier(widths=[15, 15, 14], random_state=0).fit(train, train.labels)
+    >>> model.transform(test).shape
+    (30, 14)
+    >>> model.score(test, test.labels)
+    1.0
     """
 
     def __init__(
@@ -62,6 +99,8 @@ class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier
         blind: bool = False,
         device: str = "auto",
         random_state: Any = None,
+        scaling: Literal["each sample", "all samples"] = "each sample",
+        refit: bool = False,
     ) -> None:
         self.length = length
         self.widths = widths
@@ -75,12 +114,33 @@ class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier
         self.blind = blind
         self.device = device
         self.random_state = random_state
+        self.scaling = scaling
+        self.refit = refit
 
     def fit(self, X: Any, y: Any, groups: Any = None, validation: tuple[Any, Any] | None = None) -> Self:
-        """Choose the sizes on held-out ``groups`` (by default, turnouts) or on ``validation=(X, y)``; the ELM learns from all."""
+        """Choose the sizes on validation curves, train the network, and fit the ELM to all the training curves.
+
+        Parameters
+        ----------
+        X : Curves, list of arrays, or array of shape (n_curves, n_channels, n_samples) or (n_curves, n_samples)
+            The training curves.
+        y : array of shape (n_curves,)
+            Their classes.
+        groups : array of shape (n_curves,), optional
+            A quarter of these groups is held out for validation. By default they are the turnouts of ``Curves``.
+        validation : (curves, classes), optional
+            Choose the sizes on these instead. The scaling sees them too, as it does in the paper.
+
+        Returns
+        -------
+        self : object
+            The fitted model.
+        """
+        if self.scaling not in ("each sample", "all samples"):
+            raise ValueError(f"scaling is 'each sample' or 'all samples'; got {self.scaling!r}.")
         rng = generator(self.random_state)
         seed = int(rng.integers(2**31))
-        whole, inner, outer = self._prepare(X, y, groups, validation, rng)
+        whole, fitting, judging = self._prepare(X, y, groups, validation, rng)
         widest = max(self.max_width, *(self.widths if self.widths is not None else [1]))
         trainer = StackTrainer(
             widest, self.pretrain_steps, self.tune_steps, self.learning_rate, seed, choose_device(self.device)
@@ -88,41 +148,60 @@ class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier
         sizes = np.atleast_1d(self.elm_units).tolist()
         stacks: dict[tuple[int, ...], Layers] = {}
 
-        def error(layers: Layers, units: int) -> float:
-            elm = ELMClassifier(units, seed).fit(propagate(inner.X, layers), inner.codes)
-            return float(np.mean(elm.predict(propagate(outer.X, layers)) != outer.codes))
+        def validation_error(layers: Layers, units: int) -> float:
+            elm = ELMClassifier(units, seed).fit(propagate(fitting.X, layers), fitting.codes)
+            return float(np.mean(elm.predict(propagate(judging.X, layers)) != judging.codes))
 
-        def errors(widths: np.ndarray) -> list[float]:
-            trained = trainer.train(inner.X, inner.codes, widths.astype(int))
-            stacks.update(zip(map(tuple, widths.astype(int).tolist()), trained, strict=True))
-            return [error(layers, sizes[0] if len(sizes) == 1 else PAPER_ELM_UNITS) for layers in trained]
+        def errors_of_widths(candidates: np.ndarray) -> list[float]:
+            widths = candidates.astype(int)
+            trained = trainer.train(fitting.X, fitting.codes, widths)
+            stacks.update(zip(map(tuple, widths.tolist()), trained, strict=True))
+            return [validation_error(layers, sizes[0] if len(sizes) == 1 else PAPER_ELM_UNITS) for layers in trained]
 
         self.search_ = None
-        if self.widths is None and len(set(inner.codes)) > 1:
+        if self.widths is None and len(set(fitting.codes)) > 1:
             self.search_ = particle_swarm(
-                errors,
-                [(1, self.max_width)] * 3,
+                errors_of_widths,
+                [(1, self.max_width)] * DEPTH,
                 rng,
                 particles=self.particles,
                 generations=self.generations,
                 step=1,
                 blind=self.blind,
             )
-        self.widths_ = np.array(self.search_.best if self.search_ else self.widths or [self.max_width] * 3, dtype=int)
-        key = tuple(self.widths_.tolist())
-        if key not in stacks:
-            rows = inner if len(sizes) > 1 else whole
-            stacks[key] = trainer.train(rows.X, rows.codes, self.widths_[None])[0]
-        # The very network that was judged is kept: a narrow stack trained afresh may come out far worse.
-        self.layers_ = stacks[key]
-        units = min(sizes, key=lambda size: error(self.layers_, size)) if len(sizes) > 1 else sizes[0]
+        self.widths_ = np.array(self.search_.best if self.search_ else self.widths or [self.max_width] * DEPTH, int)
+
+        judged = stacks.get(tuple(self.widths_.tolist()))
+        units = sizes[0]
+        if len(sizes) > 1:
+            candidate = judged = judged or trainer.train(fitting.X, fitting.codes, self.widths_[None])[0]
+            units = min(sizes, key=lambda size: validation_error(candidate, size))
+        if judged is None or (self.refit and fitting is not whole):
+            judged = trainer.train(whole.X, whole.codes, self.widths_[None])[0]
+        self.layers_ = judged
         self.elm_ = ELMClassifier(units, seed).fit(propagate(whole.X, self.layers_), whole.codes)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """The network's features, of shape (curves, last width)."""
+        """The features that the network has learned: its top layer's activations.
+
+        Parameters
+        ----------
+        X : Curves, list of arrays, or array
+            Curves with the channels of the training curves.
+
+        Returns
+        -------
+        ndarray of shape (n_curves, widths_[-1])
+            Numbers between 0 and 1.
+        """
         return propagate(self._scaled(X), self.layers_)
 
     def _outputs(self, X: Any) -> np.ndarray:
         features = propagate(self._scaled(X), self.layers_)
         return self.elm_._outputs(features)
+
+    def _fit_scaler(self, table: np.ndarray) -> MinMaxScaler:
+        if self.scaling == "all samples":
+            table = np.repeat([[table.min()], [table.max()]], table.shape[1], axis=1)
+        return super()._fit_scaler(table)

@@ -13,7 +13,15 @@ from turnout_lib.methods.storing import storable
 
 @storable("extreme learning machine", "hidden_", "output_")
 class ELMClassifier(LargestOutputMixin, ClassifierMixin, BaseEstimator):
-    """One layer of ``units`` random sigmoid units, with output weights by least squares."""
+    """One layer of ``units`` random sigmoid units, with output weights by least squares.
+
+    Parameters
+    ----------
+    units : int, default=13
+        Hidden units.
+    random_state : int, RandomState or None, default=None
+        Seeds the hidden layer.
+    """
 
     def __init__(self, units: int = 13, random_state: Any = None) -> None:
         self.units = units

@@ -13,7 +13,9 @@ from torch import Tensor
 from torch.nn import functional
 
 Layers = list[tuple[np.ndarray, np.ndarray]]
+#: The paper gives none of these. They are usual values for a small RBM.
 RBM_BATCH, RBM_RATE, RBM_MOMENTUM = 32, 0.1, 0.5
+#: The most rows in one step of back-propagation. The paper's 200 training curves fit in one batch.
 TUNING_BATCH = 256
 
 
@@ -59,19 +61,25 @@ class StackTrainer:
 
     def train(self, X: np.ndarray, codes: np.ndarray, widths: np.ndarray) -> list[Layers]:
         """One trained stack for each row of ``widths``."""
-        source, stacks = torch.Generator().manual_seed(self.seed), len(widths)
-        data, truth = torch.tensor(X, dtype=torch.float32, device=self.device), torch.tensor(codes, device=self.device)
+        source = torch.Generator().manual_seed(self.seed)
+        stacks = len(widths)
+        data = torch.tensor(X, dtype=torch.float32, device=self.device)
+        truth = torch.tensor(codes, device=self.device)
+        # Which units are in use, of shape (layers, stacks, 1, widest).
         on = (torch.arange(self.widest) < torch.tensor(widths).T[..., None, None]).float().to(self.device)
 
         def initial(inputs: int, outputs: int) -> Tensor:
             return (torch.randn(inputs, outputs, generator=source) / inputs**0.5).repeat(stacks, 1, 1).to(self.device)
 
-        layers, below, below_on = [], data.expand(stacks, -1, -1), torch.ones(1, 1, 1, device=self.device)
+        layers = []
+        below = data.expand(stacks, -1, -1)
+        below_on = torch.ones(1, 1, 1, device=self.device)
         for layer_on in on:
             start = initial(below.shape[2], self.widest)
             weight, bias, _ = contrastive_divergence(below, start, below_on, layer_on, self.pretrain_steps, source)
             layers.append((weight, bias))
-            below, below_on = torch.baddbmm(bias, below, weight).sigmoid() * layer_on, layer_on
+            below = torch.baddbmm(bias, below, weight).sigmoid() * layer_on
+            below_on = layer_on
         classes = int(codes.max()) + 1
         layers.append((initial(self.widest, classes), torch.zeros(stacks, 1, classes, device=self.device)))
         self._tune(layers, on, data, truth, source)
@@ -91,15 +99,15 @@ class StackTrainer:
         turned = [[p.mT.contiguous().requires_grad_() for p in layer] for layer in layers]
         optimiser = torch.optim.Adam([p for layer in turned for p in layer], self.learning_rate, fused=True)
         (first, first_bias), *upper = turned
-        batch, known = data, truth
+        rows: Tensor | slice = slice(None)
         for _ in range(self.tune_steps):
             if len(data) > TUNING_BATCH:
                 rows = torch.randperm(len(data), generator=source)[:TUNING_BATCH]
-                batch, known = data[rows], truth[rows]
+            batch = data[rows]
             x = torch.addmm(first_bias.flatten(0, 1), first.flatten(0, 1), batch.T).unflatten(0, (len(first), -1))
             for (weight, bias), below_on in zip(upper, on, strict=True):
                 x = torch.baddbmm(bias, weight * below_on, x.sigmoid())
             optimiser.zero_grad()
-            (functional.cross_entropy(x, known.expand(len(x), -1), reduction="sum") / len(batch)).backward()
+            (functional.cross_entropy(x, truth[rows].expand(len(x), -1), reduction="sum") / len(batch)).backward()
             optimiser.step()
         layers[:] = [(weight.mT, bias.mT) for weight, bias in turned]
