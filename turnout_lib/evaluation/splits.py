@@ -10,7 +10,10 @@ from turnout_lib.logs import Logs
 from turnout_lib.methods.partition import deal
 
 Data = TypeVar("Data", Curves, Logs)
+#: With fewer machines than this, the data is cut into so many spells of time instead.
 MIN_MACHINES, PERIODS = 4, 20
+#: What is held out for testing, where a paper doesn't say.
+TEST_SHARE = 0.3
 
 
 def units(data: Curves | Logs) -> tuple[np.ndarray, str]:

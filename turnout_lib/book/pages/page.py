@@ -15,7 +15,8 @@ from turnout_lib.curves.selection import commonest_kind
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import Outcome
-from turnout_lib.evaluation.splits import units
+from turnout_lib.evaluation.splits import TEST_SHARE, split, units
+from turnout_lib.evaluation.support import class_support, shortfall
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE, UNCLEAR, VERDICTS
 from turnout_lib.logs import Logs
 from turnout_lib.plots.style import use_style
@@ -61,6 +62,8 @@ class Page:
     ) -> None:
         use_style()
         self.study, self.seed, self.quick, self.own = study, seed, quick, bool(curves or logs)
+        #: Why this page draws no verdict; empty if it may.
+        self.no_verdict = "training was cut short in this quick build" if quick else ""
         if self.own:
             self.data = (read_curves if curves else read_logs)(
                 curves or logs, labels or None, ReadOptions(**read or {})
@@ -126,7 +129,17 @@ class Page:
                 show.say(
                     f"{len(self.data):,} of the {len(before):,} records are used: the labelled ones, with large classes thinned."
                 )
+            self._show_support()
         return self.data
+
+    def _show_support(self) -> None:
+        train, test = split(self.data, TEST_SHARE, self.seed)
+        support = class_support(train, test)
+        show.table(
+            support.assign(tested=support["tested"].map({True: "yes", False: "too few"})),
+            f"Which classes can be tested, when {TEST_SHARE:.0%} of the data is held out. A unit is a {units(test)[1]}.",
+        )
+        self.no_verdict = shortfall(train, test) or self.no_verdict
 
     def history(self, turnout: str, needed: int) -> Curves:
         """One turnout's throws in order: the one named, or that with the most. If they are too few, the page ends here."""
@@ -209,14 +222,16 @@ class Page:
         return [] if changed or stale_methods(paper.study) else list(read_records(self.study).values())
 
     def verdicts(self) -> None:
-        """The table of the paper's claims. A quick build draws no verdicts."""
+        """The table of the paper's claims. A quick build draws no verdicts, and nor does too little data."""
         claims = import_module(f"turnout_lib.studies.papers.{self.study}.claims").claims(self.evidence)
         rows = [claim.row for claim in claims]
         table = pd.DataFrame(rows)[["claim", "verdict", "leak_free", "as_published", "reported"]]
         table.columns = ["claim", "verdict", "leak-free", "as published here", "reported"]
-        if self.quick:
-            show.say("Training was cut short, so this build draws no verdicts. A full build does.")
-            show.table(table.drop(columns="verdict"), f"The claims, in a quick build ({self.source}).", index=False)
+        if self.no_verdict:
+            show.say(f"No verdict is drawn, because {self.no_verdict}.")
+            show.table(
+                table.drop(columns="verdict"), f"The claims, and what was measured ({self.source}).", index=False
+            )
             show.keep(claims=[row | {"verdict": ""} for row in rows])
             return
         count = table["verdict"].value_counts().reindex(VERDICTS, fill_value=0)

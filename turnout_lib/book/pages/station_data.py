@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from turnout_lib.evaluation.splits import Data, split, with_units
+from turnout_lib.evaluation.splits import TEST_SHARE, Data, split, with_units
 from turnout_lib.methods.partition import thin
 
 MIN_LABELLED = 20
@@ -22,7 +22,7 @@ def labelled_part(data: Data, most: int, seed: int) -> Data:
             f"or more. This data has {len(known)} in {classes}. Add a 'label' column, or give a table with --labels."
         )
     known = with_units(known[thin(known.labels, most, np.random.default_rng(seed))])
-    train, test = split(known, 0.3, seed)
+    train, test = split(known, TEST_SHARE, seed)
     if len(set(train.labels)) < 2 or not len(test):
         raise Unavailable(
             "This chapter tests on machines that it didn't train on, so it needs two classes or more on the training "
