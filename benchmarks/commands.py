@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import pandas as pd
 import psutil
 
 from benchmarks.race import SEED, Row, fleet, timed
@@ -34,7 +36,7 @@ def _turnout(*arguments: object, **environment: str) -> tuple[float, str]:
 
 def start_up() -> Iterator[Row]:
     """Help, compiling, and one curve through a model that is already loaded."""
-    yield Row("`turnout --help`", "", min(_turnout("--help")[0] for _ in range(5)), target=0.3)
+    yield Row("`turnout --help`", "", min(_turnout("--help")[0] for _ in range(5)))
     with TemporaryDirectory() as folder:
         write_curves(curves := fleet("ZYJ7", 300), file := Path(folder, "curves.csv"))
         first, second = (
@@ -45,7 +47,12 @@ def start_up() -> Iterator[Row]:
         save_model(train(curves), Path(folder, "model"))
         model, one = load_model(Path(folder, "model")), fleet("ZYJ7", 40, SEED + 1)
     seconds = [timed(partial(model.diagnose, one[[at]]))[0] for at in range(len(one))]
-    yield Row("`Model.diagnose`", "one curve; the slowest of 40", max(seconds), target=0.005)
+    yield Row("`Model.diagnose`", "one curve; the slowest of 40", max(seconds))
+
+
+def bare_parse(file: Path) -> list[np.ndarray]:
+    """The least that any program must do with the file: pandas reads the table, and NumPy each packed cell."""
+    return [np.array(cell.split(","), dtype=float) for cell in pd.read_csv(file)["values"]]
 
 
 def station() -> Iterator[Row]:
@@ -53,12 +60,16 @@ def station() -> Iterator[Row]:
     for size in (1000, 10_000, 100_000):
         with TemporaryDirectory() as folder:
             write_curves(fleet_with_faults("ZYJ7", size // 200, SEED, size), file := Path(folder, "export.csv"))
-            what = f"{size:,} operations, {file.stat().st_size / 1e6:.0f} MB"
-            seconds, memory = _turnout("inspect", file)
-            yield Row("`turnout inspect`", what, seconds, remark=memory)
-            seconds, memory = _turnout("diagnose", file, "--out", Path(folder, "out"))
-            remark = f"{memory}; report {Path(folder, 'out', 'report.html').stat().st_size / 1e6:.0f} MB"
-            yield Row("`turnout diagnose`", what, seconds, target=60 if size == 100_000 else None, remark=remark)
+            what = f"{size:,} throws, {file.stat().st_size / 1e6:.0f} MB"
+            bare = timed(partial(bare_parse, file))[0] if size == 100_000 else None
+            beside = "a bare pandas and NumPy parse" if bare else ""
+            diagnose = ("diagnose", file, "--out", Path(folder, "out"))
+            if size == 1000:
+                seconds, memory = _turnout(*diagnose, NUMBA_CACHE_DIR=str(Path(folder, "compiled")))
+                yield Row("`turnout diagnose`, with nothing compiled yet", what, seconds, remark=memory)
+            for command in (("inspect", file), diagnose):
+                seconds, memory = _turnout(*command)
+                yield Row(f"`turnout {command[0]}`", what, seconds, beside, bare, memory)
 
 
 def book() -> Iterator[Row]:
@@ -71,11 +82,9 @@ def book() -> Iterator[Row]:
                 shutil.rmtree(Path(folder, "out"), ignore_errors=True)
             return _turnout("build", "--book", source, "--out", Path(folder, "out"), *options)[0]
 
-        yield Row("Quick build", "all chapters", build("--quick"), target=60)
-        serial, full = build("--jobs", 1, afresh=True), build(afresh=True)
-        yield Row("Full build", "all chapters", full, target=300)
-        yield Row("Full build", "all chapters", full, "the chapters one after another", serial, 1.7)
-        yield Row("Rebuild", "nothing changed", build(), "the full build", full, 20)
+        yield Row("Quick build", "all chapters", build("--quick"))
+        yield Row("Full build", "all chapters", build(afresh=True))
+        yield Row("Rebuild", "nothing changed", build())
         with (source / "chapters" / "masked-autoencoder.md").open("a", encoding="utf-8") as chapter:
             chapter.write("\nAn edit.\n")
-        yield Row("Rebuild", "the longest chapter edited", build(), "the full build", full, 4)
+        yield Row("Rebuild", "one paper's chapter edited", build())

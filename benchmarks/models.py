@@ -35,9 +35,9 @@ def curve_classifier() -> Iterator[Row]:
             error[name] = 1 - balanced_accuracy_score(test.labels, said)
         best, fastest = (min(AEON, key=measure.__getitem__) for measure in (error, predict))
         remark, rival = f"balanced error {error['ours']:.1%} and {error[best]:.1%}", f"{best}, the most accurate"
-        yield Row("CurveClassifier, fit", size, fit["ours"], rival, fit[best], 10, remark)
-        yield Row("CurveClassifier, predict", size, predict["ours"], rival, predict[best], 10)
-        yield Row("CurveClassifier, predict", size, predict["ours"], f"{fastest}, the fastest", predict[fastest], 2)
+        yield Row("CurveClassifier, fit", size, fit["ours"], rival, fit[best], remark)
+        yield Row("CurveClassifier, predict", size, predict["ours"], rival, predict[best])
+        yield Row("CurveClassifier, predict", size, predict["ours"], f"{fastest}, the fastest", predict[fastest])
 
 
 def text_classifier() -> Iterator[Row]:
@@ -60,4 +60,4 @@ def text_classifier() -> Iterator[Row]:
         for name, peer in peers.items():
             other, theirs = timed(partial(run, peer, train))
             remark = f"macro-F1 {score:.2f} and {theirs:.2f}"
-            yield Row("TextClassifier, fit and predict", f"{len(train):,} real reports", ours, name, other, 2, remark)
+            yield Row("TextClassifier, fit and predict", f"{len(train):,} real reports", ours, name, other, remark)

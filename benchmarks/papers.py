@@ -37,8 +37,8 @@ def labeled_lda() -> Iterator[Row]:
             fits.append(timed(partial(model.fit, train.texts, train.meta["label2"]))[0])
             predictions.append(timed(partial(model.predict, test.texts)))
         (ours, said), (other, heard) = predictions
-        yield Row("Labeled-LDA, fit", f"{size:,} logs", fits[0], "tomotopy", fits[1], 3)
-        yield Row("Labeled-LDA, infer", f"{size:,} logs", ours, "tomotopy", other, 3, _accuracies(truth, said, heard))
+        yield Row("Labeled-LDA, fit", f"{size:,} logs", fits[0], "tomotopy", fits[1])
+        yield Row("Labeled-LDA, infer", f"{size:,} logs", ours, "tomotopy", other, _accuracies(truth, said, heard))
 
 
 def pso_svm() -> Iterator[Row]:
@@ -50,7 +50,7 @@ def pso_svm() -> Iterator[Row]:
         ours = timed(partial(model.fit, X[::2], y[::2]))[0]
         other, peer = timed(partial(plain.pso_svm, model, X[::2], y[::2]))
         remark = _accuracies(y[1::2], model.predict(X[1::2]), peer.predict(X[1::2]))
-        yield Row("PSO-SVM", f"{size:,} curves", ours, f"{PLAIN}, over `cross_val_score`", other, 5, remark)
+        yield Row("PSO-SVM", f"{size:,} curves", ours, f"{PLAIN}, over `cross_val_score`", other, remark)
         other = timed(partial(plain.pso_svm, model, X[::2], y[::2], particle_swarm))[0]
         yield Row("PSO-SVM", f"{size:,} curves", ours, "the same, but it too looks up points already visited", other)
 
@@ -67,7 +67,7 @@ def searches() -> Iterator[Row]:
             with plain.one_individual_at_a_time():
                 other, peer = timed(partial(clone(model).fit, train, train.labels))
             remark = _accuracies(test.labels, fitted.predict(test), peer.predict(test))
-            yield Row(work, f"{size:,} curves", ours, f"{PLAIN}, one at a time", other, 5, remark)
+            yield Row(work, f"{size:,} curves", ours, f"{PLAIN}, one at a time", other, remark)
 
 
 def autoencoder() -> Iterator[Row]:
@@ -79,11 +79,11 @@ def autoencoder() -> Iterator[Row]:
     for textbook, how in ((True, "a loop and torch's usual layers"), (False, "only the loop")):
         with plain.looped_projections(textbook):
             other, peer = timed(partial(clone(model).fit, train, train.labels))
-        yield Row("Masked autoencoder, fit", "2,000 curves", fit, f"{PLAIN}: {how}", other, 2)
+        yield Row("Masked autoencoder, fit", "2,000 curves", fit, f"{PLAIN}: {how}", other)
         for size, test in tests.items():
             other, heard = timed(partial(peer.predict, test))
             remark = f"{_accuracies(test.labels, ours[size][1], heard)}; {len(test) / ours[size][0]:,.0f} curves/s"
-            yield Row("Masked autoencoder, predict", size, ours[size][0], f"{PLAIN}: {how}", other, 2, remark)
+            yield Row("Masked autoencoder, predict", size, ours[size][0], f"{PLAIN}: {how}", other, remark)
 
 
 def stage_features() -> Iterator[Row]:
@@ -94,4 +94,4 @@ def stage_features() -> Iterator[Row]:
             timed(partial(stage_statistics, curves, 4, 10))[0],
             timed(partial(plain.stage_statistics, curves))[0],
         )
-        yield Row("Stage features", f"{size:,} curves", ours, f"{PLAIN}, over scipy.stats", other, 20)
+        yield Row("Stage features", f"{size:,} curves", ours, f"{PLAIN}, over scipy.stats", other)

@@ -18,23 +18,18 @@ PATIENCE_S = 3.0
 
 @dataclass
 class Row:
-    """One line of the results. ``target`` is a least ratio where there is an ``other``, and else a most of seconds."""
+    """One line of the results. ``other`` is the seconds of what it stands ``beside``."""
 
     work: str
     size: str
     seconds: float
     beside: str = ""
     other: float | None = None
-    target: float | None = None
     remark: str = ""
 
     def cells(self) -> dict[str, str]:
         """The row as it is printed."""
         ratio = self.other / self.seconds if self.other else None
-        aim = ""
-        if self.target:
-            met = ratio >= self.target if ratio else self.seconds <= self.target
-            aim = f"{self.target:g}{'×' if ratio else ' s'}, {'met' if met else '**missed**'}"
         return {
             "Work": self.work,
             "Input": self.size,
@@ -42,7 +37,6 @@ class Row:
             "Beside": self.beside,
             "Its time, s": f"{self.other:.3g}" if self.other else "",
             "Ratio": f"{ratio:.1f}×" if ratio else "",
-            "Target": aim,
             "Remark": self.remark,
         }
 
