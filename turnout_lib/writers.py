@@ -9,8 +9,10 @@ from turnout_lib.curves.container import META_DEFAULTS, Curves
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing, replacing
 from turnout_lib.logs import Logs
-from turnout_lib.readers.cells import FORMULA_STARTS, each
+from turnout_lib.readers.cells import FORMULA_STARTS
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.samples import EXCEL_CELL_LIMIT
+from turnout_lib.readers.spelling import each
 from turnout_lib.readers.tables import read_tables
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -24,6 +26,10 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
     if suffix != ".parquet":
         texts = [name for name in frame if frame[name].dtype.kind == "O"]
         frame = frame.assign(**{name: each(frame[name].fillna(""), _as_text) for name in texts})
+        if suffix == ".xlsx" and any(frame[name].astype(str).str.len().max() > EXCEL_CELL_LIMIT for name in texts):
+            raise InputError(
+                f"{path.name}: Excel would cut a cell at {EXCEL_CELL_LIMIT:,} characters. Write CSV or Parquet."
+            )
     with replacing(path) as scratch:
         if suffix == ".parquet":
             frame.to_parquet(scratch, index=False)

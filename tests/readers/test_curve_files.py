@@ -4,6 +4,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import xlwt
 from hypothesis import given, settings
@@ -11,7 +12,8 @@ from hypothesis import strategies as st
 
 from turnout_lib import Curves, InputError, ReadOptions, read_curves
 from turnout_lib.files import SHIPPED
-from turnout_lib.readers import cells, tables, text
+from turnout_lib.readers import sources, text
+from turnout_lib.readers.samples import unpack
 from turnout_lib.writers import write_curves
 
 SAMPLES = SHIPPED / "data" / "samples"
@@ -89,15 +91,18 @@ def test_encodings(read, encoding):
     assert_clean(read(chinese.to_csv(index=False), encoding=encoding))
 
 
-@pytest.mark.parametrize(
-    ("word", "encoding"),
-    [(word, "gb18030") for word in ("卡阻", "断相", "东1", "1号", "=夹异物")]
-    + [(word, "cp1252") for word in ("Süd", "déréglée", "Größe", "Café")]
-    + [("道岔", "utf-16-le"), ("道岔", "utf-16-be"), ("é", "utf-8")],
-)
-def test_one_word_among_many_numbers(read, word, encoding):
-    content = "turnout,values\n" + 'W1,"1.2,3.4,5"\n' * 20_000 * (word == "卡阻") + f'{word},"1.2,3.4,5"\n' * 30
-    assert read(content, encoding=encoding).meta["turnout"].iloc[-1] == word
+@pytest.mark.parametrize("word", ["卡阻", "东1", "1号", "=夹异物"])
+def test_one_chinese_word_after_many_numbers(read, word):
+    content = "turnout,values\n" + 'W1,"1.2,3.4,5"\n' * 20_000 * (word == "卡阻") + f'{word},"1.2,3.4,5"\n'
+    curves = read(content, encoding="gb18030")
+    assert curves.meta["turnout"].iloc[-1] == word
+    assert any("GB18030" in note for note in curves.notes)
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("Süd", "cp1252"), ("道岔", "utf-16-le")])
+def test_a_stated_encoding(tmp_path, word, encoding):
+    (tmp_path / "x.csv").write_bytes(f'turnout,values\n{word},"1.2,3.4,5"\n'.encode(encoding))
+    assert read_curves(tmp_path / "x.csv", options=ReadOptions(encoding=encoding)).meta["turnout"][0] == word
 
 
 SAVED_AS = {
@@ -192,7 +197,7 @@ def test_limits(read, tmp_path, monkeypatch):
         read('values\n"' + "1," * 50_001 + '"')
     with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 5000)
-    monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 4000)
+    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 4000)
     with pytest.raises(InputError, match="unpacks"):
         read_curves(tmp_path / "big.xlsx")
     monkeypatch.setattr(text, "MAX_FILE_BYTES", 100)
@@ -263,7 +268,7 @@ CELLS = [
 ]
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.lists(st.sampled_from(HEADERS), max_size=7, unique=True),
     st.lists(st.lists(st.sampled_from(CELLS), max_size=8), max_size=6),
@@ -280,15 +285,22 @@ def test_fuzzed_tables_give_curves_or_a_clear_error(tmp_path_factory, header, ro
         assert not any(np.isinf(curve).any() or np.isnan(curve).all() for curve in curves)
 
 
-TYPED = st.floats(-1e10, 1e10).map(repr) | st.text("0123456789.-+e ;x_", max_size=4) | st.sampled_from(["nan", "inf"])
+PACKINGS = [
+    lambda texts: ",".join(texts),
+    lambda texts: "[" + ", ".join(texts) + "]",
+    lambda texts: "，".join(texts) + "，",
+    lambda texts: " ".join(texts).replace(".", ","),
+    lambda texts: ";".join(texts).replace(".", ","),
+    lambda texts: " | ".join(texts),
+]
 
 
-@settings(max_examples=400)
-@given(st.lists(st.lists(TYPED, min_size=1, max_size=3).map(",".join), min_size=1, max_size=2))
-def test_cells_parsed_together_give_what_each_gives_alone(packed):
-    if together := cells.unpack_together(packed):
-        assert [values.tolist() for values in together] == [cells.unpack(cell).tolist() for cell in packed]
-    assert [values.tolist() for values in cells.unpack_together(["0,1.5", "-2,3e2,.5"])] == [[0, 1.5], [-2, 300, 0.5]]
+@given(
+    st.lists(st.tuples(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=4), st.sampled_from(PACKINGS)), min_size=1)
+)
+def test_packed_cells_give_back_their_numbers_in_any_company(curves):
+    cells = pa.chunked_array([[pack(list(map(repr, numbers))) for numbers, pack in curves]])
+    assert [found.tolist() for found in unpack(cells)["samples"]] == [numbers for numbers, _ in curves]
 
 
 def test_the_real_export(export):

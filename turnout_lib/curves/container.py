@@ -19,6 +19,7 @@ META_DEFAULTS: dict[str, Any] = {
     "machine_type": "", "from_s": np.nan, "to_s": np.nan, "station": "", "temperature": np.nan,
 }  # fmt: skip
 SKIPPED_COLUMNS = ["file", "row", "reason"]
+_BATCH = 256
 
 
 @dataclass(eq=False, repr=False)
@@ -98,8 +99,22 @@ class Curves:
     @property
     def complete(self) -> np.ndarray:
         """Whether each operation has every sample of every channel, of shape (operations, channels)."""
-        samples, offsets = self.flat()
-        return ~np.logical_or.reduceat(np.isnan(samples), offsets[:-1], axis=1).T
+        return ~self._reduce(np.logical_or, np.isnan)
+
+    @property
+    def peaks(self) -> np.ndarray:
+        """Each channel's greatest magnitude, of shape (operations, channels); NaN where it has a gap."""
+        return self._reduce(np.maximum, np.abs)
+
+    def _reduce(self, combine: np.ufunc, of: np.ufunc) -> np.ndarray:
+        """Combine ``of(samples)`` over each channel of each operation, a batch at a time so as to stay in the cache."""
+        results = [of(np.empty((0, len(self.channels))))]
+        lengths = self.lengths
+        for at in range(0, len(self), _BATCH):
+            samples = np.concatenate(self.values[at : at + _BATCH], axis=1)
+            ends = np.cumsum(lengths[at : at + _BATCH])
+            results.append(combine.reduceat(of(samples), np.append(0, ends[:-1]), axis=1).T)
+        return np.concatenate(results)
 
     def flat(self) -> tuple[np.ndarray, np.ndarray]:
         """All curves end to end, of shape (channels, total), and where each starts, of shape (operations + 1,)."""

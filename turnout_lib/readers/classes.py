@@ -7,7 +7,7 @@ import pandas as pd
 
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
-from turnout_lib.readers import cells
+from turnout_lib.readers.class_names import spell_labels
 from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.tables import read_tables
@@ -73,6 +73,6 @@ def _read(path: Path, options: ReadOptions) -> pd.DataFrame:
 
 def _spelled_like(names: list[str], column: pd.Series, options: ReadOptions) -> pd.Series:
     """``column``, with each label that is one of ``names`` in another case or width spelled as it is there."""
-    spelled = cells.labels(pd.Series([*names, *column], dtype=object), options).tolist()
+    spelled = spell_labels(pd.Series([*names, *column], dtype=object), options).tolist()
     as_in_logs = dict(zip(spelled[: len(names)], names, strict=True))
     return pd.Series([as_in_logs.get(label, label) for label in spelled[len(names) :]], column.index, object)

@@ -1,123 +1,124 @@
 """A table's columns, by what they hold."""
 
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from turnout_lib.errors import InputError
 from turnout_lib.readers import cells
-from turnout_lib.readers.headers import Header, fold, parse_header
+from turnout_lib.readers.headers import Header, parse_header
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.tables import Table, is_number
+from turnout_lib.readers.samples import parse_numbers
+from turnout_lib.readers.spelling import each, fold
+from turnout_lib.readers.tables import TEXT, Table
 
+#: What ``operations.csv`` gives as a diagnosis when it names no class.
 _NOT_CLASSES = ("unknown", "not checked", "slow wear", "未知")
+#: Roles that no file needs, so that a second column of one is no reason to refuse the file.
+_FIRST_WILL_DO = ("temperature", "kind", "since", "until")
+#: A cell that holds a date as well as a time of day.
+_HAS_DATE = r"\d[-/.年]\d+[-/.月]\d|\d{8}|[A-Za-z]{3}.*\d{4}"
 
 
 class Columns:
-    """Gives each known column of ``table`` in standard form, indexed by row number."""
+    """Gives each known column of a table in standard form, indexed by row number.
+
+    Attributes
+    ----------
+    headers : list of Header
+    at : dict
+        For each role that the table has, the position of its column.
+    runners_up : dict
+        For each role, the positions of any other columns that could have held it.
+    """
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
-        self.table, self.options = table, options
+        self.table = table
+        self.options = options
         self.headers = [parse_header(cell, options) for cell in table.header]
-        self.at: dict[str, int] = {}
-        self._texts: dict[str, pd.Series] = {}
-        for at, header in enumerate(self.headers):
-            if header.role in self.at and not table.column(at).equals(table.column(self.at[header.role])):
-                first, second = table.header[self.at[header.role]], table.header[at]
-                raise InputError(
-                    f"{table.name}: both {first!r} and {second!r} look like the {header.role} column. "
-                    f"Set one aside in the settings: read.columns: {{{second}: ignore}}."
-                )
+        candidates = defaultdict(list)
+        for at, header in sorted(enumerate(self.headers), key=lambda column: -column[1].certainty):
             if header.role and header.role != "ignore":
-                self.at[header.role] = at
+                candidates[header.role].append(at)
+        self.at = {role: found[0] for role, found in sorted(candidates.items(), key=lambda item: item[1][0])}
+        self.runners_up = {role: found[1:] for role, found in candidates.items()}
+        self._texts: dict[str, pd.Series] = {}
+
+    def position(self, role: str) -> int:
+        """Where a role's column is. It is refused if another, with other cells, has as good a claim."""
+        at = self.at[role]
+        for rival in self.runners_up[role] if role not in _FIRST_WILL_DO else []:
+            as_certain = self.headers[rival].certainty == self.headers[at].certainty
+            if as_certain and not self.table.column(rival).equals(self.table.column(at)):
+                other = self.table.header[rival]
+                raise InputError(
+                    f"{self.table.name}: both {self.table.header[at]!r} and {other!r} look like the {role} column. "
+                    f"Set one aside in the settings: read.columns: {{{other}: ignore}}."
+                )
+        return at
+
+    def header(self, role: str) -> Header:
+        """A role's header; one that says nothing where the table has no such column."""
+        return self.headers[self.at[role]] if role in self.at else Header()
 
     def text(self, role: str) -> pd.Series:
         """A column as text; empty where the table has no such column."""
         if role not in self.at:
-            return pd.Series("", self.table.index, object)
+            return self.blank
         if role not in self._texts:
-            self._texts[role] = cells.each(self.table.column(self.at[role]), cells.name)
+            self._texts[role] = cells.names(self.table.column(self.position(role)))
         return self._texts[role]
 
     def number(self, role: str) -> pd.Series:
         """A column as numbers; NaN where a cell isn't one."""
-        return cells.each(self.text(role), lambda c: float(c.replace(",", ".")) if is_number(c) else np.nan).astype(
-            float
-        )
+        return as_numbers(self.text(role)) if role in self.at else pd.Series(np.nan, self.table.index)
+
+    def clock(self, role: str = "time") -> pd.Series:
+        """The date and time of each row, as written. A time of day takes its date from the ``date`` column."""
+        if "date" not in self.at:
+            return self.text(role)
+        if role not in self.at:
+            return self.text("date")
+        time = self.text(role)
+        day = self.text("date").str.replace(r"[ T]0?0:00(:00(\.0+)?)?$", "", regex=True)
+        return time.where(time.str.contains(_HAS_DATE), (day + " " + time).str.strip())
+
+    @property
+    def operation_ids(self) -> pd.Series:
+        """Each row's own id, if it has one."""
+        return guard_ids(self.text("operation_id"))
 
     @property
     def labels(self) -> pd.Series:
         """Each row's label or, failing that, its diagnosis: a corrected ``operations.csv`` is a table of labels."""
-        diagnosis = self.text("diagnosis")
-        diagnosis = diagnosis.mask(cells.each(diagnosis, fold).isin(_NOT_CLASSES), "")
+        if "diagnosis" not in self.at:
+            return self.text("label")
+        diagnosis = each(self.text("diagnosis"), lambda cell: "" if fold(cell) in _NOT_CLASSES else cell)
         return self.text("label").where(self.text("label") != "", diagnosis)
 
     @property
     def simulated(self) -> pd.Series:
         """Whether each row is marked as simulated."""
-        return cells.each(self.text("simulated"), lambda cell: fold(cell) in ("true", "yes", "1"))
+        return each(self.text("simulated"), lambda cell: fold(cell) in ("true", "yes", "1"))
 
     @cached_property
-    def clock(self) -> pd.Series:
-        """The date and time of each row, as written."""
-        date, time = self.text("date"), self.text("time")
-        if "date" not in self.at or "time" not in self.at:
-            return date + time
-        return time.where(time.str.len() > 15, (date.str.removesuffix(" 00:00:00") + " " + time).str.strip())
+    def blank(self) -> pd.Series:
+        """A column of empty text."""
+        return pd.Series(pd.array(pa.repeat("", len(self.table.index)), TEXT), self.table.index)
 
-    @cached_property
-    def facts(self) -> pd.DataFrame:
-        """What each row says of its operation. ``problem`` is the reason why a row can't be used, if there is one."""
-        frame = pd.DataFrame({role: self.text(role) for role in ("operation_id", "turnout", "station", "machine_type")})
-        frame["temperature"] = self.number("temperature")
-        frame["label"] = self.labels
-        frame["direction"] = cells.each(self.text("direction"), cells.direction)
-        frame["simulated"] = self.simulated
-        frame["problem"] = ""
-        elapsed = self.number("time")
-        if elapsed.notna().mean() > 0.9 and elapsed.max() < 2e4:
-            frame["elapsed"], frame["time"] = elapsed, pd.Series(pd.NaT, frame.index, "datetime64[us]")
-        else:
-            frame["time"] = cells.times(self.clock, self.table.name, self.options)
-            unread = frame["time"].isna() & (self.clock != "")
-            frame.loc[unread, "problem"] = [f"{cell[:30]!r} is not a date and time" for cell in self.clock[unread]]
-        if "serial" in self.at and "operation_id" not in self.at and frame["time"].isna().all():
-            serial = self.text("serial")
-            if "channel" not in self.at or serial.duplicated().any():
-                frame["operation_id"] = serial
-        # An id that begins with a letter is one that Excel leaves alone.
-        frame["operation_id"] = cells.each(
-            frame["operation_id"], lambda name: name if not name or name[0].isalpha() else f"op-{name}"
-        )
-        return frame.assign(from_s=self.number("from_s"), to_s=self.number("to_s"), count=self.number("count"))
 
-    def describe(self, role: str, header: Header) -> pd.DataFrame:
-        """``facts``, with the channel, unit and interval of the samples that stand under ``header``."""
-        named = cells.each(self.text("channel"), cells.channel if role == "values" else lambda _: (role, None))
-        try:
-            listed = cells.each(self.text("unit"), cells.unit)
-        except InputError as error:
-            raise InputError(f"{self.table.name}: {error}.") from None
-        units = [
-            next((unit for unit in found if isinstance(unit, tuple)), ("", np.nan))
-            for found in zip(listed, (unit for _, unit in named), [header.unit] * len(named), strict=True)
-        ]
-        return self.facts.assign(
-            channel=[channel for channel, _ in named],
-            measures=[measures for measures, _ in units],
-            scale=[scale for _, scale in units],
-            interval_s=self._intervals(header),
-        )
+def as_numbers(column: pd.Series) -> pd.Series:
+    """Text as numbers; NaN where a cell isn't a finite one."""
+    codes, different = column.factorize()
+    values = parse_numbers(pa.array(different.tolist(), pa.string())).values
+    return pd.Series(np.where(np.isinf(values), np.nan, values)[codes], column.index)
 
-    def _intervals(self, header: Header) -> pd.Series:
-        stated = next((h.interval_s for h in (header, *self.headers) if h.interval_s), np.nan)
-        unit = self.headers[self.at["interval_s"]].unit if "interval_s" in self.at else None
-        intervals = self.number("interval_s") * (unit[1] if unit else 1)
-        wrong = ~intervals.between(1e-4, 1) & (self.text("interval_s") != "")
-        if wrong.any() and not self.options.interval_s:
-            raise InputError(
-                f"{self.table.name}, row {wrong.idxmax()}: an interval of {self.text('interval_s')[wrong.idxmax()]!r} "
-                "seconds isn't plausible. Head the column 'interval (ms)', or set read.interval_s."
-            )
-        return intervals.fillna(stated)
+
+def guard_ids(ids: pd.Series) -> pd.Series:
+    """Ids that begin with a letter, which Excel leaves alone."""
+    if not ids.str.contains("^[^A-Za-z]").any():
+        return ids
+    return each(ids, lambda name: name if not name or name[0].isalpha() else f"op-{name}")

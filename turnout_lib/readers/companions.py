@@ -7,6 +7,7 @@ import pandas as pd
 from turnout_lib.curves.container import Curves
 from turnout_lib.readers import wordings
 from turnout_lib.readers.remarks import Remarks, skipped_rows, skipped_table
+from turnout_lib.readers.times import on_same_clock
 from turnout_lib.readers.turnouts import match_turnouts, turnout_key
 
 MAINTENANCE_DEFAULTS = {"turnout": "", "time": pd.NaT, "kind": "", "until": pd.NaT}
@@ -38,17 +39,6 @@ def fit_together(curves: Curves, history: Curves | None, maintenance: pd.DataFra
         if strays := sorted(set(maintenance["turnout"]) - set(known["turnout"].unique()) - {""}):
             remarks.note(wordings.VISITS_UNMATCHED(count=len(strays), name=strays[0]))
     return Inputs(replace(curves, notes=remarks.notes, skipped=skipped_table(remarks.skipped)), history, maintenance)
-
-
-def on_same_clock(table: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
-    """``table`` with its times at the UTC offset of ``known``, if both have a ``utc_offset_h``."""
-    if "utc_offset_h" not in table or "utc_offset_h" not in known or known["utc_offset_h"].isna().all():
-        return table
-    offset = known["utc_offset_h"].dropna().iloc[0]
-    shift = pd.to_timedelta((offset - table["utc_offset_h"]).fillna(0), unit="h")
-    return table.assign(
-        utc_offset_h=offset, **{name: table[name] + shift for name in ("time", "until") if name in table}
-    )
 
 
 def _fit_visits(visits: pd.DataFrame, known: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:

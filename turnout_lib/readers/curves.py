@@ -1,109 +1,190 @@
 """The one way in for curve files."""
 
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import SKIPPED_COLUMNS, Curves
+from turnout_lib.curves.container import INTERVAL_S, Curves
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells, operations, units
+from turnout_lib.readers import duplicates, operations, repairs, units, wordings
+from turnout_lib.readers.class_names import spell_labels
+from turnout_lib.readers.folders import stations_from_folders
+from turnout_lib.readers.formats import FORMATS_READ
 from turnout_lib.readers.labels import attach_labels
-from turnout_lib.readers.layouts import NoCurvesError, Skip, read_traces
+from turnout_lib.readers.layouts.headless import NoCurvesError
+from turnout_lib.readers.layouts.traces import read_traces
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.remarks import Remarks
-from turnout_lib.readers.tables import TABLES, list_files, read_tables
+from turnout_lib.readers.remarks import Remarks, count_reasons, skipped_table
+from turnout_lib.readers.samples import MAX_SAMPLES
+from turnout_lib.readers.tables import read_tables
+from turnout_lib.readers.throws import number_throws
+from turnout_lib.readers.times import at_one_offset
 from turnout_lib.readers.turnouts import name_turnouts
 
 
 def read_curves(path: str | Path, labels: str | Path | None = None, options: ReadOptions | None = None) -> Curves:
-    """Read a table of curves, or a folder of such tables.
+    """Read a table of curves, or a folder or zip archive of such tables.
 
     Parameters
     ----------
-    path : path
-        CSV, TSV, xlsx, xls or Parquet, with a packed cell, a column or a row for each sample.
-    labels : path, optional
-        A separate table of labels, matched by ``operation_id``, by turnout and time, or by file name.
+    path : str or Path
+        CSV, TSV, xlsx, xls, ods or Parquet, gzipped or not. Samples may be packed in a cell, or have a column or a row
+        each; or each throw may have a column.
+    labels : str or Path, optional
+        A separate table of labels, matched by ``operation_id``, by turnout and time, or by file name. A corrected
+        ``operations.csv`` will do.
     options : ReadOptions, optional
         Settles what the file leaves open.
 
     Returns
     -------
     Curves
-        Every input row is either part of an operation or listed in ``skipped``.
+        The operations, in order of time where they have one, in amperes, watts and volts. Every input row is either
+        part of an operation or listed in ``skipped``, and every assumption is in ``notes``.
 
     Raises
     ------
     InputError
         If the file is unreadable or ambiguous. The message names the cause, and the setting that settles it.
+
+    Examples
+    --------
+    >>> from turnout_lib import read_curves
+    >>> from turnout_lib.files import SHIPPED
+    >>> curves = read_curves(SHIPPED / "data" / "samples" / "plain.csv")
+    >>> curves
+    Curves(6 operations, channels ('A', 'B', 'C'), 'plain.csv')
+    >>> sorted(set(curves.meta["turnout"]))
+    ['007', '1/3', 'NA']
     """
-    path, options = Path(path), options or ReadOptions()
-    skipped: list[tuple[str, int, str]] = []
-    notes: list[str] = []
+    path = Path(path)
+    labels = Path(labels) if labels else None
+    options = options or ReadOptions()
+    remarks = Remarks()
 
-    def skip(file: str, rows: Iterable[int], reason: str) -> None:
-        skipped.extend((file, row, reason) for row in rows)
+    traces = _read_all(path, labels, options, remarks)
+    traces = _drop_unusable(traces, remarks)
+    traces = _standardise(traces, options, remarks)
+    traces = _drop(traces, duplicates.repeated_traces(traces), wordings.DUPLICATE(), remarks)
+    traces = _repair(units.convert(traces, options, remarks), remarks)
+    traces = number_throws(traces, remarks)
 
-    traces = _read_all(path, Path(labels) if labels else None, options, skip, notes)
-    traces = operations.drop_unusable(traces.assign(label=cells.labels(traces["label"], options)), skip)
-    if traces.empty:
-        file, row, reason = skipped[-1]
-        raise InputError(f"{file}, row {row}: {reason}. No row holds a usable curve.")
-    traces = name_turnouts(traces.assign(typed_turnout=traces["turnout"]), Remarks(notes))
-    values, channels, meta = operations.gather(units.convert(traces, options, notes), options, notes)
-    used = {(file, row) for file, rows in zip(traces["file"], traces["rows"], strict=True) for row in rows}
-    # A row with a column for each channel may give some channels and not others.
-    notes += _count_reasons(
-        [s for s in skipped if s[:2] in used and s[2] != "no samples"], "channel cells were left out"
-    )
-    skipped = sorted({s[:2]: s for s in skipped if s[:2] not in used}.values())
+    channels = operations.channels_of(traces)
+    values = operations.stack(traces, channels, remarks)
+    meta = operations.describe_throws(traces)
+    meta["operation_id"] = operations.identify(meta, _unrepaired(traces, channels) if meta["time"].hasnans else values)
+
+    copies = duplicates.find_copies(meta, values)
+    traces = _drop(traces, traces["throw"].isin(copies), wordings.DUPLICATE(), remarks)
+    meta = duplicates.merge_labels(meta, copies).drop(index=list(copies))
+    if meta["time"].notna().any():
+        meta = meta.sort_values(["time", "turnout", "direction", "operation_id"])
+    if dead := int((units.peaks_of(traces).groupby(traces["throw"]).max() == 0).sum()):
+        remarks.note(wordings.ALL_ZERO(count=dead))
+    _account_for_rows(traces, remarks)
+
+    if meta["utc_offset_h"].isna().all():
+        meta = meta.drop(columns=["utc_offset_h", "typed_time"])
     curves = Curves(
-        values,
-        channels,
-        meta,
-        path.name,
-        bool(traces["simulated"].any()),
-        _count_reasons(skipped, "rows were skipped") + notes,
-        pd.DataFrame(skipped, columns=SKIPPED_COLUMNS),
+        values=[values[at] for at in meta.index.tolist()],
+        channels=channels,
+        meta=meta.drop(columns="typed_turnout"),
+        source=path.name,
+        simulated=bool(traces["simulated"].any()),
+        notes=remarks.notes,
+        skipped=skipped_table(remarks.skipped),
     )
-    if dead := sum(not np.nansum(np.abs(curve)) for curve in values):
-        curves.notes.append(f"{dead} operations are zero throughout, as in an open circuit; they are kept.")
-    return attach_labels(curves, Path(labels), options) if labels else curves
+    return attach_labels(curves, labels, options) if labels else curves
 
 
-def _read_all(path: Path, labels: Path | None, options: ReadOptions, skip: Skip, notes: list[str]) -> pd.DataFrame:
-    files = list_files(path) if path.is_dir() else [path]
-    parts, refusals = [], []
-    for file in files:
-        if labels and file.resolve() == labels.resolve() and path.is_dir():
-            continue
-        if path.is_dir() and file.suffix.lower() not in TABLES:
-            notes.append(f"{file.name} is not a table and was not read.")
-            continue
-        for table in read_tables(file, options):
-            if path.is_dir():
-                table.name = (file.relative_to(path).parent / table.name).as_posix()
-            try:
-                parts.append(read_traces(table, options, skip))
-                skip(table.name, table.above, "a title, a total or a repeated header")
-            except NoCurvesError as error:
-                refusals.append(error)
-                skip(table.name, table.above + table.numbers, "in a table that has no samples")
+def _read_all(path: Path, labels: Path | None, options: ReadOptions, remarks: Remarks) -> pd.DataFrame:
+    """The traces of every table that has samples."""
+    parts = []
+    refusals = []
+    for table in read_tables(path, options, remarks, leave_out=labels):
+        try:
+            parts.append(read_traces(table, options, remarks))
+        except NoCurvesError as error:
+            refusals.append(error)
+            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_SAMPLES())
     if not parts:
-        raise refusals[0] if refusals else NoCurvesError(f"{path}: holds no table ({', '.join(TABLES)}).")
+        raise refusals[0] if refusals else NoCurvesError(f"{path}: holds no table with rows of data. {FORMATS_READ}.")
     return pd.concat(parts, ignore_index=True)
 
 
-def _count_reasons(skipped: list[tuple[str, int, str]], what: str) -> list[str]:
-    duplicates = sum(reason == operations.DUPLICATE for _, _, reason in skipped)
-    others = [entry for entry in skipped if entry[2] != operations.DUPLICATE]
-    notes = [f"{duplicates} duplicate {what}."] if duplicates else []
-    first = {reason: (file, row) for file, row, reason in reversed(others)}
-    common = Counter(reason for _, _, reason in others).most_common(5)
-    notes += [f"{n} {what}: {reason} (first: {first[reason][0]}, row {first[reason][1]})." for reason, n in common]
-    if rest := len(others) - sum(n for _, n in common):
-        notes.append(f"{rest} more {what} for other reasons.")
-    return notes
+def _drop_unusable(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
+    """Pass over traces that couldn't be read, or that contradict their own count."""
+    if (too_long := traces["length"] > MAX_SAMPLES).any():
+        trace = traces[too_long].iloc[0]
+        raise InputError(
+            f"{trace['file']}, row {trace['row']}: {trace['length']} samples; the limit is {MAX_SAMPLES} a curve."
+        )
+    problems = traces["problem"].to_numpy(copy=True)
+    for at in np.flatnonzero((problems == "") & traces["count"].notna() & (traces["count"] != traces["length"])):
+        problems[at] = wordings.WRONG_COUNT(stated=traces["count"].iloc[at], found=traces["length"].iloc[at])
+    unusable = problems != ""
+    return _drop(traces.drop(columns=["problem", "count"]), unusable, problems[unusable].tolist(), remarks)
+
+
+def _standardise(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.DataFrame:
+    """One spelling for each class and turnout, one clock, and an interval for every trace."""
+    if options.interval_s:
+        traces["interval_s"] = options.interval_s
+    elif traces["interval_s"].hasnans:
+        remarks.note(wordings.INTERVAL_ASSUMED(ms=1000 * INTERVAL_S))
+    traces = traces.assign(
+        typed_turnout=traces["turnout"],
+        typed_time=traces["time"],
+        interval_s=traces["interval_s"].fillna(INTERVAL_S),
+        label=spell_labels(traces["label"], options),
+        station=stations_from_folders(traces, options, remarks),
+    )
+    return at_one_offset(name_turnouts(traces, remarks), remarks)
+
+
+def _repair(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
+    traces = repairs.blank_implausible(traces.assign(unrepaired=traces["samples"]), remarks)
+    traces = _drop(traces, traces["high"].isna(), wordings.NO_MEASUREMENTS(), remarks)
+    units.check_plausible(traces)
+    return repairs.make_positive(traces, remarks)
+
+
+def _unrepaired(traces: pd.DataFrame, channels: tuple[str, ...]) -> list[np.ndarray]:
+    """The curves as the file has them, from which ids are made."""
+    with np.errstate(all="ignore"):
+        return operations.stack(traces.assign(samples=traces["unrepaired"]), channels, Remarks())
+
+
+def _rows_of(traces: pd.DataFrame) -> list[tuple[str, list[int]]]:
+    """The file and the row numbers of each trace."""
+    places = zip(*(traces[name].tolist() for name in ("file", "row", "rows")), strict=True)
+    return [(file, [row] if rows is None else rows.tolist()) for file, row, rows in places]
+
+
+def _drop(
+    traces: pd.DataFrame, unwanted: pd.Series | np.ndarray, reason: str | list[str], remarks: Remarks
+) -> pd.DataFrame:
+    """``traces`` less the unwanted, which are listed as skipped: all for one reason, or each for its own."""
+    if not unwanted.any():
+        return traces
+    reasons = [reason] * int(unwanted.sum()) if isinstance(reason, str) else reason
+    for (file, rows), why in zip(_rows_of(traces[unwanted]), reasons, strict=True):
+        remarks.skip(file, rows, why)
+    if unwanted.all():
+        file, row, why = remarks.skipped[-1]
+        raise InputError(f"{file}, row {row}: {why}. No row holds a usable curve.")
+    return traces[~unwanted].reset_index(drop=True)
+
+
+def _account_for_rows(traces: pd.DataFrame, remarks: Remarks) -> None:
+    """List each unused row once, and count the reasons. A row with a column for each channel may be partly used."""
+    if not remarks.skipped:
+        return
+    used = {(file, row) for file, rows in _rows_of(traces) for row in rows}
+    unused = {(entry.file, entry.row): entry for entry in remarks.skipped if (entry.file, entry.row) not in used}
+    blank = wordings.NO_SAMPLES()
+    cells_left_out = [entry for entry in remarks.skipped if (entry.file, entry.row) in used and entry.reason != blank]
+    remarks.skipped = sorted(unused.values())
+    counts = count_reasons(remarks.skipped, wordings.ROWS()) + count_reasons(cells_left_out, wordings.CHANNEL_CELLS())
+    remarks.notes = counts + remarks.notes

@@ -7,33 +7,43 @@ import pandas as pd
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells
+from turnout_lib.readers import wordings
+from turnout_lib.readers.class_names import class_key, spell_labels
 from turnout_lib.readers.columns import Columns
-from turnout_lib.readers.headers import fold
+from turnout_lib.readers.facts import row_facts
+from turnout_lib.readers.formats import TABLES
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.tables import read_tables
+from turnout_lib.readers.remarks import Remarks
+from turnout_lib.readers.spelling import each, fold
+from turnout_lib.readers.tables import Table, read_tables
+from turnout_lib.readers.times import on_same_clock
 from turnout_lib.readers.turnouts import match_turnouts
 
 
 def label_columns(path: Path, options: ReadOptions) -> Columns:
     """The first table in ``path`` that has a label column."""
-    for table in read_tables(path, options):
-        if {"label", "diagnosis"} & set((columns := Columns(table, options)).at):
+    return first_with_labels(read_tables(path, options), path.name, options)
+
+
+def first_with_labels(tables: list[Table], name: str, options: ReadOptions) -> Columns:
+    """The first of the tables of the file ``name`` that has a label column."""
+    for table in tables:
+        columns = Columns(table, options)
+        if "label" in columns.at or "diagnosis" in columns.at:
             return columns
-    raise InputError(f"{path.name}: no 'label' column. Rename it, or set read.columns: {{YOUR HEADER: label}}.")
+    raise InputError(f"{name}: no 'label' column. Rename it, or set read.columns: {{YOUR HEADER: label}}.")
 
 
 def file_key(name: str) -> str:
     """A file's name as a label table may give it: in any case, with either slash, with or without its ending."""
-    path = PurePosixPath(fold(name).replace("\\", "/"))
-    return str(
-        path.with_suffix("") if path.suffix[1:] in ("txt", "log", "csv", "tsv", "xlsx", "xls", "parquet") else path
-    )
+    path = PurePosixPath(fold(name).replace("\\", "/").removesuffix(".gz"))
+    return str(path.with_suffix("") if path.suffix in (*TABLES, ".log") else path)
 
 
-def look_up(wanted: pd.DataFrame, keys: pd.DataFrame, found: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
+def look_up(wanted: pd.DataFrame, keys: pd.DataFrame, found: pd.DataFrame, name: str, remarks: Remarks) -> pd.DataFrame:
     """The row of ``found`` whose ``keys`` equal each row of ``wanted``; missing where there is none."""
-    listed = pd.concat([keys, found], axis=1)[found["label"] != ""].drop_duplicates([*keys, "label"])
+    listed = pd.concat([keys, found], axis=1).assign(_class=each(found["label"], class_key))
+    listed = listed[found["label"] != ""].drop_duplicates([*keys, "_class"])
     if (clash := listed.duplicated(list(keys))).any():
         raise InputError(f"{name}, row {clash.idxmax()}: an earlier row gives the same item another label.")
     matched = wanted.merge(listed.assign(_row=listed.index), how="left", on=list(keys))
@@ -41,33 +51,60 @@ def look_up(wanted: pd.DataFrame, keys: pd.DataFrame, found: pd.DataFrame, name:
     if len(unused) == len(listed):
         raise InputError(f"{name}: no label matches the data by {' and '.join(keys)}.")
     if len(unused):
-        notes.append(f"{len(unused)} labels match nothing in the data (first: {name}, row {unused[0]}).")
-    return matched[list(found)]
+        remarks.note(wordings.LABELS_UNMATCHED(count=len(unused), file=name, row=unused[0]))
+    return matched[list(found)].set_axis(wanted.index)
 
 
 def attach_labels(curves: Curves, path: Path, options: ReadOptions) -> Curves:
     """Label ``curves`` from a table. Its labels win over any in the curve file."""
+    meta = curves.meta
+    remarks = Remarks(list(curves.notes))
     columns = label_columns(path, options)
-    facts, meta, notes = columns.facts, curves.meta, list(curves.notes)
-    facts = match_turnouts(facts, meta, notes)
-    if (facts["operation_id"] != "").any():
-        names = ["operation_id"]
-    elif facts["time"].notna().any():
-        names = [name for name in ("turnout", "time", "direction") if name in columns.at or name == "time"]
-    elif "file" in columns.at:
-        names = ["file"]
-        facts, meta = (
-            facts.assign(file=columns.text("file").map(file_key)),
-            meta.assign(file=meta["file"].map(file_key)),
-        )
-    else:
-        raise InputError(f"{path.name}: labels need an 'operation_id', a 'turnout' and 'time', or a 'file' column.")
-    if names != ["file"] and (vague := meta.duplicated(names) & meta[names[-1]].isin(facts[names[-1]])).any():
+    wanted, keys = _keys(meta, columns, remarks)
+    listed = pd.DataFrame({"label": columns.labels, "from_s": columns.number("from_s"), "to_s": columns.number("to_s")})
+    found = look_up(wanted, keys, listed, path.name, remarks).fillna(meta[list(listed)])
+    found["label"] = spell_labels(found["label"], options)
+    return replace(curves, meta=meta.assign(**found), notes=remarks.notes)
+
+
+def _keys(meta: pd.DataFrame, columns: Columns, remarks: Remarks) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """What the operations and the labels are matched by. Dates are read only if it is by time."""
+    ids = columns.operation_ids
+    ids_restart = (columns.clock().groupby(ids).nunique().drop("", errors="ignore") > 1).any()
+    if (ids != "").any() and not ids_restart:
+        return meta[["operation_id"]], ids.to_frame("operation_id")
+    facts = row_facts(columns, remarks)
+    if facts["time"].notna().any():
+        return _keys_by_time(meta, facts, columns, remarks)
+    if (facts["operation_id"] != "").any():  # from a column such as "id"
+        return meta[["operation_id"]], facts[["operation_id"]]
+    if "file" in columns.at:
+        return each(meta["file"], file_key).to_frame("file"), each(columns.text("file"), file_key).to_frame("file")
+    raise InputError(
+        f"{columns.table.name}: labels need an 'operation_id', a 'turnout' and 'time', or a 'file' column."
+    )
+
+
+def _keys_by_time(
+    meta: pd.DataFrame, facts: pd.DataFrame, columns: Columns, remarks: Remarks
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    name = columns.table.name
+    roles = [role for role in ("turnout", "time", "direction") if role in columns.at or role == "time"]
+    keys = on_same_clock(match_turnouts(facts, meta, remarks.notes), meta)[roles]
+    wanted = meta[roles]
+    if "typed_time" in meta and facts["utc_offset_h"].isna().all():
+        wanted = wanted.assign(time=meta["typed_time"])
+    if not _has_seconds(keys["time"]) and _has_seconds(wanted["time"]):
+        remarks.note(wordings.LABELS_BY_MINUTE(file=name))
+        wanted = wanted.assign(time=wanted["time"].dt.floor("min"))
+    is_labelled = pd.MultiIndex.from_frame(wanted).isin(pd.MultiIndex.from_frame(keys))
+    if (vague := wanted.duplicated() & is_labelled).any():
         raise InputError(
-            f"{path.name}: {' and '.join(names)} fit several operations, such as {meta['operation_id'][vague.idxmax()]}. "
+            f"{name}: {' and '.join(roles)} fit several operations, such as {meta['operation_id'][vague.idxmax()]}. "
             "Add a 'turnout' or 'operation_id' column."
         )
-    found = look_up(meta[names], facts[names], facts[["label", "from_s", "to_s"]], path.name, notes)
-    merged = found.fillna(meta[list(found)])
-    labelled = curves.meta.assign(**merged.assign(label=cells.labels(merged["label"], options)))
-    return replace(curves, meta=labelled, notes=notes)
+    return wanted, keys
+
+
+def _has_seconds(times: pd.Series) -> bool:
+    return bool((times.dt.second > 0).any())

@@ -6,43 +6,136 @@ from pathlib import Path
 import pandas as pd
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells, wordings
+from turnout_lib.readers import wordings
 from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks, count_reasons
-from turnout_lib.readers.spelling import fold
+from turnout_lib.readers.samples import QUOTED
+from turnout_lib.readers.spelling import each, fold
 from turnout_lib.readers.tables import read_tables
+from turnout_lib.readers.times import TIME, at_one_offset, parse_times
 from turnout_lib.readers.turnouts import name_turnouts
 
 #: Each kind of work, and the words that name it.
 KINDS = {
-    "greased": r"greas|lubric|\blube|\boil(ed|ing)?$|\boil(ed|ing)|[涂注加给上打抹]油|润滑|油润|涂脂",
+    "greased": r"greas|lubric|\blube|\boil(ed|ing)|^oil$|[涂注加给上打抹]油|润滑|油润|涂脂",
     "adjusted": r"adjust|\b(re)?align|调整|调节|整治|调校",
     "replaced": r"replac|renew|swap|exchang|更换|换新|替换|轮换|换机",
     "tested": r"\btest|试验|测试|实验|试扳|扳动|试机",
 }
+#: Work that wasn't done, up to the end of its clause.
+_NOT_DONE = re.compile(r"(\b(not|no|needs?|to be)\b|未|待|无需|不需|建议)[^,;.。]*")
+_TIME_OF_DAY = r"\d{1,2}[:：]\d\d([:：]\d\d)?( ?[AaPp][Mm])?"
+_DAY = pd.Timedelta(days=1)
 
 
 def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd.DataFrame:
-    """The ``turnout``, ``time``, ``kind`` and ``until`` of each visit."""
+    """Read a table of maintenance visits, for ``diagnose``.
+
+    Parameters
+    ----------
+    path : str or Path
+        A table with a ``date``, which may hold a time, and optionally ``turnout``, ``station``, ``kind`` and ``until``.
+        A visit may have several rows.
+    options : ReadOptions, optional
+        Settles what the file leaves open.
+
+    Returns
+    -------
+    DataFrame
+        A row for each visit and kind of work. ``turnout`` is empty for a visit to all. ``time`` is when it began.
+        ``kind`` is ``greased``, ``adjusted``, ``replaced``, ``tested`` or empty. ``until`` ends a test window, or is NaT.
+        ``station`` and ``utc_offset_h`` follow if the file states them. ``attrs["notes"]`` and ``attrs["skipped"]`` say
+        what was assumed and passed over, and ``diagnose`` reports them.
+
+    Raises
+    ------
+    InputError
+        If no row has a date, or dates could be day/month or month/day.
+
+    Examples
+    --------
+    >>> from turnout_lib import read_maintenance
+    >>> from turnout_lib.files import SHIPPED
+    >>> read_maintenance(SHIPPED / "data" / "samples" / "maintenance.csv")
+      turnout       time      kind until
+    0     007 2024-03-20   greased   NaT
+    1     1/3 2024-04-02  adjusted   NaT
+    """
+    path = Path(path)
     options = options or ReadOptions()
     remarks = Remarks()
-    for table in read_tables(Path(path), options):
+    parts = []
+    for table in read_tables(path, options, remarks):
         columns = Columns(table, options)
-        if {"time", "date"} & set(columns.at):
-            if (undated := columns.facts["time"].isna()).any():
-                raise InputError(
-                    f"{table.name}, row {undated.idxmax()}: {columns.clock[undated.idxmax()]!r} is not a date."
-                )
-            kinds = [
-                [kind for kind, words in KINDS.items() if re.search(words, fold(cell))] or [""]
-                for cell in columns.text("kind")
-            ]
-            until = cells.times(columns.text("until"), table.name, options)
-            visits = name_turnouts(columns.facts, remarks).assign(kind=kinds, until=until).explode("kind")
-            visits = visits[["turnout", "time", "kind", "until", *["station"] * ("station" in columns.at)]]
-            visits = visits.reset_index(drop=True)
-            notes = count_reasons(remarks.skipped, wordings.ROWS()) + remarks.notes
-            visits.attrs = {"notes": notes, "skipped": remarks.skipped}
-            return visits
-    raise InputError(f"{Path(path).name}: needs a 'date' column, and usually a 'turnout' column.")
+        if {"date", "time", "since"} & set(columns.at):
+            remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
+            parts.append(_visits(columns, remarks))
+        else:
+            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_DATES())
+    if not parts:
+        raise InputError(f"{path.name}: needs a 'date' column, and usually a 'turnout' column.")
+    visits = pd.concat(parts, ignore_index=True)
+    if visits.empty:
+        file, row, reason = remarks.skipped[-1]
+        raise InputError(f"{file}, row {row}: {reason}. No row holds a usable visit.")
+
+    if to_all := int((visits["turnout"] == "").sum()):
+        remarks.note(wordings.VISITS_TO_ALL(count=to_all))
+    visits = at_one_offset(name_turnouts(visits, remarks), remarks)
+    visits = _one_kind_a_row(visits, remarks).drop_duplicates(ignore_index=True)
+    stated = {"station": (visits["station"] != "").any(), "utc_offset_h": visits["utc_offset_h"].notna().any()}
+    visits = visits[["turnout", "time", "kind", "until", *filter(stated.get, stated)]]
+    visits.attrs["notes"] = count_reasons(remarks.skipped, wordings.ROWS()) + remarks.notes
+    visits.attrs["skipped"] = sorted(remarks.skipped)
+    return visits
+
+
+def _visits(columns: Columns, remarks: Remarks) -> pd.DataFrame:
+    """The rows whose times can be read. Their ``kind`` is still as typed."""
+    name = columns.table.name
+    began = columns.clock("time" if "time" in columns.at else "since")
+    ended = columns.text("until")
+    is_time_of_day = ended.str.fullmatch(_TIME_OF_DAY)
+    # Both columns are read together, since a date in either may settle whether days come first.
+    dated = pd.concat([began, ended.mask(is_time_of_day, "1970-01-01 " + ended)])
+    times = parse_times(dated, name, columns.options)
+    visits = times[: len(began)].assign(until=_ends(times[: len(began)], times[len(began) :], is_time_of_day))
+
+    is_undated = visits["time"].isna()
+    for row, cell in began[is_undated].items():
+        remarks.skip(name, [row], wordings.NOT_A_TIME(cell=cell[:QUOTED]) if cell else wordings.NO_DATE())
+    is_unended = (ended != "") & ~(visits["until"] >= visits["time"]) & ~is_undated
+    for row, cell in ended[is_unended].items():
+        remarks.note(wordings.UNTIL_UNREAD(cell=cell[:QUOTED], file=name, row=row))
+    work = next((role for role in ("kind", "label", "text") if role in columns.at), "kind")
+    return visits.assign(
+        until=visits["until"].mask(is_unended),
+        turnout=columns.text("turnout"),
+        station=columns.text("station"),
+        kind=columns.text(work),
+    )[~is_undated]
+
+
+def _ends(began: pd.DataFrame, ended: pd.DataFrame, is_time_of_day: pd.Series) -> pd.Series:
+    """When each visit ended: a time of day is the next such, and a date alone is the end of that day."""
+    until = ended["time"]
+    time_of_day = until - until.dt.normalize()
+    same_day = began["time"].dt.normalize() + time_of_day
+    next_such = same_day.mask(same_day < began["time"], same_day + _DAY)
+    until = until.mask(time_of_day == pd.Timedelta(0), until + _DAY - pd.Timedelta(seconds=1))
+    until += pd.to_timedelta((began["utc_offset_h"] - ended["utc_offset_h"]).fillna(0), unit="h")
+    return until.mask(is_time_of_day, next_such).astype(TIME)
+
+
+def _one_kind_a_row(visits: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
+    kinds = each(visits["kind"], _kinds)
+    if (unknown := visits["kind"][(kinds == "") & (visits["kind"] != "")]).size:
+        remarks.note(wordings.KIND_UNKNOWN(count=len(unknown), cell=unknown.iloc[0][:QUOTED]))
+    return visits.assign(kind=kinds.str.split(" ")).explode("kind").astype({"kind": str})
+
+
+def _kinds(cell: str) -> str:
+    """The kinds of work that a cell names, with spaces between."""
+    done = _NOT_DONE.sub("", fold(cell))
+    return " ".join(kind for kind, words in KINDS.items() if re.search(words, done))

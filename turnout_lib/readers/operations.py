@@ -1,149 +1,94 @@
-"""Gather traces into operations."""
+"""Gather each throw's traces into one operation: its curve, its meta and its id."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import INTERVAL_S, META_DEFAULTS, UNITS
+from turnout_lib.curves.container import META_DEFAULTS, UNITS
 from turnout_lib.errors import InputError
-from turnout_lib.readers.cells import MAX_SAMPLES
-from turnout_lib.readers.layouts import Skip
-from turnout_lib.readers.options import ReadOptions
+from turnout_lib.notes import Wording
+from turnout_lib.readers import wordings
+from turnout_lib.readers.remarks import Remarks
+from turnout_lib.readers.repairs import MAX_GAP, fill_out
 
-DUPLICATE = "duplicate of an earlier row"
 MAX_CHANNELS = 16
-MAX_GAP = 2
-LENGTH_SLACK = 3
 
 
-def drop_unusable(traces: pd.DataFrame, skip: Skip) -> pd.DataFrame:
-    """Pass over traces that contradict their own count, are too long or repeat an earlier one."""
-    keep, seen = [], set()
-    keys = traces.groupby(
-        ["operation_id", "station", "turnout", "time", "direction", "channel", "label"], dropna=False
-    ).ngroup()
-    dated = traces["time"].notna() | (traces["operation_id"] != "")
-    columns = (traces[name].tolist() for name in ("samples", "count", "file", "rows"))
-    for key, known, samples, count, file, rows in zip(keys, dated, *columns, strict=True):
-        if len(samples) > MAX_SAMPLES:
-            raise InputError(f"{file}, row {rows[0]}: {len(samples)} samples; the limit is {MAX_SAMPLES} a curve.")
-        identity = (key, len(samples), hash(samples.tobytes()))
-        if count == count and count != len(samples):
-            problem = f"the count says {count:g} samples but there are {len(samples)}"
-        elif not any(sample == sample for sample in samples):
-            problem = "no samples"
-        else:  # with no time or id, equal rows may well be different throws: all-zero curves are alike
-            problem = DUPLICATE if known and identity in seen else ""
-            seen.add(identity)
-        keep.append(not problem)
-        if problem:
-            skip(file, rows, problem)
-    return traces[np.array(keep, dtype=bool)]
+def channels_of(traces: pd.DataFrame) -> tuple[str, ...]:
+    """The channels: the usual ones in their usual order, and then any others."""
+    present = set(traces["channel"].unique())
+    if len(present) > MAX_CHANNELS:
+        raise InputError(f"{traces['file'].iloc[0]}: {len(present)} different channels; the limit is {MAX_CHANNELS}.")
+    return (*(name for name in UNITS if name in present), *sorted(present - set(UNITS)))
 
 
-def gather(
-    traces: pd.DataFrame, options: ReadOptions, notes: list[str]
-) -> tuple[list[np.ndarray], tuple[str, ...], pd.DataFrame]:
-    """The values, channels and meta of the operations that ``traces`` make up, in order of time where there is one."""
-    present = set(traces["channel"])
-    channels = (*(name for name in UNITS if name in present), *sorted(present - set(UNITS)))
-    if len(channels) > MAX_CHANNELS:
-        raise InputError(f"{traces['file'].iloc[0]}: {len(channels)} different channels; the limit is {MAX_CHANNELS}.")
-    traces = traces.reset_index(drop=True)
-    traces["scope"] = traces["file"].where(traces["time"].isna(), "")
-    keys = ["scope", "operation_id", "turnout", "time", "direction"]
-    traces["repeat"] = _repeats(traces, keys)
-    traces["operation"] = traces.groupby([*keys, "repeat"], dropna=False, sort=False).ngroup()
-    if repeated := traces.loc[(traces["repeat"] > 0) & traces["time"].notna(), "operation"].nunique():
-        notes.append(
-            f"{repeated} operations share a turnout and time with another; their rows are paired in file order."
-        )
-    if options.interval_s:
-        traces["interval_s"] = options.interval_s
-    elif traces["interval_s"].isna().any():
-        notes.append(
-            f"No sampling interval is stated: {INTERVAL_S * 1000:g} ms is assumed. Set read.interval_s if not."
-        )
-    meta = _describe(traces.fillna({"interval_s": INTERVAL_S}))
-    values = _stack(traces, channels, notes)
-    meta["operation_id"] = _identify(meta, values)
-    order = np.arange(len(meta))
-    if meta["time"].notna().any():
-        order = meta.sort_values(["time", "turnout", "direction", "operation_id"]).index.to_numpy()
-    return [values[i] for i in order], channels, meta.iloc[order]
-
-
-def _repeats(traces: pd.DataFrame, keys: list[str]) -> np.ndarray:
-    """Tell apart operations with equal keys: a new one begins when a channel comes round again."""
-    group = traces.groupby(keys, dropna=False, sort=False).ngroup().to_numpy()
-    counts = traces.groupby([group, "channel"]).cumcount().to_numpy()
-    if not counts.any() or traces.groupby(group)["channel"].value_counts().groupby(level=0).nunique().max() == 1:
-        return counts
-    repeats, current = np.zeros(len(traces), dtype=int), defaultdict[int, int](int)
-    held = defaultdict[int, set[str]](set)
-    for i, (key, channel) in enumerate(zip(group, traces["channel"], strict=True)):
-        if channel in held[key]:
-            current[key] += 1
-            held[key].clear()
-        held[key].add(channel)
-        repeats[i] = current[key]
-    return repeats
-
-
-def _describe(traces: pd.DataFrame) -> pd.DataFrame:
+def describe_throws(traces: pd.DataFrame) -> pd.DataFrame:
+    """A row for each throw, from the first of its traces that says each thing; the earliest time is the throw's."""
     stated = traces.assign(label=traces["label"].mask(traces["label"] == ""))
+    throws = stated.groupby("throw")
+    meta = traces.drop_duplicates("throw").reset_index(drop=True)
+    meta = meta[[*META_DEFAULTS, "file", "row", "utc_offset_h", "typed_turnout", "typed_time"]]
+    first_stated = throws[["label", "from_s", "to_s", "temperature"]].first()
+    meta = meta.assign(**first_stated, **throws[["time", "typed_time", "row"]].min())
     for name in ("label", "interval_s"):
-        if (clash := stated.groupby("operation")[name].transform("nunique") > 1).any():
-            trace = traces[clash].iloc[-1]
-            raise InputError(f"{trace['file']}, row {trace['rows'][0]}: channels of one operation differ in {name}.")
-    meta = stated.groupby("operation")[[*META_DEFAULTS, "file", "typed_turnout"]].first().fillna({"label": ""})
-    first_rows = pd.Series([rows[0] for rows in traces["rows"]]).groupby(traces["operation"]).min()
-    return meta.assign(row=first_rows).reset_index(drop=True)
+        clash = stated[name].notna() & (stated[name].array != meta[name].array.take(traces["throw"].to_numpy()))
+        if clash.any():
+            trace = traces[clash].iloc[0]
+            raise InputError(f"{trace['file']}, row {trace['row']}: channels of one operation differ in {name}.")
+    return meta.fillna({"label": ""})
 
 
-def _stack(traces: pd.DataFrame, channels: tuple[str, ...], notes: list[str]) -> list[np.ndarray]:
-    lengths = pd.Series([len(samples) for samples in traces["samples"]]).groupby(traces["operation"]).max()
-    values = [np.full((len(channels), length), np.nan) for length in lengths]
-    tally = Counter[str]()
-    for operation, row, samples in zip(
-        traces["operation"], traces["channel"].map(channels.index), traces["samples"], strict=True
+def stack(traces: pd.DataFrame, channels: tuple[str, ...], remarks: Remarks) -> list[np.ndarray]:
+    """Each throw's curve, of shape (channels, samples). A channel that a throw lacks is NaN."""
+    throw = traces["throw"].to_numpy()
+    lengths = traces["length"].groupby(throw).max().to_numpy()
+    pieces = traces["samples"].to_numpy(copy=True)
+    tally = Counter[Wording]()
+    for at in np.flatnonzero(traces["has_gaps"] | (traces["length"] < lengths[throw])):
+        pieces[at] = fill_out(pieces[at], lengths[throw[at]], tally)
+    for wording, count in tally.items():
+        remarks.note(wording(count=count, widest=MAX_GAP))
+
+    slots = np.empty((len(lengths), len(channels)), dtype=object)
+    is_missing = np.ones(slots.shape, dtype=bool)
+    place = throw, pd.Index(channels).get_indexer(traces["channel"])
+    slots[place] = pieces
+    is_missing[place] = False
+    nothing = np.full(lengths.max(), np.nan)
+    for number, channel in np.argwhere(is_missing).tolist():
+        slots[number, channel] = nothing[: lengths[number]]
+    if lacking := int(is_missing.any(axis=1).sum()):
+        remarks.note(wordings.CHANNELS_LACKING(count=lacking, channels=", ".join(channels)))
+
+    samples = np.concatenate(slots.ravel().tolist())
+    bounds = np.append(0, np.cumsum(lengths * len(channels))).tolist()
+    return [samples[start:end].reshape(len(channels), -1) for start, end in pairwise(bounds)]
+
+
+def identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
+    """Ids that depend on the operation alone, so that they hold across files, and that Excel leaves as they are.
+
+    Users keep these in their tables of labels, so the recipe must never change. It takes the turnout and the time as they
+    were typed or, without a time, the samples before any repair; and it numbers equal ids in file order.
+    """
+    ids = meta["operation_id"].tolist()
+    unnamed = meta[meta["operation_id"] == ""]
+    clock = unnamed["typed_time"].to_numpy().astype("datetime64[ms]").astype(str).tolist()
+    for at, turnout, time, direction in zip(
+        unnamed.index.tolist(), unnamed["typed_turnout"].tolist(), clock, unnamed["direction"].tolist(), strict=True
     ):
-        target = values[operation][row]
-        target[: len(samples)] = samples
-        if np.isnan(target).any():
-            tally[_mend(target, len(samples))] += 1
-    notes += [f"{count} channel records {what}." for what, count in tally.items()]
-    if partial := int((traces.groupby("operation").size() < len(channels)).sum()):
-        notes.append(
-            f"{partial} operations lack one or more of the channels {', '.join(channels)}; these are left empty."
-        )
-    return values
-
-
-def _mend(samples: np.ndarray, recorded: int) -> str:
-    """Bridge short gaps in place, and say what was done."""
-    known = np.flatnonzero(~np.isnan(samples))
-    at_rest = abs(samples[known[-1]]) <= 0.02 * np.abs(samples[known]).max()
-    widest = np.diff(known, prepend=-1, append=recorded).max() - 1
-    if widest > MAX_GAP or (len(samples) - recorded > LENGTH_SLACK and not at_rest):
-        return "have long gaps or end early, which are left empty"
-    samples[:] = np.interp(np.arange(len(samples)), known, samples[known])
-    return f"had gaps of up to {MAX_GAP} samples, which were bridged" if widest else "were padded with their last value"
-
-
-def _identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
-    """Ids that depend on the operation alone, so that they hold across files, and that Excel leaves as they are."""
-    ids, taken = [], Counter[str]()
-    clock = meta["time"].to_numpy().astype("datetime64[ms]").astype(str)
-    for given, turnout, time, way, curve in zip(
-        meta["operation_id"], meta.pop("typed_turnout"), clock, meta["direction"], values, strict=True
-    ):
-        content = curve[~np.isnan(curve)].round(6).tobytes() if time == "NaT" else b""
-        name = (
-            given or "op-" + hashlib.blake2b(f"{turnout}\n{time}\n{way}".encode() + content, digest_size=6).hexdigest()
-        )
+        recipe = f"{turnout}\n{time}\n{direction}".encode()
+        if time == "NaT":
+            recipe += values[at][~np.isnan(values[at])].round(6).tobytes()
+        ids[at] = f"op-{hashlib.blake2b(recipe, digest_size=6).hexdigest()}"
+    if len(set(ids)) == len(ids):
+        return ids
+    taken = Counter[str]()
+    numbered = []
+    for name in ids:
         taken[name] += 1
-        ids.append(name if taken[name] == 1 else f"{name}_{taken[name]}")
-    return ids
+        numbered.append(name if taken[name] == 1 else f"{name}_{taken[name]}")
+    return numbered

@@ -3,8 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+|\d{1,3},\d{3}\.\d+|\d{1,3}\.\d{3},\d+)([eE][-+]?\d+)?\s*")
+#: A small whole number as spreadsheets and the UCR archive write it: ``1.0`` or ``1.00E+00``.
+_DRESSED_NUMBER = re.compile(r"-?\d([.,]\d*)?[eE][-+]\d\d|-?\d{1,5}[.,]0+")
 
 
 def fold(text: str) -> str:
@@ -15,6 +20,22 @@ def fold(text: str) -> str:
 def squash(text: str) -> str:
     """Folded text with only its letters and digits."""
     return re.sub(r"[\W_]+", "", fold(text))
+
+
+def is_number(text: str) -> bool:
+    """Whether a cell holds one number, with a decimal point or comma."""
+    return _NUMBER.fullmatch(text) is not None
+
+
+def plain_number(text: str) -> str:
+    """``1`` for ``1.0`` or ``1.00E+00``; other text as it is."""
+    return f"{float(text.replace(',', '.')):g}" if _DRESSED_NUMBER.fullmatch(text) else text
+
+
+def each(column: pd.Series, function: Callable[[str], Any]) -> pd.Series:
+    """Apply ``function`` once to each different cell."""
+    codes, different = column.factorize()
+    return pd.Series([function(cell) for cell in different.tolist()]).take(codes).set_axis(column.index)
 
 
 def commonest_spellings(column: pd.Series, key: Callable[[str], str]) -> dict[str, str]:

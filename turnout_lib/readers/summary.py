@@ -8,7 +8,7 @@ import pandas as pd
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.logs import Logs
 from turnout_lib.readers.curves import read_curves
-from turnout_lib.readers.layouts import NoCurvesError
+from turnout_lib.readers.layouts.headless import NoCurvesError
 from turnout_lib.readers.logs import NoLogsError, read_logs
 from turnout_lib.readers.options import ReadOptions
 
@@ -31,7 +31,7 @@ def summarise(data: Curves | Logs) -> dict[str, Any]:
     if isinstance(data, Logs):
         facts |= {"logs": len(data), "labels": _counts(meta["label"]), "labels2": _counts(meta["label2"])}
     else:
-        peaks = pd.DataFrame([abs(curve).max(axis=1) for curve in data], columns=data.channels).median().dropna()
+        peaks = pd.DataFrame(data.peaks, columns=data.channels).median().dropna()
         times = meta["time"].dropna()
         facts |= {
             "operations": len(data),

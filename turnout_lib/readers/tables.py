@@ -1,140 +1,141 @@
-"""Any table file, as rows of text."""
+"""Any table file, as a header and columns of text."""
 
-import csv
-import io
-import re
-import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers.headers import parse_header
+from turnout_lib.readers import wordings
+from turnout_lib.readers.formats import HEADER_ROWS, TABLES, Grid, read_grids
+from turnout_lib.readers.headers import count_roles
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.text import MAX_FILE_BYTES, check_file, read_text
+from turnout_lib.readers.remarks import Remarks
+from turnout_lib.readers.sources import Source, is_collection, list_sources
 
-MAX_UNPACKED_BYTES = 2 * 1024**3
-HEADER_ROWS = 30
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLES = (".csv", ".tsv", ".txt", ".parquet", *WORKBOOKS)
-_SUMMARIES = {"total", "sum", "average", "合计", "总计", "平均"}
-_NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
-
-csv.field_size_limit(MAX_FILE_BYTES)
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+#: A row whose first cell is one of these sums up the others.
+_SUMMARY = r"^\s*(total|sum|average|合计|总计|平均)[:：]?\s*$"
+#: A column is judged by its first so many cells.
+_CELLS_JUDGED = 200
 
 
 @dataclass
 class Table:
-    """One sheet or file. Rows keep the numbers that a spreadsheet shows."""
+    """One sheet or file.
+
+    Attributes
+    ----------
+    name : str
+    header : list of str
+        Empty if no row names a known column.
+    columns : list of ChunkedArray
+        The cells below the header, as they stand.
+    index : Index
+        Each row's number, as a spreadsheet shows it.
+    not_data : list of int
+        The numbers of titles, totals and repeated headers.
+    """
 
     name: str
     header: list[str]
-    rows: list[list[str]]
-    numbers: list[int]
-    #: The numbers of the rows that are neither data nor the header.
-    above: list[int]
+    columns: list[pa.ChunkedArray]
+    index: pd.Index
+    not_data: list[int] = field(default_factory=list)
+
+    def column(self, at: int) -> pd.Series:
+        """One column, trimmed, indexed by row number."""
+        return pd.Series(pd.array(compute.utf8_trim_whitespace(self.columns[at]), TEXT), self.index)
+
+    def first_cells(self, at: int) -> list[str]:
+        """The first cells of a column that aren't empty."""
+        return [cell.strip() for cell in self.columns[at][:_CELLS_JUDGED].to_pylist() if cell.strip()]
 
     @cached_property
-    def index(self) -> pd.Index:
-        """``numbers``, to be shared by every column."""
-        return pd.Index(self.numbers)
+    def first_rows(self) -> list[list[str]]:
+        """The first rows, trimmed."""
+        return _rows(self.columns, np.arange(min(HEADER_ROWS, len(self.index))))
 
-    def column(self, index: int) -> pd.Series:
-        """One column, trimmed, indexed by row number."""
-        return pd.Series([row[index].strip() if index < len(row) else "" for row in self.rows], self.index, object)
-
-
-def is_number(text: str) -> bool:
-    """Whether a cell holds one number, with a decimal point or comma."""
-    return _NUMBER.fullmatch(text) is not None
+    @property
+    def all_rows(self) -> list[int]:
+        """The number of every row but the header."""
+        return [*self.not_data, *self.index]
 
 
-def read_tables(path: Path, options: ReadOptions) -> list[Table]:
-    """The non-empty tables of a CSV, TSV, Parquet or workbook file."""
-    check_file(path)
-    suffix = path.suffix.lower()
-    try:
-        if suffix in WORKBOOKS:
-            tables = _sheets(path, options)
-        elif suffix == ".parquet":
-            tables = [_parquet(path)]
+def read_tables(
+    path: Path, options: ReadOptions, remarks: Remarks | None = None, leave_out: Path | None = None
+) -> list[Table]:
+    """The tables that have rows of data, in a file, a folder or an archive. ``remarks`` is told of other files."""
+    remarks = remarks or Remarks()
+    tables = []
+    for source in list_sources(path, leave_out):
+        if is_collection(path) and source.path.suffix not in TABLES:
+            remarks.note(wordings.NOT_A_TABLE(file=source.name))
+        elif found := tables_of(source, options, remarks):
+            tables += found
+        elif is_collection(path):
+            remarks.note(wordings.EMPTY_FILE(file=source.name))
         else:
-            tables = [_delimited(path, options)]
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # each format's library has its own family of errors
-        raise InputError(f"{path.name}: damaged, or not a {suffix or 'table'} file ({error}).") from None
-    if not (tables := [table for table in tables if table.rows]):
-        raise InputError(f"{path.name}: has no rows of data.")
+            raise InputError(f"{path.name}: has no rows of data.")
     return tables
 
 
-def list_files(folder: Path) -> list[Path]:
-    """The files below a folder, less hidden ones and Excel's lock files."""
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return [path for path in files if not any(p.startswith((".", "~$")) for p in path.relative_to(folder).parts)]
+def tables_of(source: Source, options: ReadOptions, remarks: Remarks) -> list[Table]:
+    """The tables of one file that have rows of data."""
+    grids = [grid for grid in read_grids(source, options) if grid.columns]
+    for grid in grids:
+        if not options.encoding and not grid.encoding.startswith("utf"):
+            remarks.note(wordings.ENCODING_ASSUMED(encoding=grid.encoding.upper()))
+    return [table for grid in grids if len((table := _find_header(grid, options)).index)]
 
 
-def _check_unpacked(path: Path, size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise InputError(f"{path.name}: unpacks to over the limit of {MAX_UNPACKED_BYTES // 1024**2} MB. Split it.")
+def _find_header(grid: Grid, options: ReadOptions) -> Table:
+    """The header is the first of the rows that name the most known columns."""
+    is_filled = ~_rows_equal(grid.columns, [""] * len(grid.columns))
+    is_data = (
+        is_filled & ~compute.match_substring_regex(_starts(grid.columns[0]), _SUMMARY, ignore_case=True).to_numpy()
+    )
+    candidates = np.flatnonzero(is_filled)[:HEADER_ROWS]
+    rows = _rows(grid.columns, candidates)
+    known = [count_roles(row, options) for row in rows]
+    header = []
+    if any(known):
+        best = int(np.argmax(known))
+        header = rows[best]
+        is_data &= ~_rows_equal(grid.columns, header)
+        is_data[: candidates[best]] = False
+        is_filled[candidates[best]] = False
+    kept = np.flatnonzero(is_data)
+    if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
+        columns = [column.slice(kept[0], len(kept)) for column in grid.columns]  # which copies nothing
+    else:
+        columns = [column.filter(is_data) for column in grid.columns]
+    not_data = np.flatnonzero(is_filled & ~is_data) + 1
+    return Table(grid.name, header, columns, pd.Index(kept + 1), not_data.tolist())
 
 
-def _sheets(path: Path, options: ReadOptions) -> list[Table]:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            _check_unpacked(path, sum(entry.file_size for entry in archive.infolist()))
-    sheets = pd.read_excel(path, options.sheet, engine="calamine", header=None, dtype=str, keep_default_na=False)
-    sheets = {options.sheet: sheets} if options.sheet else sheets
-    return [
-        _find_header(path.name if len(sheets) == 1 else f"{path.name} [{name}]", frame.to_numpy().tolist(), options)
-        for name, frame in sheets.items()
-    ]
+def _starts(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return compute.utf8_slice_codeunits(column, 0, 20)
 
 
-def _parquet(path: Path) -> Table:
-    from pyarrow import parquet
-
-    facts = parquet.read_metadata(path)
-    _check_unpacked(path, sum(facts.row_group(i).total_byte_size for i in range(facts.num_row_groups)))
-    columns = parquet.read_table(path).to_pydict()
-    columns = {name: cells for name, cells in columns.items() if not name.startswith("__index_level")}
-
-    def text(cell: object) -> str:
-        return ",".join(map(text, cell)) if isinstance(cell, list) else "" if cell is None else str(cell)
-
-    rows = [[text(cell) for cell in row] for row in zip(*columns.values(), strict=True)]
-    return Table(path.name, list(columns), rows, list(range(2, len(rows) + 2)), [])
+def _rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> list[list[str]]:
+    """The rows at some ascending positions near the top, trimmed."""
+    if not len(positions):
+        return []
+    tops = [column[: positions[-1] + 1].to_pylist() for column in columns]
+    return [[top[at].strip() for top in tops] for at in positions]
 
 
-def _delimited(path: Path, options: ReadOptions) -> Table:
-    text = read_text(path, options.encoding)
-
-    def merit(delimiter: str) -> tuple[int, int]:
-        rows = list(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=delimiter))[:HEADER_ROWS]
-        known = max((_known(row, options) for row in rows), default=0)
-        return known, sum(is_number(cell) for row in rows for cell in row)
-
-    delimiter = max(",;\t|", key=merit)
-    lines = io.TextIOWrapper(
-        io.BytesIO(text.encode()), "utf-8", newline=""
-    )  # StringIO would take four bytes a character
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return _find_header(path.name, list(reader), options)
-
-
-def _known(row: list[str], options: ReadOptions) -> int:
-    """How many different columns this row would name if it were the header."""
-    return len({parse_header(cell, options).role for cell in row if len(cell) < 400} - {None, "ignore"})
-
-
-def _find_header(name: str, rows: list[list[str]], options: ReadOptions) -> Table:
-    filled = [i for i, row in enumerate(rows) if any(cell and not cell.isspace() for cell in row)]
-    known = [_known(rows[i], options) for i in filled[:HEADER_ROWS]]
-    at = known.index(max(known)) if any(known) else -1
-    header = rows[filled[at]] if at >= 0 else []
-    body = [i for i in filled[at + 1 :] if rows[i] != header and rows[i][0].strip().casefold() not in _SUMMARIES]
-    outside = sorted(set(filled) - set(body) - {filled[at] if at >= 0 else -1})
-    return Table(name, header, [rows[i] for i in body], [i + 1 for i in body], [i + 1 for i in outside])
+def _rows_equal(columns: list[pa.ChunkedArray], cells: list[str]) -> np.ndarray:
+    """Which rows hold just ``cells``. Most differ in the first column, so the others are hardly looked at."""
+    equal = np.ones(len(columns[0]), dtype=bool)
+    for column, cell in zip(columns, cells, strict=True):
+        candidates = column if equal.all() else column.filter(equal)
+        equal[equal] = compute.equal(compute.utf8_trim_whitespace(candidates), cell).to_numpy()
+        if not equal.any():
+            break
+    return equal

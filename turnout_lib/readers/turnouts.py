@@ -12,7 +12,7 @@ import pandas as pd
 
 from turnout_lib.readers import wordings
 from turnout_lib.readers.remarks import Remarks
-from turnout_lib.readers.spelling import commonest_spellings, fold
+from turnout_lib.readers.spelling import commonest_spellings, each, fold
 
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 #: Space that can go: all but that between two numbers, since "1 3" isn't "13".
@@ -49,9 +49,9 @@ def _loose_key(name: str) -> str:
 
 def name_turnouts(rows: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
     """``rows`` with one spelling of each ``station``, and one ``turnout`` for each turnout of each station."""
-    stations = rows["station"].map(commonest_spellings(rows["station"], turnout_key))
+    stations = each(rows["station"], commonest_spellings(rows["station"], turnout_key).__getitem__)
     spellings = commonest_spellings(rows["turnout"], turnout_key)
-    names = rows["turnout"].map(spellings)
+    names = each(rows["turnout"], spellings.__getitem__)
     if others := [other for other, name in spellings.items() if other != name]:
         remarks.note(wordings.RESPELT(count=len(others), other=others[0], name=spellings[others[0]]))
 

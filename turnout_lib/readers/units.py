@@ -1,46 +1,76 @@
 """Bring traces to amperes, watts and volts, or say why that can't be done."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNITS
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells
+from turnout_lib.readers import cells, wordings
+from turnout_lib.readers.headers import CENTIAMPERE, SCALES
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.remarks import Remarks
+from turnout_lib.readers.spelling import each
 
-#: A typical peak outside these bounds means that the file uses a unit that it doesn't state.
-PLAUSIBLE = {"A": (0.0, 60.0, "current_unit to A, mA or 0.01A"), "W": (20.0, 50_000.0, "power_unit to W or kW")}
 UNNAMED = "signal"
 
 
-def convert(traces: pd.DataFrame, options: ReadOptions, notes: list[str]) -> pd.DataFrame:
-    """Name the channel of every trace, and scale its samples."""
-    by_unit = traces["measures"].map({"A": "current", "W": "power"}).fillna(UNNAMED)
-    default = cells.channel(options.channel)[0] if options.channel else by_unit
-    channel = traces["channel"].where(traces["channel"] != "", default)
+class Peaks(NamedTuple):
+    """The peaks that a point machine can draw, and the ``setting`` that states the unit of a file with others."""
+
+    low: float
+    high: float
+    setting: str
+
+
+PLAUSIBLE = {
+    "A": Peaks(0.0, 60.0, "current_unit to A, mA or 0.01A"),
+    "W": Peaks(20.0, 50_000.0, "power_unit to W or kW"),
+}
+
+
+def convert(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.DataFrame:
+    """Name the channel of every trace, and scale its samples. ``scale`` is left NaN where no unit is stated."""
+    channel = traces["channel"]
+    if (unnamed := channel == "").any():
+        by_unit = traces["measures"].map({"A": "current", "W": "power"}).fillna(UNNAMED)
+        channel = channel.mask(unnamed, cells.channel(options.channel) if options.channel else by_unit)
     if (channel == UNNAMED).any():
-        notes.append("No channel or unit is named, so samples are used as they stand. Set read.channel to name one.")
-    measures = channel.map(UNITS)
-    scale = traces["scale"].where(traces["measures"] == measures)
-    if ((traces["scale"] == 0.01) & (measures == "W")).any() and not options.power_unit:
-        notes.append("The header says to divide by 100. That is done for currents; power is read as watts.")
+        remarks.note(wordings.CHANNEL_UNNAMED())
+    if voltages := sorted(name for name in channel.unique() if UNITS.get(name) == "V"):
+        remarks.note(wordings.VOLTAGE_UNCHECKED(channels=", ".join(voltages)))
+
+    measures = each(channel, lambda name: UNITS.get(name, ""))
+    scale = traces["scale"].where((traces["measures"] == measures) & (measures != ""))
+    if ((traces["scale"] == CENTIAMPERE.size) & (measures == "W")).any() and not options.power_unit:
+        remarks.note(wordings.POWER_NOT_DIVIDED())
     for unit, chosen in (("A", options.current_unit), ("W", options.power_unit)):
         if chosen:
-            scale[measures == unit] = cells.SCALES[chosen.lower()][1]
-        for file, unstated in traces[(measures == unit) & scale.isna()].groupby("file"):
-            _check_plausible(str(file), unstated, unit)
-    samples = [
-        values if size == 1 else values * size if size > 1 else values / round(1 / size)
-        for values, size in zip(traces["samples"], scale.fillna(1.0), strict=True)
-    ]
-    return traces.assign(channel=channel, samples=pd.Series(samples, traces.index, object))
+            scale = scale.mask(measures == unit, SCALES[chosen.lower()].size)
+
+    scaled = {name: traces[name].to_numpy(copy=True) for name in ("samples", "low", "high")}
+    for size in set(scale.dropna().unique()) - {1.0}:
+        chosen_rows = (scale == size).to_numpy()
+        for values in scaled.values():  # 230 / 100 is 2.3, and 230 * 0.01 isn't quite
+            values[chosen_rows] = values[chosen_rows] * size if size > 1 else values[chosen_rows] / round(1 / size)
+    return traces.assign(channel=channel, measures=measures, scale=scale, **scaled)
 
 
-def _check_plausible(file: str, traces: pd.DataFrame, unit: str) -> None:
-    low, high, setting = PLAUSIBLE[unit]
-    peaks = np.array([np.fmax.reduce(np.abs(samples)) for samples in traces["samples"]])
-    if (peaks > 0).any() and not low <= (typical := np.median(peaks[peaks > 0])) <= high:
-        raise InputError(
-            f"{file}, row {traces['rows'].iloc[0][0]}: peaks of about {typical:g} {unit} aren't plausible for a point "
-            f"machine, and no unit is stated. Set read.{setting}."
-        )
+def peaks_of(traces: pd.DataFrame) -> pd.Series:
+    """Each trace's greatest magnitude."""
+    return np.maximum(traces["high"], -traces["low"])
+
+
+def check_plausible(traces: pd.DataFrame) -> None:
+    """Refuse a file whose typical peak shows that it uses a unit that it doesn't state."""
+    peaks = peaks_of(traces)
+    doubtful = traces["scale"].isna() & traces["measures"].isin(PLAUSIBLE) & (peaks > 0)
+    unstated = traces[["file", "measures", "row"]].assign(peak=peaks)[doubtful]
+    typical = unstated.groupby(["file", "measures"]).agg(peak=("peak", "median"), row=("row", "first"))
+    for (file, unit), peak, row in typical.itertuples():
+        if not PLAUSIBLE[unit].low <= peak <= PLAUSIBLE[unit].high:
+            raise InputError(
+                f"{file}, row {row}: peaks of about {peak:g} {unit} aren't plausible for a point machine, and no unit "
+                f"is stated. Set read.{PLAUSIBLE[unit].setting}."
+            )

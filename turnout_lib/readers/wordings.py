@@ -33,7 +33,6 @@ NO_MEASUREMENTS = Wording("no sample is a plausible measurement", "没有一个�
 # Counts of what was skipped
 ROWS = Wording("rows were skipped", "行被跳过")
 CHANNEL_CELLS = Wording("channel cells were left out", "个通道单元格未被采用")
-LOGS = Wording("logs were skipped", "条日志被跳过")
 DUPLICATES = Wording("{count} duplicate {what}.", "因重复，{count} {what}。")
 FOR_ONE_REASON = Wording(
     "{count} {what}: {reason} (first: {file}, row {row}).", "{count} {what}：{reason}（首次出现：{file} 第 {row} 行）。"
@@ -47,6 +46,17 @@ EMPTY_FILE = Wording("{file} has no rows of data.", "{file} 没有数据行。")
 COLUMNS_UNUSED = Wording(
     "The samples are read from {used!r}; the numbered columns {first!r} to {last!r} are not used.",
     "采样值取自“{used}”列；编号列“{first}”至“{last}”未使用。",
+)
+ENCODING_ASSUMED = Wording(
+    "Text that isn't Unicode is read as {encoding}. If names look wrong, set read.encoding.",
+    "非 Unicode 文本按 {encoding} 编码读取。如名称显示有误，请设置 read.encoding。",
+)
+NOT_UNITS = Wording(
+    "The column {header!r} holds no units of measure, and is not used.", "“{header}”列不是计量单位，未使用。"
+)
+MERGED_CELLS = Wording(
+    "Rows with a channel but no turnout or time belong to the operation above them, as with merged cells.",
+    "只有通道而没有道岔和时间的行，按合并单元格处理，归入上一行的动作。",
 )
 COLUMN_PER_THROW = Wording("Each column is read as one throw.", "每一列按一次动作读取。")
 
@@ -135,6 +145,9 @@ ALL_ZERO = Wording(
 )
 
 # Labels
+LABELS_BY_MINUTE = Wording(
+    "The times in {file} have no seconds, so they are matched by the minute.", "{file} 中的时间没有秒，按分钟匹配。"
+)
 LABELS_UNMATCHED = Wording(
     "{count} labels match nothing in the data (first: {file}, row {row}).",
     "{count} 个标签在数据中没有对应项（首次出现：{file} 第 {row} 行）。",
@@ -146,7 +159,8 @@ KIND_UNKNOWN = Wording(
     "{count} 条作业（如“{cell}”）不属于涂油、调整、更换或试验，按一般维修处理。",
 )
 UNTIL_UNREAD = Wording(
-    "'until' is {cell!r}, which is not a time after the visit began", "结束时间“{cell}”不是晚于作业开始的时间"
+    "{file}, row {row}: {cell!r} is not a time after the visit began, so its end is left open.",
+    "{file} 第 {row} 行：“{cell}”不是晚于作业开始的时间，结束时间已留空。",
 )
 VISITS_TO_ALL = Wording(
     "{count} rows name no turnout, and count as visits to all.", "{count} 行未注明道岔，按对所有道岔的维修处理。"

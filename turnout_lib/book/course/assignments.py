@@ -16,10 +16,10 @@ from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.rivals import nearest_neighbour
-from turnout_lib.readers import cells
-from turnout_lib.readers.headers import fold
+from turnout_lib.readers.class_names import spell_labels
 from turnout_lib.readers.labels import label_columns
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.spelling import fold
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.writers import write_curves, write_table
 
@@ -95,8 +95,9 @@ def mark(key: Path, answers: Path, options: ReadOptions) -> str:
 
 
 def _labels(path: Path, options: ReadOptions) -> pd.Series:
-    facts = label_columns(path, options).facts
-    table = facts[["operation_id"]].assign(label=cells.labels(facts["label"], options)).map(fold).drop_duplicates()
+    columns = label_columns(path, options)
+    table = pd.DataFrame({"operation_id": columns.operation_ids, "label": spell_labels(columns.labels, options)})
+    table = table.map(fold).drop_duplicates()
     if (table["operation_id"] == "").all():
         raise InputError(f"{path.name}: no 'operation_id' column.")
     if (twice := table["operation_id"].duplicated()).any():

@@ -16,7 +16,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
 from turnout_lib.files import replacing
 from turnout_lib.methods.storing import Stored, put_together, take_apart
-from turnout_lib.readers.tables import MAX_UNPACKED_BYTES
+from turnout_lib.readers.sources import MAX_UNPACKED_BYTES
 from turnout_lib.readers.text import check_file
 from turnout_lib.station.model import format_1
 from turnout_lib.station.model.arrays import read_tree, write_tree

@@ -1,0 +1,157 @@
+"""Each file format as a grid: columns of text, with nothing yet taken for a header."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
+from pyarrow import csv as arrow_csv
+
+from turnout_lib.errors import InputError
+from turnout_lib.readers.headers import count_roles
+from turnout_lib.readers.options import ReadOptions
+from turnout_lib.readers.sources import Source, check_unpacked
+from turnout_lib.readers.spelling import is_number
+from turnout_lib.readers.text import MAX_FILE_BYTES, decode
+
+TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
+FORMATS_READ = "CSV, TSV, xlsx, xls, ods and Parquet are read, also in a folder or as .gz or .zip"
+OTHER_FORMATS = (
+    ".mat", ".npy", ".npz", ".json", ".jsonl", ".xml", ".html", ".h5", ".hdf5", ".tdms", ".pkl", ".feather", ".db",
+    ".sqlite", ".mdb", ".pdf", ".doc", ".docx", ".png", ".jpg", ".7z", ".rar", ".tar", ".tgz", ".bz2", ".xz",
+)  # fmt: skip
+#: The header is looked for in so many rows.
+HEADER_ROWS = 30
+#: Rows times the cells of the widest row.
+MAX_CELLS = 500_000_000
+#: The start of a text file that shows how it is laid out.
+_HEAD_CHARACTERS = 100_000
+_ROWS_AT_A_TIME = 2000
+_BYTES_AT_A_TIME = 2 * 1024**2
+_CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
+#: A start with a greater share of control characters than this isn't text.
+_MOST_CONTROL = 0.01
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A sheet or a file, as columns of equal length."""
+
+    name: str
+    columns: list[pa.ChunkedArray]
+    encoding: str = "utf-8"
+
+
+def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
+    """The sheets of a workbook, or the one grid of another file. Content decides, since many an ``.xls`` is text."""
+    if source.path.suffix in OTHER_FORMATS:
+        raise InputError(f"{source.name}: {source.path.suffix} is not a format that is read. {FORMATS_READ}.")
+    data = source.read()
+    try:
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            return _sheets(source.name, data, options)
+        if data.startswith(b"PAR1"):
+            return [_parquet(source.name, data)]
+        return [_delimited(source.name, data, options)]
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each format's library has its own family of errors
+        raise InputError(f"{source.name}: damaged, or not a table ({error}). {FORMATS_READ}.") from None
+
+
+def columns_of(name: str, rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArray]:
+    """Rows of any lengths as columns, with empty cells where a row is short."""
+    waiting = iter(rows)
+    blocks = []
+    height = width = 0
+    while block := list(islice(waiting, _ROWS_AT_A_TIME)):
+        height += len(block)
+        width = max(width, *map(len, block))
+        if height * width > MAX_CELLS:
+            raise InputError(f"{name}: {height:,} rows of up to {width:,} cells; the limit is {MAX_CELLS:,} cells.")
+        filled = [pa.array(column, pa.string()) for column in zip_longest(*block, fillvalue="")]
+        blocks.append((filled, pa.repeat("", len(block))))
+    return [
+        pa.chunked_array([filled[at] if at < len(filled) else empty for filled, empty in blocks]) for at in range(width)
+    ]
+
+
+def _sheets(name: str, data: bytes, options: ReadOptions) -> list[Grid]:
+    if data.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_unpacked(name, sum(entry.file_size for entry in archive.infolist()))
+    wanted = [options.sheet] if options.sheet else None
+    sheets = pd.read_excel(io.BytesIO(data), wanted, engine="calamine", header=None, dtype=str, keep_default_na=False)
+    return [
+        Grid(name if len(sheets) == 1 else f"{name} [{title}]", columns_of(name, sheet.to_numpy().tolist()))
+        for title, sheet in sheets.items()
+    ]
+
+
+def _parquet(name: str, data: bytes) -> Grid:
+    from pyarrow import parquet
+
+    file = parquet.ParquetFile(pa.BufferReader(data))
+    check_unpacked(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
+    table = file.read()
+    columns = [
+        pa.chunked_array([[header], *_as_text(column).chunks], pa.string())
+        for header, column in zip(table.column_names, table.columns, strict=True)
+        if not header.startswith("__index_level")
+    ]
+    return Grid(name, columns)
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if hasattr(column.type, "value_field"):  # a list of samples
+        lists = column.cast(pa.list_(pa.string())).chunks
+        filled = [pa.ListArray.from_arrays(part.offsets, part.values.fill_null("")) for part in lists]
+        return compute.binary_join(pa.chunked_array(filled, pa.list_(pa.string())), ",")
+    if pa.types.is_nested(column.type):
+        return pa.chunked_array([pa.repeat("", len(column))])
+    return column.cast(pa.string()).fill_null("")
+
+
+def _delimited(name: str, data: bytes, options: ReadOptions) -> Grid:
+    text, encoding = decode(data, options.encoding)
+    head = text[:_HEAD_CHARACTERS]
+    if len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL * len(head):
+        raise InputError(f"{name}: not a format that is read. {FORMATS_READ}.")
+
+    def first_rows(delimiter: str) -> list[list[str]]:
+        return list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter), HEADER_ROWS))
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        rows = first_rows(delimiter)
+        known = max((count_roles(row, options) for row in rows), default=0)
+        return known, sum(is_number(cell) for row in rows for cell in row)
+
+    delimiter = max(",;\t|", key=merit)
+    width = max(map(len, first_rows(delimiter)), default=0)
+    content = text.encode()
+    del text
+    # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.
+    if width and f'{delimiter} "' not in head:
+        with suppress(pa.ArrowInvalid):
+            return Grid(name, _equal_rows(content, delimiter, width), encoding)
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # StringIO would take four bytes a character
+    return Grid(name, columns_of(name, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)), encoding)
+
+
+def _equal_rows(content: bytes, delimiter: str, width: int) -> list[pa.ChunkedArray]:
+    names = [str(at) for at in range(width)]
+    return arrow_csv.read_csv(
+        pa.BufferReader(content),
+        arrow_csv.ReadOptions(column_names=names, block_size=_BYTES_AT_A_TIME),
+        arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    ).columns

@@ -1,0 +1,147 @@
+"""Text as numbers: a column of single numbers, or of cells that each hold a curve. Arrow does the parsing."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
+
+from turnout_lib.readers import wordings
+from turnout_lib.readers.spelling import fold
+
+MAX_SAMPLES = 50_000
+#: The most characters that Excel keeps in a cell.
+EXCEL_CELL_LIMIT = 32_767
+#: So many characters of a cell are quoted in a message.
+QUOTED = 30
+#: Cells are parsed so many at a time; an unusual one slows only its own batch.
+_BATCH = 2000
+_GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"}
+_THOUSANDS = r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$"
+
+
+class Numbers(NamedTuple):
+    """Parsed cells. A gap is NaN; so is a cell that isn't a number, which ``unreadable`` marks."""
+
+    values: np.ndarray
+    unreadable: np.ndarray
+
+
+def parse_numbers(cells: pa.Array) -> Numbers:
+    """Cells that each hold one number, with a decimal point or comma."""
+    with suppress(pa.ArrowInvalid):
+        return _plain_numbers(cells)
+    encoded = compute.utf8_trim_whitespace(cells).dictionary_encode()
+    different = encoded.dictionary
+    if _groups_thousands(different):
+        different = compute.replace_substring(different, ",", "")
+    parsed = [_number(cell) for cell in different.to_pylist()]
+    codes = encoded.indices.to_numpy()
+    return Numbers(np.array(parsed, dtype=float)[codes], np.array([value is None for value in parsed], bool)[codes])
+
+
+def unpack(cells: pa.ChunkedArray) -> pd.DataFrame:
+    """The ``describe_samples`` and the ``problem`` of cells whose samples are parted by commas, semicolons, bars or spaces."""
+    batches = [batch.column(0) for batch in pa.table({"cells": cells}).to_batches(_BATCH) if len(batch)]
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        return pd.concat(threads.map(_unpack_batch, batches), ignore_index=True)
+
+
+def pack(columns: list[pa.ChunkedArray]) -> pa.ChunkedArray:
+    """Columns that each hold one sample, as cells for ``unpack``. Short rows may be padded with nothing or with NaN."""
+    joined = compute.binary_join_element_wise(*columns, ";")
+    return compute.replace_substring_regex(joined, r"(?i)(;\s*(nan)?\s*)+$", ";", max_replacements=1)
+
+
+def cut_by_excel(cells: pa.ChunkedArray) -> np.ndarray:
+    """Which cells are exactly as long as Excel allows, in a column where none is longer."""
+    if compute.max(compute.binary_length(cells)).as_py() < EXCEL_CELL_LIMIT:
+        return np.zeros(len(cells), dtype=bool)
+    lengths = compute.utf8_length(cells).to_numpy()
+    return (lengths == EXCEL_CELL_LIMIT) & (lengths.max() == EXCEL_CELL_LIMIT)
+
+
+def describe_samples(values: np.ndarray, offsets: np.ndarray) -> pd.DataFrame:
+    """The ``samples``, ``length``, ``low``, ``high`` and ``has_gaps`` of runs of one or more values laid end to end."""
+    starts = offsets[:-1]
+    runs = (values[start:end] for start, end in pairwise(offsets.tolist()))
+    return pd.DataFrame(
+        {
+            "samples": np.fromiter(runs, dtype=object, count=len(starts)),
+            "length": np.diff(offsets).astype(int),
+            "low": np.fmin.reduceat(values, starts),
+            "high": np.fmax.reduceat(values, starts),
+            "has_gaps": np.logical_or.reduceat(np.isnan(values), starts),
+        }
+    )
+
+
+def describe_runs(runs: list[np.ndarray]) -> pd.DataFrame:
+    """``describe_samples`` for separate arrays."""
+    return describe_samples(np.concatenate(runs), np.cumsum([0, *map(len, runs)]))
+
+
+def _plain_numbers(cells: pa.Array) -> Numbers:
+    return Numbers(cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), dtype=bool))
+
+
+def _groups_thousands(cells: pa.Array) -> bool:
+    """Whether commas group thousands: all stand where they would, beside decimal points or numbers in the hundreds."""
+    with_comma = cells.filter(compute.match_substring(cells, ","))
+    all_grouped = compute.all(compute.match_substring_regex(with_comma, _THOUSANDS)).as_py()
+    return bool(all_grouped and compute.any(compute.match_substring_regex(cells, r"\.|^-?\d{3}$")).as_py())
+
+
+def _number(cell: str) -> float | None:
+    text = fold(cell).replace("−", "-").replace(" ", "").lstrip("'")
+    if text in _GAPS:
+        return np.nan
+    if "," in text and "." in text:
+        text = text.replace("," if text.index(",") < text.index(".") else ".", "")
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _unpack_batch(cells: pa.Array) -> pd.DataFrame:
+    try:
+        pieces = compute.split_pattern(cells, ",")
+        numbers = _plain_numbers(pieces.values)
+    except pa.ArrowInvalid:
+        pieces = compute.split_pattern(_parted_by_semicolons(cells), ";")
+        numbers = parse_numbers(pieces.values)
+    offsets = pieces.offsets.to_numpy()
+    traces = describe_samples(numbers.values, offsets)
+
+    problems = np.full(len(cells), "", dtype=object)
+    for at in np.flatnonzero(traces["length"] == 1):
+        problems[at] = wordings.ONE_VALUE(cell=cells[at].as_py().strip(" ;")[:QUOTED])
+    for at in np.flatnonzero(traces["high"].isna()):
+        problems[at] = wordings.NO_SAMPLES()
+    unreadable = np.flatnonzero(numbers.unreadable)
+    spoilt, first = np.unique(np.searchsorted(offsets, unreadable, side="right") - 1, return_index=True)
+    for at, piece in zip(spoilt, unreadable[first], strict=True):
+        problems[at] = wordings.NOT_A_NUMBER(cell=pieces.values[piece].as_py()[:QUOTED])
+    return traces.assign(problem=pd.Series(problems, dtype=object))
+
+
+def _parted_by_semicolons(cells: pa.Array) -> pa.Array:
+    """Packed cells with semicolons between their samples, so that any comma left is a decimal one."""
+    text = compute.utf8_trim(cells, "[]{}()\"' \t\r\n\xa0\u3000\u200b\ufeff")
+    for other, usual in (("，", ","), ("；", ";"), ("|", ";")):
+        text = compute.replace_substring(text, other, usual)
+
+    def has(pattern: str) -> np.ndarray:
+        return compute.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
+
+    unparted = ~has(";")
+    by_commas = unparted & has(",") & (~has(" ") | has(", | ,|\n"))
+    for chosen, separator in ((by_commas, ","), (unparted & ~by_commas, r"[\s\p{Z}]+")):
+        if chosen.any():
+            text = compute.if_else(chosen, compute.replace_substring_regex(text, separator, ";"), text)
+    return compute.utf8_rtrim(text, ";")
