@@ -1,7 +1,11 @@
 # The fault catalogue. Its signatures, causes and checks are this project's own, inferred from general engineering
 # knowledge. They are not field-verified, and they are not the papers' own fault tables, which are lost.
 #
-# Each fault is a list of effects on a healthy curve (turnout_lib/simulate/effects.py). A number is fixed, [mild, gross]
+# `shows` lists a fault's signs (turnout_lib/simulate/signs.py). A flagged throw is given a name only if its stage, symptom
+# and ending fit one. Of several faults that fit, the one whose sign asks most wins, and then the first.
+#
+# A fault that can be simulated also has a list of effects on a healthy curve (turnout_lib/simulate/effects.py).
+# A number is fixed, [mild, gross]
 # follows the fault's severity, and {any: [low, high]} is drawn afresh for each curve. `start` and `end` are shares of the
 # motor's run; `by` and `times` refer to the machine's own running level; `value` is in amperes or watts.
 # `held_out` faults are never trained on: they test whether a model can say "unknown".
@@ -12,6 +16,7 @@ ZYJ7:
     signature: current up in the first second or two; the throw takes longer
     cause: [tight closure, 密贴过紧]
     check: [lock hook, 锁钩]
+    shows: [{stage: unlocking, symptom: [high, long]}]
     effects:
       - {do: load, start: 0.03, end: {any: [0.18, 0.32]}, by: [0.03, 0.25]}
       - {do: slow, start: 0.05, end: 0.2, seconds: [0.1, 2.0]}
@@ -20,6 +25,7 @@ ZYJ7:
     signature: current up from mid-throw until the cut-off; no step
     cause: [an object or ice, 异物或结冰]
     check: [gap between blade and stock rail, 尖轨与基本轨之间]
+    shows: [{stage: throwing, ending: stalled}]
     effects:
       - {do: stall, start: {any: [0.3, 0.8]}, times: [1.04, 1.25], until: {any: [12.5, 19.5]}}
   - name: fails to lock
@@ -27,6 +33,7 @@ ZYJ7:
     signature: the same rise, from the last sixth of the throw
     cause: [lock misaligned, 锁闭机构错位]
     check: [lock frame, 锁闭框]
+    shows: [{stage: locking, ending: stalled}]
     effects:
       - {do: stall, start: {any: [0.85, 0.98]}, times: [1.04, 1.25], until: {any: [12.5, 19.5]}}
   - name: phase loss
@@ -34,6 +41,7 @@ ZYJ7:
     signature: one phase at zero and the others high; over within a second
     cause: [open wire, 断线]
     check: [breakers and cable, 断路器和电缆]
+    shows: [{evidence: lost phase, ending: [completed, stalled, cut]}]
     effects:
       - {do: stall, start: 0.02, times: [1.5, 2.0], seconds: {any: [0.3, 0.8]}}
       - {do: lose_phase}
@@ -42,6 +50,7 @@ ZYJ7:
     signature: a normal throw with no step
     cause: [open diode or contact, 二极管或接点断路]
     check: [detection gap, 表示缺口]
+    shows: [{stage: indication, symptom: missing}]
     effects:
       - {do: step, times: 0}
   - name: shorted diode
@@ -49,6 +58,7 @@ ZYJ7:
     signature: the step up to twice as high
     cause: [surge, 浪涌]
     check: [indication diode, 表示二极管]
+    shows: [{stage: indication, symptom: high}]
     effects:
       - {do: step, times: [1.15, 2.1]}
   - name: oil leak
@@ -57,6 +67,7 @@ ZYJ7:
     signature: current a little low; the throw takes much longer
     cause: [low oil or air in the circuit, 缺油或油路进气]
     check: [oil level, 油位]
+    shows: [{stage: whole, symptom: [long, low], also_long: true, level: [0, 1.05]}]
     effects:
       - {do: load, start: 0.03, end: 1, by: [-0.02, -0.1]}
       - {do: slow, start: 0.05, end: 1, seconds: [0.6, 5.0]}
@@ -66,6 +77,7 @@ ZYJ7:
     signature: one phase dips briefly, again and again
     cause: [oxide, 接点氧化]
     check: [contacts, 接点]
+    shows: [{symptom: dip}]
     effects:
       - {do: dips, count: [2, 8], depth: [0.15, 1.0], seconds: 0.16}
   - name: drives out of step
@@ -74,9 +86,134 @@ ZYJ7:
     signature: a late shoulder; the throw takes a little longer
     cause: [uneven oil flow, 油量不均]
     check: [flow valves, 调节阀]
+    shows: [{stage: locking, symptom: [high, long], also_long: true, times: [1, 1.17]}]
     effects:
       - {do: load, start: {any: [0.7, 0.8]}, end: 1, by: [0.03, 0.12]}
       - {do: slow, start: 0.8, end: 1, seconds: [0.2, 1.5]}
+  - name: uneven resistance
+    zh: 转换阻力异常
+    signature: waves or a hump while the blades move
+    cause: [dry slide chairs, 滑床板缺油]
+    check: [slide chairs, 滑床板]
+    shows:
+      - {stage: [unlocking, throwing, locking, whole], symptom: rough}
+      - {stage: throwing, symptom: high}
+  - name: hard locking
+    zh: 锁闭困难
+    signature: effort up in the last second; the throw completes
+    cause: [tight rod, 密贴杆过紧]
+    check: [closure, 密贴]
+    shows: [{stage: locking, symptom: [high, long]}]
+  - name: early stop
+    zh: 中途停转
+    signature: the motor stops part-way
+    cause: [phase protector fails, 断相保护器故障]
+    check: [phase protector (DBQ), 断相保护器 (DBQ)]
+    shows: [{symptom: short, ending: cut}]
+  - name: open starting circuit
+    zh: 启动电路断线
+    signature: the motor never runs
+    cause: [broken wire or fuse, 断线或熔丝熔断]
+    check: [voltage at the cable rack, 分线盘电压]
+    shows: [{evidence: dead, ending: cut}]
+  - name: shorted outside wiring
+    zh: 外线混线
+    signature: a very high current for a moment, then nothing
+    cause: [cores touch, 芯线相碰]
+    check: [fuse and insulation, 熔丝和绝缘]
+    shows: [{stage: start, symptom: high, ending: cut}]
+  - name: fails to unlock
+    zh: 解锁卡阻
+    signature: the motor is held from the start until the cut-off
+    cause: [lock bound or frozen, 锁闭机构卡死或冻结]
+    check: [lock and closure, 锁闭机构和密贴]
+    shows: [{stage: unlocking, ending: stalled}]
+  - name: slow starting relay
+    zh: 启动继电器动作迟缓
+    signature: the motor starts late
+    cause: [relay 2DQJ slow to change over, 2DQJ 转极迟缓]
+    check: [relays 1DQJ and 2DQJ, 1DQJ 和 2DQJ 继电器]
+    shows: [{stage: start, symptom: long}]
+  - name: high inrush
+    zh: 启动电流偏大
+    signature: the starting peak is high
+    cause: [shorted turns or a stiff motor, 匝间短路或电机卡滞]
+    check: [coil resistance and insulation, 线圈电阻和绝缘]
+    shows: [{stage: start, symptom: high}]
+  - name: low supply voltage
+    zh: 电源电压偏低
+    signature: the peak or the whole run is low
+    cause: [low supply or a resistive joint, 电源偏低或线路接触电阻大]
+    check: [voltage at the machine, 转辙机端电压]
+    shows: [{stage: [start, whole], symptom: low}]
+  - name: high running resistance
+    zh: 转换阻力大
+    signature: effort up throughout
+    cause: [dry or dirty slide chairs, 滑床板缺油或脏污]
+    check: [slide chairs, 滑床板]
+    shows:
+      - {stage: whole, symptom: high}
+      - {stage: whole, symptom: long, level: [1.05, 99]}
+  - name: slow throw
+    zh: 转换缓慢
+    signature: the throw takes longer at the usual effort
+    cause: [the drive slips or is short of power, 传动打滑或动力不足]
+    check: [drive and supply voltage, 传动机构和电源电压]
+    shows: [{stage: whole, symptom: long}]
+  - name: short stroke
+    zh: 动程不足
+    signature: the throw completes sooner than usual
+    cause: [rods or cut-off contacts out of adjustment, 杆件或自动开闭器失调]
+    check: [stroke and opening, 动程和开程]
+    shows: [{stage: whole, symptom: short}]
+  - name: loose linkage
+    zh: 杆件松旷
+    signature: effort falls away while the blades should move
+    cause: [a loose or broken rod, 杆件松动或折断]
+    check: [rods and pins, 杆件和销轴]
+    shows: [{stage: [unlocking, throwing], symptom: low}]
+  - name: loose closure
+    zh: 密贴过松
+    signature: too little effort at locking
+    cause: [closure too slack, 密贴力不足]
+    check: [closure, 密贴]
+    shows: [{stage: locking, symptom: low}]
+  - name: brief obstruction
+    zh: 瞬间卡阻
+    signature: a brief spike; the throw completes
+    cause: [a stone or a burr, 道砟或毛刺]
+    check: [slide chairs and rods, 滑床板和杆件]
+    shows: [{symptom: spike}]
+  - name: phase imbalance
+    zh: 三相不平衡
+    signature: the phases differ
+    cause: [a resistive joint or a damaged winding, 接触电阻大或绕组损伤]
+    check: [terminals and coil resistance, 端子和线圈电阻]
+    shows: [{evidence: imbalance}]
+  - name: weak indication
+    zh: 表示电路电阻偏大
+    signature: the step is low
+    cause: [a resistive joint or an ageing resistor, 接触电阻大或电阻老化]
+    check: [indication diode and resistor, 表示二极管和电阻]
+    shows: [{stage: indication, symptom: low}]
+  - name: poor indication contact
+    zh: 表示接点接触不良
+    signature: the step breaks up
+    cause: [worn detection contacts, 表示接点磨损]
+    check: [detection contacts, 表示接点]
+    shows: [{stage: indication, symptom: rough}]
+  - name: relay release time
+    zh: 缓放时间异常
+    signature: the step is too long or too short
+    cause: [relay 1DQJ or the phase protector, 1DQJ 或断相保护器]
+    check: [relay 1DQJ, 1DQJ 继电器]
+    shows: [{stage: indication, symptom: [long, short]}]
+  - name: indication wiring fault
+    zh: 表示电路配线错误
+    signature: the step is on the wrong number of phases
+    cause: [crossed or shorted cores, 芯线错接或混线]
+    check: [indication circuit wiring, 表示电路配线]
+    shows: [{evidence: step phases}]
 
 S700K:
   - name: hard unlocking
@@ -84,6 +221,7 @@ S700K:
     signature: a hump of power in the first second and a half
     cause: [tight closure, 密贴过紧]
     check: [lock hook, 锁钩]
+    shows: [{stage: unlocking, symptom: [high, long]}]
     effects:
       - {do: load, start: 0.04, end: {any: [0.2, 0.3]}, by: [0.12, 1.0], edge: 0.5}
   - name: uneven resistance
@@ -91,6 +229,9 @@ S700K:
     signature: waves of power while the blades move
     cause: [dry slide chairs, 滑床板缺油]
     check: [slide chairs, 滑床板]
+    shows:
+      - {stage: [unlocking, throwing, locking, whole], symptom: rough}
+      - {stage: throwing, symptom: high}
     effects:
       - {do: waves, start: 0.2, end: 0.85, by: [0.08, 0.45], hz: {any: [0.6, 1.6]}}
   - name: jam mid-throw
@@ -98,6 +239,7 @@ S700K:
     signature: high power from mid-throw until the cut-off; no step
     cause: [an object, 异物]
     check: [gap between blade and stock rail, 尖轨与基本轨之间]
+    shows: [{stage: throwing, ending: stalled}]
     effects:
       - {do: stall, start: {any: [0.36, 0.76]}, value: [1000, 1400], until: 13}
   - name: hard locking
@@ -105,6 +247,7 @@ S700K:
     signature: power up in the last second; the step is normal
     cause: [tight rod, 密贴杆过紧]
     check: [closure, 密贴]
+    shows: [{stage: locking, symptom: [high, long]}]
     effects:
       - {do: load, start: {any: [0.78, 0.88]}, end: 1, by: [0.1, 0.75], edge: 0.5}
   - name: fails to lock
@@ -112,6 +255,7 @@ S700K:
     signature: high power from the end of the throw until the cut-off
     cause: [lock blocked, 锁闭机构卡阻]
     check: [lock frame, 锁闭框]
+    shows: [{stage: locking, ending: stalled}]
     effects:
       - {do: stall, start: {any: [0.86, 0.99]}, value: [1000, 1400], until: 13}
   - name: shorted diode
@@ -119,6 +263,7 @@ S700K:
     signature: the step up to twice as high
     cause: [surge, 浪涌]
     check: [indication diode, 表示二极管]
+    shows: [{stage: indication, symptom: high}]
     effects:
       - {do: step, times: [1.2, 2.1]}
   - name: indication open
@@ -126,6 +271,7 @@ S700K:
     signature: a normal throw with no step
     cause: [oxidised contact, 接点氧化]
     check: [contacts, 接点]
+    shows: [{stage: indication, symptom: missing}]
     effects:
       - {do: step, times: 0}
   - name: early stop
@@ -133,8 +279,125 @@ S700K:
     signature: power falls to zero part-way
     cause: [phase protector fails, 断相保护器故障]
     check: [phase protector (DBQ), 断相保护器 (DBQ)]
+    shows: [{symptom: short, ending: cut}]
     effects:
       - {do: cut, after: {any: [0.5, 3.0]}}
+  - name: phase loss
+    zh: 断相
+    signature: one phase at zero
+    cause: [open wire, 断线]
+    check: [breakers and cable, 断路器和电缆]
+    shows: [{evidence: lost phase, ending: [completed, stalled, cut]}]
+  - name: poor contact
+    zh: 接点接触不良
+    signature: brief dips
+    cause: [oxide, 接点氧化]
+    check: [contacts, 接点]
+    shows: [{symptom: dip}]
+  - name: open starting circuit
+    zh: 启动电路断线
+    signature: the motor never runs
+    cause: [broken wire or fuse, 断线或熔丝熔断]
+    check: [voltage at the cable rack, 分线盘电压]
+    shows: [{evidence: dead, ending: cut}]
+  - name: shorted outside wiring
+    zh: 外线混线
+    signature: a very high current for a moment, then nothing
+    cause: [cores touch, 芯线相碰]
+    check: [fuse and insulation, 熔丝和绝缘]
+    shows: [{stage: start, symptom: high, ending: cut}]
+  - name: fails to unlock
+    zh: 解锁卡阻
+    signature: the motor is held from the start until the cut-off
+    cause: [lock bound or frozen, 锁闭机构卡死或冻结]
+    check: [lock and closure, 锁闭机构和密贴]
+    shows: [{stage: unlocking, ending: stalled}]
+  - name: slow starting relay
+    zh: 启动继电器动作迟缓
+    signature: the motor starts late
+    cause: [relay 2DQJ slow to change over, 2DQJ 转极迟缓]
+    check: [relays 1DQJ and 2DQJ, 1DQJ 和 2DQJ 继电器]
+    shows: [{stage: start, symptom: long}]
+  - name: high inrush
+    zh: 启动电流偏大
+    signature: the starting peak is high
+    cause: [shorted turns or a stiff motor, 匝间短路或电机卡滞]
+    check: [coil resistance and insulation, 线圈电阻和绝缘]
+    shows: [{stage: start, symptom: high}]
+  - name: low supply voltage
+    zh: 电源电压偏低
+    signature: the peak or the whole run is low
+    cause: [low supply or a resistive joint, 电源偏低或线路接触电阻大]
+    check: [voltage at the machine, 转辙机端电压]
+    shows: [{stage: [start, whole], symptom: low}]
+  - name: high running resistance
+    zh: 转换阻力大
+    signature: effort up throughout
+    cause: [dry or dirty slide chairs, 滑床板缺油或脏污]
+    check: [slide chairs, 滑床板]
+    shows:
+      - {stage: whole, symptom: high}
+      - {stage: whole, symptom: long, level: [1.05, 99]}
+  - name: slow throw
+    zh: 转换缓慢
+    signature: the throw takes longer at the usual effort
+    cause: [the drive slips or is short of power, 传动打滑或动力不足]
+    check: [drive and supply voltage, 传动机构和电源电压]
+    shows: [{stage: whole, symptom: long}]
+  - name: short stroke
+    zh: 动程不足
+    signature: the throw completes sooner than usual
+    cause: [rods or cut-off contacts out of adjustment, 杆件或自动开闭器失调]
+    check: [stroke and opening, 动程和开程]
+    shows: [{stage: whole, symptom: short}]
+  - name: loose linkage
+    zh: 杆件松旷
+    signature: effort falls away while the blades should move
+    cause: [a loose or broken rod, 杆件松动或折断]
+    check: [rods and pins, 杆件和销轴]
+    shows: [{stage: [unlocking, throwing], symptom: low}]
+  - name: loose closure
+    zh: 密贴过松
+    signature: too little effort at locking
+    cause: [closure too slack, 密贴力不足]
+    check: [closure, 密贴]
+    shows: [{stage: locking, symptom: low}]
+  - name: brief obstruction
+    zh: 瞬间卡阻
+    signature: a brief spike; the throw completes
+    cause: [a stone or a burr, 道砟或毛刺]
+    check: [slide chairs and rods, 滑床板和杆件]
+    shows: [{symptom: spike}]
+  - name: phase imbalance
+    zh: 三相不平衡
+    signature: the phases differ
+    cause: [a resistive joint or a damaged winding, 接触电阻大或绕组损伤]
+    check: [terminals and coil resistance, 端子和线圈电阻]
+    shows: [{evidence: imbalance}]
+  - name: weak indication
+    zh: 表示电路电阻偏大
+    signature: the step is low
+    cause: [a resistive joint or an ageing resistor, 接触电阻大或电阻老化]
+    check: [indication diode and resistor, 表示二极管和电阻]
+    shows: [{stage: indication, symptom: low}]
+  - name: poor indication contact
+    zh: 表示接点接触不良
+    signature: the step breaks up
+    cause: [worn detection contacts, 表示接点磨损]
+    check: [detection contacts, 表示接点]
+    shows: [{stage: indication, symptom: rough}]
+  - name: relay release time
+    zh: 缓放时间异常
+    signature: the step is too long or too short
+    cause: [relay 1DQJ or the phase protector, 1DQJ 或断相保护器]
+    check: [relay 1DQJ, 1DQJ 继电器]
+    shows: [{stage: indication, symptom: [long, short]}]
+  - name: indication wiring fault
+    zh: 表示电路配线错误
+    signature: the step is on the wrong number of phases
+    cause: [crossed or shorted cores, 芯线错接或混线]
+    check: [indication circuit wiring, 表示电路配线]
+    shows: [{evidence: step phases}]
 
 ZD6:
   - name: open starting circuit
@@ -142,6 +405,7 @@ ZD6:
     signature: almost no current; the record lasts under a second
     cause: [broken wire or fuse, 断线或熔丝熔断]
     check: [voltage at the cable rack, 分线盘电压]
+    shows: [{evidence: dead, ending: cut}]
     effects:
       - {do: stall, start: 0, value: {any: [0, 0.04]}, seconds: {any: [0.1, 0.4]}}
   - name: shorted outside wiring
@@ -149,6 +413,7 @@ ZD6:
     signature: over 10 A for a moment, then nothing
     cause: [cores touch, 芯线相碰]
     check: [fuse and insulation, 熔丝和绝缘]
+    shows: [{stage: start, symptom: high, ending: cut}]
     effects:
       - {do: stall, start: 0, value: [10, 16], seconds: {any: [0.1, 0.5]}}
   - name: poor relay contact
@@ -156,6 +421,7 @@ ZD6:
     signature: one to three brief drops towards zero
     cause: [burnt contact, 接点烧损]
     check: [relays 1DQJ and 2DQJ, 1DQJ 和 2DQJ 继电器]
+    shows: [{symptom: dip}]
     effects:
       - {do: dips, count: [1, 3], depth: [0.5, 1.0], seconds: 0.2}
   - name: slow unlocking
@@ -163,6 +429,7 @@ ZD6:
     signature: current stays high after the peak
     cause: [tight closure, 密贴过紧]
     check: [closure rod, 密贴调整杆]
+    shows: [{stage: unlocking, symptom: [high, long]}]
     effects:
       - {do: load, start: 0.04, end: {any: [0.2, 0.3]}, by: [0.2, 1.4]}
       - {do: slow, start: 0.08, end: 0.2, seconds: [0.05, 0.8]}
@@ -171,6 +438,7 @@ ZD6:
     signature: current up in the last half second; the throw completes
     cause: [tight blade, 尖轨过紧]
     check: [closure, 密贴]
+    shows: [{stage: locking, symptom: [high, long]}]
     effects:
       - {do: load, start: {any: [0.8, 0.88]}, end: 1, by: [0.2, 1.4], edge: 0.4}
   - name: seized machine
@@ -178,6 +446,7 @@ ZD6:
     signature: current stays at 4-6 A after the peak
     cause: [gears or clutch bound, 齿轮或摩擦联结器卡死]
     check: [turn it with the hand crank, 手摇把试摇]
+    shows: [{ending: stalled, amps: [3.5, 99], at: [0, 0.3]}]
     effects:
       - {do: stall, start: 0.03, value: [4, 6], seconds: {any: [5, 10]}}
   - name: obstruction
@@ -185,6 +454,9 @@ ZD6:
     signature: friction current from mid-throw, for many seconds
     cause: [ballast or ice, 道砟或结冰]
     check: [gap between blade and stock rail, 尖轨与基本轨之间]
+    shows:
+      - {stage: throwing, ending: stalled}
+      - {stage: locking, ending: stalled, at: [0, 0.91]}
     effects:
       - {do: stall, start: {any: [0.35, 0.9]}, value: {any: [2.0, 2.9]}, until: {any: [8, 15]}}
   - name: poor brushes
@@ -192,6 +464,7 @@ ZD6:
     signature: ripple throughout
     cause: [wear or carbon dust, 磨损或积碳]
     check: [commutator, 换向器]
+    shows: [{stage: [unlocking, throwing, locking, whole], symptom: rough, evidence: ripple}]
     effects:
       - {do: ripple, by: [0.05, 0.5]}
   - name: winding short
@@ -199,6 +472,7 @@ ZD6:
     signature: running current up to three times the usual; the throw completes
     cause: [failed insulation, 绝缘损坏]
     check: [coil resistance, 线圈电阻]
+    shows: [{stage: whole, symptom: high, times: [1.35, 99]}]
     effects:
       - {do: load, start: 0.02, end: 1, by: [0.4, 2.0], edge: 0.02}
   - name: low friction current
@@ -206,6 +480,9 @@ ZD6:
     signature: flat at 1.3-1.8 A for many seconds
     cause: [loose clutch, 摩擦联结器过松]
     check: [clutch spring, 摩擦联结器弹簧]
+    shows:
+      - {ending: stalled, amps: [0, 1.9], extra_s: [1.5, 999]}
+      - {evidence: friction, symptom: low, ending: stalled, at: [0, 99], extra_s: [0, 999]}
     effects:
       - {do: stall, start: {any: [0.15, 0.9]}, value: [1.8, 1.3], until: {any: [8, 15]}}
   - name: sticky cut-off contacts
@@ -213,5 +490,100 @@ ZD6:
     signature: a normal throw, then friction current for a while
     cause: [stiff pivot, 拐轴不灵活]
     check: [pivots, 拐轴]
+    shows: [{stage: locking, ending: stalled, at: [0.91, 99], extra_s: [0, 3.3]}]
     effects:
       - {do: stall, start: 1, value: {any: [2.0, 2.9]}, seconds: [0.2, 3.0]}
+  - name: uneven resistance
+    zh: 转换阻力异常
+    signature: waves or a hump while the blades move
+    cause: [dry slide chairs, 滑床板缺油]
+    check: [slide chairs, 滑床板]
+    shows:
+      - {stage: [unlocking, throwing, locking, whole], symptom: rough}
+      - {stage: throwing, symptom: high}
+  - name: early stop
+    zh: 中途停转
+    signature: the motor stops part-way
+    cause: [the starting circuit opens, 启动电路中途断开]
+    check: [relay 1DQJ and the brushes, 1DQJ 继电器和碳刷]
+    shows: [{symptom: short, ending: cut}]
+  - name: fails to unlock
+    zh: 解锁卡阻
+    signature: the motor is held from the start until the cut-off
+    cause: [lock bound or frozen, 锁闭机构卡死或冻结]
+    check: [lock and closure, 锁闭机构和密贴]
+    shows: [{stage: unlocking, ending: stalled}]
+  - name: fails to lock
+    zh: 锁闭卡阻
+    signature: friction current from the end of the throw, for many seconds
+    cause: [lock blocked or gap out of adjustment, 锁闭受阻或缺口失调]
+    check: [closure and detection gap, 密贴和表示缺口]
+    shows: [{stage: locking, ending: stalled}]
+  - name: slow starting relay
+    zh: 启动继电器动作迟缓
+    signature: the motor starts late
+    cause: [relay 2DQJ slow to change over, 2DQJ 转极迟缓]
+    check: [relays 1DQJ and 2DQJ, 1DQJ 和 2DQJ 继电器]
+    shows: [{stage: start, symptom: long}]
+  - name: high inrush
+    zh: 启动电流偏大
+    signature: the starting peak is high
+    cause: [shorted turns or a stiff motor, 匝间短路或电机卡滞]
+    check: [coil resistance and insulation, 线圈电阻和绝缘]
+    shows: [{stage: start, symptom: high}]
+  - name: low supply voltage
+    zh: 电源电压偏低
+    signature: the peak or the whole run is low
+    cause: [low supply or a resistive joint, 电源偏低或线路接触电阻大]
+    check: [voltage at the machine, 转辙机端电压]
+    shows: [{stage: [start, whole], symptom: low}]
+  - name: high running resistance
+    zh: 转换阻力大
+    signature: effort up throughout
+    cause: [dry or dirty slide chairs, 滑床板缺油或脏污]
+    check: [slide chairs, 滑床板]
+    shows:
+      - {stage: whole, symptom: high}
+      - {stage: whole, symptom: long, level: [1.05, 99]}
+  - name: slow throw
+    zh: 转换缓慢
+    signature: the throw takes longer at the usual effort
+    cause: [the drive slips or is short of power, 传动打滑或动力不足]
+    check: [drive and supply voltage, 传动机构和电源电压]
+    shows: [{stage: whole, symptom: long}]
+  - name: short stroke
+    zh: 动程不足
+    signature: the throw completes sooner than usual
+    cause: [rods or cut-off contacts out of adjustment, 杆件或自动开闭器失调]
+    check: [stroke and opening, 动程和开程]
+    shows: [{stage: whole, symptom: short}]
+  - name: loose linkage
+    zh: 杆件松旷
+    signature: effort falls away while the blades should move
+    cause: [a loose or broken rod, 杆件松动或折断]
+    check: [rods and pins, 杆件和销轴]
+    shows: [{stage: [unlocking, throwing], symptom: low}]
+  - name: loose closure
+    zh: 密贴过松
+    signature: too little effort at locking
+    cause: [closure too slack, 密贴力不足]
+    check: [closure, 密贴]
+    shows: [{stage: locking, symptom: low}]
+  - name: brief obstruction
+    zh: 瞬间卡阻
+    signature: a brief spike; the throw completes
+    cause: [a stone or a burr, 道砟或毛刺]
+    check: [slide chairs and rods, 滑床板和杆件]
+    shows: [{symptom: spike}]
+  - name: indication open
+    zh: 表示电路断路
+    signature: a normal throw with no position reported
+    cause: [open diode or contact, 二极管或接点断路]
+    check: [detection gap, 表示缺口]
+    shows: [{stage: indication, symptom: missing}]
+  - name: high friction current
+    zh: 摩擦电流偏大
+    signature: friction current over the station's limit
+    cause: [tight clutch, 摩擦联结器过紧]
+    check: [clutch spring, 摩擦联结器弹簧]
+    shows: [{evidence: friction, symptom: high, ending: stalled, at: [0, 99], extra_s: [0, 999]}]

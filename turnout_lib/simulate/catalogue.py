@@ -1,4 +1,4 @@
-"""The fault catalogue: names, causes, checks, and each fault's effects on a curve."""
+"""The fault catalogue: names, causes, checks, each fault's signs, and its effects on a simulated curve."""
 
 import inspect
 from functools import cache
@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, field_validator
 from turnout_lib.files import SHIPPED
 from turnout_lib.readers.yaml_files import read_yaml, validated
 from turnout_lib.simulate.effects import EFFECTS, Throw
+from turnout_lib.simulate.signs import Sign, sign_of
 
 _AMOUNT = TypeAdapter[Any](float | tuple[float, float] | dict[str, tuple[float, float]])
 
@@ -26,7 +27,13 @@ class Fault(BaseModel):
     cause: tuple[str, str] = ("", "")
     check: tuple[str, str] = ("", "")
     held_out: bool = False
-    effects: list[dict[str, Any]]
+    shows: list[Sign] = []
+    effects: list[dict[str, Any]] = []
+
+    @property
+    def signs(self) -> list[Sign]:
+        """What it ``shows``, or else what its effects would."""
+        return self.shows or [sign_of(effect) for effect in self.effects]
 
     @field_validator("effects")
     @classmethod

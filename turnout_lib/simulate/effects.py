@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.random import Generator
-from scipy.ndimage import gaussian_filter1d
 
 from turnout_lib.curves.container import stretch
 
@@ -41,6 +40,8 @@ class Throw:
 
 def texture(rng: Generator, length: int, width: float) -> np.ndarray:
     """Smooth noise of unit spread, whose features are about ``width`` samples wide."""
+    from scipy.ndimage import gaussian_filter1d  # diagnosing reads the catalogue, and mustn't wait for SciPy
+
     return gaussian_filter1d(rng.normal(size=length), width, mode="wrap") * np.sqrt(2 * np.sqrt(np.pi) * width)
 
 

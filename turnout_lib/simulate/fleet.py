@@ -17,9 +17,9 @@ START = pd.Timestamp("2024-03-01")
 
 
 def faults_of(kind: str) -> dict[str, Fault]:
-    """A machine type's faults, by name."""
+    """A machine type's faults that can be simulated, by name."""
     machine_type(kind)
-    return {fault.name: fault for fault in catalogue()[kind.upper()]}
+    return {fault.name: fault for fault in catalogue()[kind.upper()] if fault.effects}
 
 
 def inflict(throw: Throw, fault: Fault | None, severity: float, rng: Generator) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.maintenance import read_maintenance
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.summary import read_any
-from turnout_lib.station.detect.findings import FAULT
+from turnout_lib.station.detect.terms import FAULT
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.log_diagnosis import diagnose_logs
 from turnout_lib.station.options import StationOptions

@@ -4,7 +4,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import NORMAL, UNKNOWN
 from turnout_lib.logs import Logs
-from turnout_lib.station.detect.findings import FAULT, STATUSES, WARNING
+from turnout_lib.station.detect.terms import FAULT, STATUSES, WARNING
 from turnout_lib.station.model.trained import Model
 
 SURE = 0.5

@@ -4,7 +4,7 @@ from turnout_lib.book.pages import show
 from turnout_lib.book.pages.page import Page
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.plots.findings import marked, trends
-from turnout_lib.station.detect.findings import FAULT
+from turnout_lib.station.detect.terms import FAULT
 from turnout_lib.station.detect.trends import MIN_HISTORY
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.report.outputs import operations_table

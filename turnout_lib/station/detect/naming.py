@@ -1,66 +1,207 @@
-"""Suggest a name for each flagged throw, without labels: train on the catalogue's faults, grafted onto healthy curves."""
+"""Name each flagged throw: from the catalogue by what it shows, and from what the station has called such throws before."""
 
+import re
 from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import NORMAL, PHASES, UNKNOWN, Curves, concatenate
-from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
-from turnout_lib.simulate.catalogue import Fault
-from turnout_lib.simulate.graft import graft
-from turnout_lib.station.detect.checks import drive_of
+from turnout_lib.curves.container import PHASES
+from turnout_lib.simulate.catalogue import Fault, Sign, catalogue, read_catalogue
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.verdicts import EVIDENCE
+from turnout_lib.station.options import StationOptions
 
 Catalogue = Mapping[str, list[Fault]]
-HEALTHY, EACH = 300, 60
-#: A name needs this probability and at most this novelty. The throw is already flagged, so health starts at long odds.
-LIKELY, FAMILIAR, HEALTH_ODDS = 0.5, 1.25, 0.02
-_BY_CHANNEL = dict.fromkeys(PHASES, "ZYJ7") | {"power": "S700K", "current": "ZD6"}
+ADVICE = ["diagnosis_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh"]
+#: The built-in types by their motor.
+_DC_TYPES, _AC_TYPES = ("ZD6",), ("ZYJ7", "S700K")
+#: Labels that name a circumstance, or no finding at all. A curve can't show that it is a test, so none is ever a name.
+_NO_FAULT = re.compile(
+    r"(?i)(?<![a-z])test|试验|测试|实验|revers|回操|routine|explained|weather|maintenance|maintained|replace|更换|supply (dip|change)"
+)
+_NO_NAME = ("", terms.NORMAL, terms.UNKNOWN, terms.UNCHECKED, terms.WEAR, terms.FAULT, terms.WARNING, *terms.ROUTINES)
+#: A label is taken to correct a suggestion if at least this share of its examples had that suggestion.
+CORRECTS = 0.25
+#: What a throw must share with labelled ones to be given their label.
+LIKENESS = ["family", "stage", "symptoms", "ending", "suggested"]
+_ADVICE_FOR = {
+    terms.WEAR: Fault(
+        name=terms.WEAR, cause=("dry or dirty slide chairs", "滑床板缺油或脏污"), check=("slide chairs", "滑床板")
+    ),
+    terms.SUPPLY: Fault(
+        name=terms.SUPPLY, cause=("the station's supply", "车站电源波动"), check=("supply panel", "电源屏")
+    ),
+}
 
 
-def faults_for(catalogue: Catalogue, machine_type: str, channel: str) -> list[Fault]:
-    """The faults of this machine type, else of the usual type for this channel, else of the catalogue's only type."""
-    named = {name.upper(): faults for name, faults in catalogue.items()}
-    usual = named.get(_BY_CHANNEL.get(channel, ""), next(iter(named.values())) if len(named) == 1 else [])
-    stated = machine_type.upper()
-    if stated in _BY_CHANNEL.values() and stated != _BY_CHANNEL.get(channel):  # its sizes are for another quantity
-        return usual
-    return named.get(stated, usual)
+def is_fault_name(label: str) -> bool:
+    """Whether a label names something that a curve can show."""
+    return label not in _NO_NAME and not _NO_FAULT.search(label)
 
 
-def suggest(
-    operations: pd.DataFrame, curves: Curves, healthy: Curves, catalogue: Catalogue, seed: int = 0
-) -> pd.DataFrame:
-    """``operations`` with a diagnosis, confidence and ``advice`` (a ``Fault``) for unknown ones that fit the catalogue.
+def catalogue_of(options: StationOptions) -> Catalogue:
+    """The station's own catalogue, or the built-in one."""
+    return read_catalogue(options.catalogue) if options.catalogue else catalogue()
 
-    ``healthy`` has a ``population`` in its meta, so that faults are grafted onto like machines.
-    """
-    diagnosis, confidence = (
-        operations["diagnosis"].to_numpy(copy=True, dtype=object),
-        operations["confidence"].to_numpy(copy=True),
+
+@cache
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).upper()
+
+
+def possible_types(faults: Catalogue, stated: str, kind: str, has_step: bool) -> list[str]:
+    """The stated type (ZD6-D is a ZD6), or else every type that could have made this kind of record."""
+    if known := [name for name in faults if _plain(stated).startswith(_plain(name))]:
+        return [max(known, key=len)]
+    direct = kind == "current" and not has_step
+    alternating = kind.partition(" ")[0] in (*PHASES, "power", "current") and not direct
+    ruled_out = _AC_TYPES if direct else _DC_TYPES if alternating else ()
+    return [name for name in faults if _plain(name) not in ruled_out]
+
+
+def _fits(sign: Sign, throws: Mapping[str, np.ndarray]) -> np.ndarray:
+    fits = (
+        np.isin(throws["stage"], sign.stage)
+        & np.isin(throws["symptom"], sign.symptom)
+        & np.isin(throws["ending"], sign.ending)
     )
-    advice, rng = np.full(len(operations), None), np.random.default_rng(seed)
-    waiting = operations[operations["diagnosis"] == UNKNOWN]
-    for _, group in waiting.groupby(["population", "by_power", "machine_type"]):
-        first = group.iloc[0]
-        channels = ["power"] if first["by_power"] else drive_of(first["kind"], curves)
-        pool = healthy[rng.permutation(np.flatnonzero(healthy.meta["population"] == first["population"]))[:HEALTHY]]
-        faults = faults_for(catalogue, first["machine_type"], channels[0])
-        if not (len(pool) and faults and set(channels) <= set(pool.channels)):
+    if sign.evidence:
+        fits &= np.isin(throws["evidence"], sign.evidence)
+    if sign.also_long is not None:
+        fits &= throws["also_long"] == sign.also_long
+    for name, (low, high) in sign.ranges.items():
+        fits &= (throws[name] >= low) & (throws[name] <= high)
+    return fits
+
+
+def _closeness(fault: Fault, throws: Mapping[str, np.ndarray]) -> np.ndarray:
+    """0 where none of a fault's signs fits; else the more, the more conditions the best one has."""
+    return np.max(
+        [_fits(sign, throws) * (1 + sign.conditions) for sign in fault.signs] or [0 * throws["also_long"]], axis=0
+    )
+
+
+def _evidence(throws: pd.DataFrame) -> dict[str, np.ndarray]:
+    return {name: np.array(throws[name].tolist()) for name in EVIDENCE}
+
+
+def shows_sign(fault: Fault, throws: pd.DataFrame) -> np.ndarray:
+    """Whether each flagged throw shows one of a fault's signs."""
+    return _closeness(fault, _evidence(throws)) > 0
+
+
+def _for_each_type(entries: list[Fault]) -> Fault:
+    """One fault's entries for several types, as advice that holds for each."""
+
+    def either(pairs: list[tuple[str, str]]) -> tuple[str, str]:
+        distinct = [pair for pair in dict.fromkeys(pairs) if not any(pair[0] in other[0] != pair[0] for other in pairs)]
+        return ", or ".join(pair[0] for pair in distinct), "，或".join(pair[1] for pair in distinct)
+
+    advice = {"cause": either([fault.cause for fault in entries]), "check": either([fault.check for fault in entries])}
+    return entries[0].model_copy(update=advice)
+
+
+def _shared_faults(faults: Catalogue, types: list[str]) -> dict[str, list[Fault]]:
+    """Each fault that all these types have, with its entry for each."""
+    by_type = [{fault.name: fault for fault in faults[name]} for name in types]
+    return {
+        name: [own[name] for own in by_type] for name in (by_type or [{}])[0] if all(name in own for own in by_type)
+    }
+
+
+def name_faults(
+    operations: pd.DataFrame, lessons: pd.DataFrame | None, options: StationOptions
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """``operations`` with names and advice, and the lessons: each labelled throw's ``LIKENESS`` and ``label``."""
+    faults = catalogue_of(options)
+    waiting = operations[operations["diagnosis"] == terms.UNKNOWN]
+    waiting = waiting.assign(
+        family=families(waiting, faults, options),
+        symptoms=waiting["symptom"].mask(waiting["ending"] == terms.STALLED, terms.LONG),
+        suggested=terms.UNKNOWN,
+        confidence=np.nan,
+    )
+    for family, members in waiting.groupby("family"):
+        shared = _shared_faults(faults, str(family).split("|") if family else [])
+        if not shared:
             continue
-        pool = pool.select(channels)
-        pool = pool[pool.complete.all(axis=1)]
-        pool.meta["label"] = NORMAL
-        if not len(pool) or not len(grafted := graft(pool, faults, EACH, rng)):
-            continue
-        train, flagged = concatenate([pool, grafted]), curves[group.index.to_numpy()].select(channels)
-        model = CurveClassifier(
-            priors=dict.fromkeys(train.labels.tolist(), 1) | {NORMAL: HEALTH_ODDS}, random_state=seed
-        ).fit(train, train.labels)
-        chances = model.predict_proba(flagged)
-        names = model.classes_[chances.argmax(axis=1)]
-        fits = (chances.max(axis=1) >= LIKELY) & (names != NORMAL) & (model.novelty(flagged) <= FAMILIAR)
-        by_name, at = {fault.name: fault for fault in faults}, group.index[fits]
-        diagnosis[at], confidence[at] = names[fits], chances.max(axis=1)[fits]
-        advice[at] = [by_name[name] for name in names[fits]]
-    return operations.assign(diagnosis=diagnosis, confidence=confidence, advice=advice)
+        evidence = _evidence(members)
+        closeness = np.array(
+            [np.min([_closeness(fault, evidence) for fault in entries], axis=0) for entries in shared.values()]
+        )
+        best = closeness.max(axis=0)
+        waiting.loc[members.index, "suggested"] = np.where(
+            best > 0, np.array(list(shared))[closeness.argmax(axis=0)], terms.UNKNOWN
+        )
+        waiting.loc[members.index, "confidence"] = np.where(best > 0, 1 / (closeness == best).sum(axis=0), np.nan)
+
+    labelled = waiting.loc[
+        waiting["label"].map(is_fault_name).astype(bool), ["operation_id", "turnout", "time", *LIKENESS, "label"]
+    ]
+    lessons = pd.concat([lessons, labelled]).drop_duplicates(["operation_id", "turnout", "time"], keep="last")
+    taught = waiting[LIKENESS].join(candidates(lessons).drop_duplicates(LIKENESS).set_index(LIKENESS), on=LIKENESS)
+    own_label = waiting["label"].where(waiting.index.isin(labelled.index))
+    by_labels = own_label.notna() | taught["label"].notna()
+    named = {
+        "diagnosis": own_label.fillna(taught["label"]).fillna(waiting["suggested"]),
+        "confidence": taught["share"].astype(float).fillna(waiting["confidence"]).mask(own_label.notna(), 1.0),
+        "basis": pd.Series(
+            np.select([by_labels, waiting["suggested"] != terms.UNKNOWN], [terms.LABELS, terms.SUGGESTION], ""),
+            waiting.index,
+        ),
+        "suggested": waiting["suggested"],
+    }
+    operations = operations.assign(
+        diagnosis=named["diagnosis"].reindex(operations.index).fillna(operations["diagnosis"]).astype(str),
+        confidence=named["confidence"],
+        basis=named["basis"].reindex(operations.index, fill_value="").astype(str),
+        suggested=named["suggested"].reindex(operations.index, fill_value="").astype(str),
+    )
+    return with_advice(operations, options), lessons
+
+
+def candidates(lessons: pd.DataFrame) -> pd.DataFrame:
+    """The labels that each ``LIKENESS`` has had, commonest first, with their ``share``. A stray one is left out."""
+    counts = lessons.groupby([*LIKENESS, "label"]).size().rename("count").reset_index()
+    of_label = counts["count"] / counts.groupby("label")["count"].transform("sum")
+    counts["share"] = counts["count"] / counts.groupby(LIKENESS)["count"].transform("sum")
+    confirms = counts["label"] == counts["suggested"]
+    counts = counts[(of_label >= CORRECTS) | confirms | (counts["suggested"] == terms.UNKNOWN)]
+    return counts.assign(confirms=confirms).sort_values(["count", "confirms"], ascending=False)[
+        [*LIKENESS, "label", "share"]
+    ]
+
+
+def families(operations: pd.DataFrame, faults: Catalogue, options: StationOptions) -> pd.Series:
+    """Each throw's possible types, joined by ``|``."""
+
+    @cache
+    def family(stated: str, kind: str, has_step: bool) -> str:
+        return "|".join(possible_types(faults, stated or options.machine_type, kind, has_step))
+
+    facts = zip(*(operations[name].tolist() for name in ("machine_type", "kind", "step_checked")), strict=True)
+    return pd.Series([family(*fact) for fact in facts], operations.index, dtype=str)
+
+
+def with_advice(operations: pd.DataFrame, options: StationOptions) -> pd.DataFrame:
+    """``operations`` with the ``ADVICE`` for each diagnosis, from the types that its machine could be."""
+    faults = catalogue_of(options)
+
+    @cache
+    def advice(name: str, family: str) -> tuple[str, ...]:
+        entries = _shared_faults(faults, family.split("|") if family else []).get(name)
+        fault = _for_each_type(entries) if entries else _ADVICE_FOR.get(name, Fault(name=name))
+        return (fault.zh or terms.CHINESE.get(name, name), *fault.cause, *fault.check)
+
+    rows = np.flatnonzero(operations["diagnosis"] != terms.NORMAL)
+    departed = operations.iloc[rows]
+    columns: Any = np.full((len(operations), len(ADVICE)), "", dtype=object)
+    columns[:, 0] = terms.CHINESE[terms.NORMAL]
+    if len(rows):
+        columns[rows] = list(map(advice, departed["diagnosis"], families(departed, faults, options)))
+    return operations.assign(
+        **{name: pd.array(column, dtype=str) for name, column in zip(ADVICE, columns.T, strict=True)}
+    )

@@ -1,79 +1,103 @@
-"""Like machines: groups that are clearly apart in level, timing or the indication step."""
+"""Like machines: groups that are clearly apart in their recorder, their level or their timing."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.detect.checks import CHECKS, COLUMN, NAMES
+from turnout_lib.curves.container import PHASES
+from turnout_lib.station.detect.columns import BETWEEN, FLOOR, NAMES, STEP, STEP_TIME, UNLIKE, load_scale, of_kind
+from turnout_lib.station.detect.spread import MEDIAN_DISTANCE, robust_spread
 
-FLOORS = np.array([check.floor for check in CHECKS])
-STEP = np.array(["step" in check.kind for check in CHECKS])
-#: Humps differ between machines with longer tails than levels and times do.
-_TAILS = np.array([1.3 if check.kind in ("shape", "spike", "dip") else 1.0 for check in CHECKS])
-#: A group smaller than this, in machines and as a share, is taken for faults and not for a population.
-FEWEST, SMALLEST_SHARE = 5, 0.12
+#: Fewer throws of a kind than this say nothing about what is healthy.
+FEWEST_THROWS = 8
+#: A group is a population, and not a set of faulty machines, if it has so many machines and this share of the series ...
+FEWEST_MACHINES, SMALLEST_SHARE = 5, 0.12
+#: ... or, however few its machines, this share.
+LARGE_SHARE = 0.4
 #: What may part two populations, and by how much at least.
-_GAPS = {"drive step time": 0.3, "drive level": 0.25, "drive run": 0.2, "drive delay": 0.2}
+_GAPS = {"step time": 0.3, "drive level": 0.25, "run": 0.2}
+#: No fault moves the idle time before a throw. A machine that differs by this much in it has another recorder.
+_OTHER_RECORDER_S = 0.2
+#: The assumed spread between machines counts for as much as this many machines.
+PRIOR_MACHINES = 3
+#: Humps differ between machines with longer tails than levels and times do.
+_TAILS = np.where(np.isin(np.arange(len(NAMES)), of_kind("profile", "spike", "dip")), 1.3, 1.0)
+#: In choosing a throw's population, no measure counts as further off than this many standard deviations.
+_FURTHEST = 4
 
 
-def spread(departures: np.ndarray, floors: np.ndarray | float = FLOORS) -> np.ndarray:
-    """Each column's standard deviation, judged by its middle and by its flanks, and blind to its outliers."""
-    sizes = np.abs(departures)
-    middle = median(sizes) / 0.674
-    return np.fmax(middle, quantile(np.where(sizes > 6 * np.hypot(middle, floors), np.nan, sizes), 0.9) / 1.645)
-
-
-def quantile(values: np.ndarray, share: float) -> np.ndarray:
-    """A quantile of each column that passes over NaN, much faster than NumPy's on many small tables."""
-    ordered, at = np.sort(values, axis=0), share * np.maximum(np.isfinite(values).sum(axis=0, keepdims=True) - 1, 0)
-    low, high = (np.take_along_axis(ordered, edge(at).astype(int), axis=0) for edge in (np.floor, np.ceil))
-    return (low + (at % 1) * (high - low))[0]
-
-
-def median(values: np.ndarray) -> np.ndarray:
-    """The median of each column, passing over NaN."""
-    return quantile(values, 0.5)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Population:
-    """The typical throw of like machines, how much their throws differ, and how many machines they are."""
+    """The typical throw of like machines, how much their throws differ, and the least difference that is ``unlike`` them."""
 
+    name: str
     centre: np.ndarray
     spread: np.ndarray
+    unlike: np.ndarray
     machines: int
+    start_s: float
+    interval_s: float
 
     @classmethod
-    def of(cls, throws: pd.DataFrame, machines: int) -> "Population":
-        """Describe these throws. Few throws give a wide spread."""
-        centre = throws[NAMES].median().to_numpy()
+    def of(cls, throws: pd.DataFrame) -> "Population":
+        """Describe these throws. Few machines give a wide spread."""
+        centre = throws[NAMES].median()
+        if centre["step time"] == 0:
+            centre.iloc[np.setdiff1d(STEP, STEP_TIME)] = np.nan
+        machines = throws["machine"].nunique()
+        first = throws.iloc[0]
+        scale = load_scale(np.array([is_alternating(first["kind"])]))[0]
+        seen = np.nan_to_num(robust_spread(throws[NAMES] - centre)) * _TAILS
+        variance = (machines * seen**2 + PRIOR_MACHINES * (BETWEEN * scale) ** 2) / (machines + PRIOR_MACHINES)
         return cls(
-            centre,
-            np.hypot(spread(throws[NAMES].to_numpy() - centre), FLOORS) * _TAILS * (1 + 4 / len(throws)),
-            machines,
+            name=f"like {first['series_key']}",
+            centre=centre.to_numpy(dtype=np.float32),
+            spread=np.sqrt(variance).astype(np.float32),
+            unlike=UNLIKE * scale,
+            machines=machines,
+            start_s=throws["start_s"].median(),
+            interval_s=throws["interval_s"].median(),
         )
 
-    def misfit(self, values: np.ndarray) -> np.ndarray:
-        """How badly each throw fits. No one check, and no one fault, can outvote the rest."""
-        z = np.minimum(((values - self.centre) / self.spread) ** 2, 16) + 2 * np.log(self.spread)
-        return np.nansum(z[:, ~STEP], axis=1) + z[:, COLUMN["drive step time"]]
+    def misfit(self, throws: pd.DataFrame) -> np.ndarray:
+        """How badly each throw fits. No one measure, and no one fault, can outvote the rest."""
+        spread = np.hypot(self.spread, FLOOR)
+        terms = np.minimum(((throws[NAMES].to_numpy() - self.centre) / spread) ** 2, _FURTHEST**2) + 2 * np.log(spread)
+        recorder = np.minimum(np.abs(throws["start_s"].to_numpy() - self.start_s) / _OTHER_RECORDER_S, 1)
+        return np.nansum(np.delete(terms, STEP, axis=1), axis=1) + terms[:, STEP_TIME] + (_FURTHEST * recorder) ** 2
 
 
-def find_populations(throws: pd.DataFrame, machine: pd.Series) -> list[Population]:
-    """The populations among throws of one kind of record."""
-    typical = throws[list(_GAPS)].groupby(machine).median()
-    return [Population.of(throws[machine.isin(members)], len(members)) for members in _split(typical)]
+def is_alternating(kind: str) -> bool:
+    """Whether the drive of this kind of record is AC current."""
+    return kind.partition(" ")[0] in PHASES
+
+
+def find_populations(throws: pd.DataFrame) -> list[Population]:
+    """The populations among throws of one kind of record, each of which has its ``machine`` and ``series``."""
+    typical = throws.groupby("series")[[*_GAPS, "start_s", "machine"]].median()
+    return [Population.of(throws[throws["series"].isin(members)]) for members in _split(typical)]
 
 
 def _split(typical: pd.DataFrame) -> list[pd.Index]:
-    fewest = max(FEWEST, int(np.ceil(SMALLEST_SHARE * len(typical))))
     for name, least in _GAPS.items():
-        values = typical[name].sort_values()
-        gaps = np.diff(values)[fewest - 1 : len(values) - fewest]
-        if len(values) >= 2 * fewest:
-            low, high = values.iloc[: fewest + gaps.argmax()], values.iloc[fewest + gaps.argmax() :]
-            scatter = max(float(spread((side - side.median()).to_numpy(), least)) for side in (low, high))
-            if high.median() - low.median() > max(least, 5 * scatter) and gaps.max() > 2 * scatter:
-                return _split(typical.loc[low.index]) + _split(typical.loc[high.index])
+        ordered = typical.sort_values(name)
+        values = ordered[name].to_numpy()
+        gaps = np.diff(values)
+        for cut in np.argsort(-gaps)[:3] + 1:
+            low, high = ordered.iloc[:cut], ordered.iloc[cut:]
+            scatter = (
+                max(np.median(np.abs(side - np.median(side))) for side in np.split(values, [cut])) / MEDIAN_DISTANCE
+            )
+            apart = np.median(values[cut:]) - np.median(values[:cut]) > max(least, 5 * scatter)
+            if apart and gaps[cut - 1] > max(2 * scatter, least / 2) and _both_are_populations(low, high):
+                return _split(low) + _split(high)
     return [typical.index]
+
+
+def _both_are_populations(one: pd.DataFrame, other: pd.DataFrame) -> bool:
+    smaller = min(one, other, key=len)
+    share = len(smaller) / (len(one) + len(other))
+    if abs(one["start_s"].median() - other["start_s"].median()) > _OTHER_RECORDER_S:
+        return True
+    return share >= LARGE_SHARE or (share >= SMALLEST_SHARE and smaller["machine"].nunique() >= FEWEST_MACHINES)

@@ -1,96 +1,112 @@
-"""Departures in physical units, in English and Chinese."""
+"""Verdicts in words and physical units, in English and Chinese."""
 
-from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from turnout_lib.curves.container import UNITS
-from turnout_lib.station.detect.checks import CHECKS, COLUMN, LEVEL_OF, SHAPE, Check
+from turnout_lib.notes import Note, Wording
+from turnout_lib.station.detect import terms
 
+#: A reason tells at most this many departures, and none under this share of the leading one's size.
+MOST_TOLD, WORTH_TELLING = 3, 0.3
+
+#: The sentence for each kind of departure. ``what`` is current or power, and ``at`` a moment in seconds.
 _SENTENCES = {
-    "run": ("throw took {0:.1f} s, usually {1:.1f} s", "动作用时 {0:.1f} s，通常为 {1:.1f} s"),
-    "delay": ("motor started after {0:.2f} s, usually {1:.2f} s", "电机在 {0:.2f} s 后启动，通常为 {1:.2f} s"),
-    "rest": ("record ran on for {0:.1f} s, usually {1:.1f} s", "动作结束后记录持续 {0:.1f} s，通常为 {1:.1f} s"),
-    "step time": ("indication step lasted {0:.2f} s, usually {1:.2f} s", "小台阶持续 {0:.2f} s，通常为 {1:.2f} s"),
-    "no step": ("no indication step, usually {1:.2f} s long", "没有小台阶，通常持续 {1:.2f} s"),
-    "step phases": ("indication step on {0:.0f} phases, usually {1:.0f}", "小台阶出现在 {0:.0f} 相，通常为 {1:.0f} 相"),
-    "imbalance": ("phases differ by {0:.0%}, usually {1:.0%}", "三相相差 {0:.0%}，通常为 {1:.0%}"),
-    "level": ("running {what} {0}, usually {1}", "动作{what} {0}，通常为 {1}"),
-    "peak": ("peak {what} {0}, usually {1}", "{what}峰值 {0}，通常为 {1}"),
-    "step": ("indication step {0}, usually {1}", "小台阶 {0}，通常为 {1}"),
-    "ripple": ("{what} ripple {0}, usually {1}", "{what}纹波 {0}，通常为 {1}"),
-    "waves": ("{what} swings by {0}, usually {1}", "{what}波动 {0}，通常为 {1}"),
-    "dip": ("{what} dips by {0}, usually {1}", "{what}瞬间下跌 {0}，通常为 {1}"),
-    "spike": ("{what} spikes by {0}, usually {1}", "{what}瞬间上冲 {0}，通常为 {1}"),
-    "shape": ("{what} {0} at {at:.1f} s, usually {1}", "{at:.1f} s 处{what}为 {0}，通常为 {1}"),
+    "dead": Wording("the motor never ran", "电机未转动"),
+    "lost phase": Wording("one phase carries nothing", "有一相没有电流"),
+    "cut": Wording("the motor stopped after {value}", "电机转动 {value} 后停止"),
+    "run": Wording("throw took {value}", "动作用时 {value}"),
+    "held": Wording("{what} held at {value} from {at:.1f} s", "自 {at:.1f} s 起{what}保持在 {value}"),
+    "lead-in": Wording("the motor started after {value}", "电机在 {value} 后启动"),
+    "imbalance": Wording("phases differ by {value}", "三相相差 {value}"),
+    "level": Wording("running {what} {value}", "动作{what} {value}"),
+    "peak": Wording("peak {what} {value}", "{what}峰值 {value}"),
+    "hump": Wording("{what} {value} at {at:.1f} s", "{at:.1f} s 处{what}为 {value}"),
+    "ripple": Wording("{what} ripple {value}", "{what}纹波 {value}"),
+    "waves": Wording("{what} swings by {value}", "{what}波动 {value}"),
+    "dip": Wording("{what} dips by {value}", "{what}瞬间下跌 {value}"),
+    "spike": Wording("{what} spikes by {value}", "{what}瞬间上冲 {value}"),
+    "step": Wording("indication step {value}", "小台阶 {value}"),
+    "step time": Wording("indication step lasted {value}", "小台阶持续 {value}"),
+    "step phases": Wording("indication step on {value} phases", "小台阶出现在 {value} 相"),
+    "step dip": Wording("indication step drops by {value}", "小台阶中途下跌 {value}"),
 }
-_QUANTITIES = {"A": ("current", "电流"), "W": ("power", "功率"), "V": ("voltage", "电压"), "": ("level", "数值")}
-PHRASES = {
-    "dead": ("the motor drew nothing", "电机没有电流"),
-    "gaps": ("not checked: channel {} is missing or has gaps", "未检查：{} 通道缺失或有断点"),
-    "few": (
-        "not checked: too few throws of this kind to compare with; give --history",
-        "未检查：同类曲线太少，无法比较；请提供 --history",
-    ),
-    "odd": ("unlike the other machines: ", "与同类转辙机不同："),
-    "wear": ("risen {:.0%} over its baseline: ", "比基准上升 {:.0%}："),
-    "model": (
-        "the trained model sees this fault; no single measure stands out",
-        "已训练的模型判为此故障；各单项指标无明显异常",
-    ),
-    "strange": ("unlike any curve that the model was trained on", "与模型训练过的曲线都不相似"),
-    "unchecked step": (
-        "the indication step couldn't be checked: the reference has none",
-        "无法检查小台阶：参考曲线中没有小台阶",
-    ),
+_BESIDE_USUAL = Wording("{sentence}, usually {usual}", "{sentence}，通常为 {usual}")
+#: Sentences that say for themselves what the value is compared with.
+_WHOLE_SENTENCES = {
+    "no step": Wording("no indication step, usually {usual} long", "没有小台阶，通常持续 {usual}"),
+    "position": Wording("ended in X, with no position reported, where this turnout usually reports one", "动作后无位置表示（X），而该道岔通常有表示"),
+    "over_time": Wording("throw took {value}, over the limit of {usual}", "动作用时 {value}，超过限值 {usual}"),
+    "over_current": Wording("running current {value}, over the limit of {usual}", "动作电流 {value}，超过限值 {usual}"),
+    "over_power": Wording("running power {value}, over the limit of {usual}", "动作功率 {value}，超过限值 {usual}"),
+    "friction": Wording("friction current {value}, beyond the limit of {usual}", "摩擦电流 {value}，超出限值 {usual}"),
+    "worn time": Wording("risen {size:.0%} over its baseline: throw took {value}, usually {usual}", "比基准上升 {size:.0%}：动作用时 {value}，通常为 {usual}"),
+    "worn level": Wording("risen {size:.0%} over its baseline: running {what} {value}, usually {usual}", "比基准上升 {size:.0%}：动作{what} {value}，通常为 {usual}"),
+}  # fmt: skip
+#: How the values of some sentences are written. The others are amperes or watts.
+_FORMATS = {
+    **dict.fromkeys(("cut", "run", "over_time", "worn time"), "{:.1f} s"),
+    **dict.fromkeys(("lead-in", "step time", "no step"), "{:.2f} s"),
+    **dict.fromkeys(("imbalance", "step dip"), "{:.0%}"),
+    "step phases": "{:.0f}",
 }
-Pair = tuple[str, str]
+_QUANTITIES = {"A": Note("current", "电流"), "W": Note("power", "功率")}
+_ANY_QUANTITY = Note("level", "数值")
+
+UNLIKE = Wording("unlike the other machines: {reason}", "与同类转辙机不同：{reason}")
+UNFAMILIAR = Note("its shape is unlike its reference", "曲线形状与参考曲线不同")
+GAPS = Wording("not checked: channel {channels} is missing or has gaps", "未检查：{channels} 通道缺失或有断点")
+TOO_FEW = Note(
+    "not checked: too few throws of this kind to compare with; give --history",
+    "未检查：同类曲线太少，无法比较；请提供 --history",
+)
+#: What explains a throw: its diagnosis, and the words before its departures.
+CAUSES = {
+    "test": (terms.TEST, Wording("stopped during a logged test: {reason}", "在登记的试验时段内受阻：{reason}")),
+    "reversed": (terms.REVERSED, Wording("reversed part-way by the operator: {reason}", "转换途中被回操：{reason}")),
+    "from midway": (terms.REVERSED, Wording("thrown back from part-way: {reason}", "从中途位置回操：{reason}")),
+    "replacement day": (terms.MAINTAINED, Wording("the machine was replaced that day: {reason}", "当天更换了转辙机：{reason}")),
+    "eased": (terms.MAINTAINED, Wording("easier than before, as after greasing: {reason}", "比此前轻快，类似涂油之后：{reason}")),
+    "confirmed": (terms.CONFIRMED, Wording("a person found nothing wrong: {reason}", "经人工确认无异常：{reason}")),
+    "supply": (terms.SUPPLY, Wording("the station's machines all did this, as when the supply changes: {reason}", "全站转辙机同时出现，符合电源波动：{reason}")),
+    "weather": (terms.WEATHER, Wording("the station's machines all did this, as in cold weather: {reason}", "全站转辙机同时出现，符合天气变冷：{reason}")),
+    "cold": (terms.WEATHER, Wording("the temperature accounts for this: {reason}", "可由气温解释：{reason}")),
+}  # fmt: skip
 
 
-def sentence(column: int, values: np.ndarray, usual: np.ndarray, throw: Mapping[str, Any]) -> Pair:
-    """One check's value beside its usual one."""
-    check = CHECKS[column]
-    unit = UNITS.get("power" if check.signal == "power" else throw["kind"].split()[0], "")
-    kind = "no step" if "step" in check.kind and not values[COLUMN["drive step time"]] else check.kind
-    column = COLUMN["drive step time"] if kind == "no step" else column
-    pair = [
-        _physical(CHECKS[column], side[column], np.exp(side[COLUMN[f"{check.signal} level"]]), unit)
-        for side in (values, usual)
+def worth_telling(departures: pd.DataFrame) -> pd.DataFrame:
+    """The departures that the reasons tell: the leading one, and the next largest that say something else."""
+    by_throw = departures.groupby("row")
+    leading = by_throw["size"].transform("first").clip(upper=1)
+    always = departures["wording"].isin(
+        ["held", "run", "cut", "position", "friction", "over_time", "over_current", "over_power"]
+    )
+    told = departures[(departures["size"] >= WORTH_TELLING * leading) | always | (by_throw.cumcount() == 0)]
+    told = told[
+        ~told["wording"].isin(["ripple", "waves", "hump", "peak"]) | ~told["companion"] | ~told["row"].duplicated()
     ]
-    at = throw["start_s"] + np.mean(check.span) * np.exp(values[COLUMN["drive run"]])
-    english, chinese = (
-        text.format(*pair, what=what, at=at) for text, what in zip(_SENTENCES[kind], _QUANTITIES[unit], strict=True)
-    )
-    return english, chinese
+    return told.drop_duplicates(["row", "wording"]).groupby("row").head(MOST_TOLD)
 
 
-def _physical(check: Check, value: float, level: float, unit: str) -> float | str:
-    if check.kind in ("level", "peak"):
-        amount = np.exp(value)
-    elif check.kind in ("ripple", "waves"):  # a mean second difference is about twice the standard deviation
-        amount = level * np.exp(value) / 2
-    elif check.kind in ("step", "dip", "spike", "shape"):
-        amount = level * value
-    else:
-        return float(np.exp(value)) if check.kind == "run" else value
-    return f"{amount:.{0 if amount >= 50 or unit == 'W' else 2 if amount >= 0.095 else 3}f} {unit}".strip()
+def tell(told: pd.DataFrame) -> dict[int, Note]:
+    """The reason for each ``row`` of these departures."""
+    sentences: dict[int, list[Note]] = {}
+    for departure in told.itertuples():
+        sentences.setdefault(departure.row, []).append(_sentence(departure))
+    return {row: Note("; ".join(parts), "；".join(part.zh for part in parts)) for row, parts in sentences.items()}
 
 
-def leading(z: np.ndarray, values: np.ndarray, usual: np.ndarray, sigmas: float, most: int = 3) -> list[int]:
-    """The checks worth telling, gravest first: one of each sort, and the plain ones before the details that they explain."""
-    sizes, moved = np.nan_to_num(np.abs(z)), values - usual
-    # Shape is relative to the level, so a part that stayed as it was looks changed when the rest has moved.
-    apparent = SHAPE & (np.abs(moved + moved[LEVEL_OF]) < 0.5 * np.abs(moved))
-    if abs(moved[COLUMN["drive run"]]) > np.log(
-        1.5
-    ):  # and the parts of a stalled or broken throw aren't the usual parts
-        apparent = np.array([check.kind in ("shape", "ripple", "waves", "dip", "spike") for check in CHECKS])
-    told = (sizes > sigmas) & ~apparent
-    plain = {"run": 30, "imbalance": 10, "level": 5, "dip": 3}
-    ranked = sorted(
-        np.flatnonzero(told if told.any() else sizes > sigmas).tolist(),
-        key=lambda j: -sizes[j] * plain.get(CHECKS[j].kind, 1),
-    )
-    sorts = ["step" if "step" in CHECKS[j].kind else CHECKS[j].kind for j in ranked]
-    return [j for n, j in enumerate(ranked) if sorts[n] not in sorts[:n]][:most]
+def _sentence(departure: Any) -> Note:
+    value, usual = (_amount(amount, departure.wording, departure.unit) for amount in (departure.value, departure.usual))
+    facts = {"what": _QUANTITIES.get(departure.unit, _ANY_QUANTITY), "value": value, "at": departure.at_s}
+    if departure.wording in _WHOLE_SENTENCES:
+        return _WHOLE_SENTENCES[departure.wording](usual=usual, size=departure.size, **facts)
+    sentence = _SENTENCES[departure.wording](**facts)
+    return sentence if pd.isna(departure.usual) else _BESIDE_USUAL(sentence=sentence, usual=usual)
+
+
+def _amount(amount: float, wording: str, unit: str) -> str:
+    if wording in _FORMATS:
+        return _FORMATS[wording].format(amount)
+    decimals = 0 if amount >= 50 or unit == "W" else 2 if amount >= 0.095 else 3
+    return f"{amount:.{decimals}f} {unit}".strip()

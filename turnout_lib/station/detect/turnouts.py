@@ -5,134 +5,104 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import NORMAL
-from turnout_lib.station.detect.findings import FAULT, STATUSES, WARNING, rises
-from turnout_lib.station.detect.reference import Comparison
-from turnout_lib.station.detect.trends import MIN_HISTORY, Forecast
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.columns import EFFORTS
+from turnout_lib.station.detect.wear import LATEST, History, assess
 from turnout_lib.station.options import StationOptions
 
-MEASURES = ("running level", "running power", "throw time")
-LATEST, MOST_POINTS = 10, 240
-#: So many flagged throws in a row, up to the latest, are a step and not an incident.
-PERSISTENT = 5
+#: What a turnout's row takes from the throw that ranks it.
+_OF_RANKING_THROW = [
+    "diagnosis", "diagnosis_zh", "stage", "symptom", "reason", "reason_zh", "check_first", "check_first_zh", "operation_id",
+]  # fmt: skip
 COLUMNS = [
-    "rank",
-    "turnout",
-    "status",
-    "operations",
-    "warnings",
-    "faults",
-    "last_time",
-    "last_status",
-    "diagnosis",
-    "step_since",
-    "new_baselines",
-    "measure",
-    "wear",
-    "forecast",
-    "forecast_low",
-    "forecast_high",
-    "operations_left",
-    "operations_left_low",
-    "operations_left_high",
-    "days_left",
-    "throws_needed",
-]
+    "rank", "turnout", "status", "operations", "warnings", "faults", "last_time", "last_status", "diagnosis", "step_since",
+    "new_baselines", "measure", "wear", "forecast", "forecast_low", "forecast_high", "operations_left", "operations_left_low",
+    "operations_left_high", "days_left", "throws_needed", "turnout_group", "explained", *_OF_RANKING_THROW[1:],
+    "no_forecast", "no_forecast_zh",
+]  # fmt: skip
+_GRAVITY = {terms.NORMAL: 0, terms.EXPLAINED: 0, terms.WARNING: 1, terms.FAULT: 2}
 
 
 def maintenance_list(
-    operations: pd.DataFrame, throws: pd.DataFrame, found: Comparison, options: StationOptions
+    operations: pd.DataFrame, options: StationOptions, earlier: pd.DataFrame | None = None
 ) -> tuple[pd.DataFrame, dict[str, dict[str, Any]]]:
-    """The list, and each turnout's trend as points to draw. Trends take in the history as well as the file."""
-    shares, sudden = rises(throws, found), (np.abs(found.z) > options.sigmas).any(axis=1) & ~found.odd
-    table, places = _tally(operations), throws.groupby("turnout").indices
-    directions, rows, trends = throws["direction"].to_numpy(), [], {}
-    for name in table["turnout"]:
-        at = places[name]
-        row, trends[str(name)] = _trend(
-            throws["time"].iloc[at], shares[at], sudden[at], found.epoch[at], directions[at], options
-        )
-        rows.append(row | {"new_baselines": int(found.epoch[at].max())})
-    table = table.join(pd.DataFrame(rows)).reindex(columns=[*COLUMNS, "lately", "score"])
-    order = table.assign(
-        last=table["last_status"].map(STATUSES.index), ever=table["status"].map(STATUSES.index)
-    ).sort_values(
-        ["last", "lately", "ever", "operations_left", "wear", "score"],
-        ascending=[False, False, False, True, False, False],
-    )
-    return order.assign(rank=np.arange(1, len(order) + 1))[COLUMNS].reset_index(drop=True), trends
+    """The list, and each turnout's trend as points to draw. ``earlier`` operations lengthen the trends, and aren't counted.
+
+    Turnouts rank by the gravest of their latest throws, then by their last, by how many of the latest are flagged, by their
+    gravest ever, and by the operations that they have left.
+    """
+    table = _tally(operations)
+    followed = operations if earlier is None or earlier.empty else pd.concat([earlier, operations], ignore_index=True)
+    histories = _histories(followed)
+    rows, trends = [], {}
+    for name in table["turnout"].tolist():
+        row, trends[name] = assess(histories[name], options)
+        note = row.pop("no_forecast")
+        new_baselines = histories[name].baseline_number[-1]
+        rows.append(row | {"new_baselines": new_baselines, "no_forecast": str(note), "no_forecast_zh": note.zh})
+    table = table.join(pd.DataFrame(rows))
+    table = table.reindex(columns=table.columns.union(COLUMNS))
+    worst_first = {
+        "lately": False,
+        "last": False,
+        "flagged_lately": False,
+        "ever": False,
+        "operations_left": True,
+        "wear": False,
+    }
+    table = table.sort_values([*worst_first, "score"], ascending=[*worst_first.values(), False], ignore_index=True)
+    return table.assign(rank=table.index + 1)[COLUMNS], trends
 
 
 def _tally(operations: pd.DataFrame) -> pd.DataFrame:
-    """Each turnout's counts, its gravest and latest status, and the commonest of its latest diagnoses."""
-    ordered = operations.sort_values("time", kind="stable").assign(
-        gravity=lambda table: table["status"].map(STATUSES.index),
-        warned=lambda table: table["status"] == WARNING,
-        failed=lambda table: table["status"] == FAULT,
+    """Each turnout's counts, its gravest and latest status, and the throw that ranks it."""
+    table = operations[["turnout", "turnout_group", "time", "status", "score", "sudden", "size"]].reset_index(drop=True)
+    table = table.sort_values("time", kind="stable")
+    gravity = table["status"].map(_GRAVITY)
+    is_latest = table.groupby("turnout").cumcount(ascending=False) < LATEST
+    table = table.assign(
+        gravity=gravity,
+        lately=gravity * is_latest,
+        flagged_lately=(gravity > 0) & is_latest,
+        **{status: table["status"] == status for status in terms.STATUSES},
     )
-    own = ordered.groupby("turnout")
-    named = (
-        ordered[ordered["status"] != NORMAL].groupby("turnout").tail(LATEST).groupby(["turnout", "diagnosis"]).size()
+    counts = table.groupby("turnout").agg(
+        turnout_group=("turnout_group", "first"),
+        operations=("status", "size"),
+        explained=(terms.EXPLAINED, "sum"),
+        warnings=(terms.WARNING, "sum"),
+        faults=(terms.FAULT, "sum"),
+        last_time=("time", "max"),
+        last_status=("status", "last"),
+        last=("gravity", "last"),
+        lately=("lately", "max"),
+        flagged_lately=("flagged_lately", "sum"),
+        ever=("gravity", "max"),
+        score=("score", "max"),
     )
-    commonest = named.sort_values(ascending=False, kind="stable").reset_index("diagnosis").groupby("turnout").first()
+    counts["status"] = np.array([terms.NORMAL, *terms.FLAGGED])[counts["ever"]]
+
+    # Of equally grave throws, a sudden departure tells more than wear; of the latest, the largest; of older ones, the last.
+    flagged = table[gravity > 0].assign(size=table["size"].where(is_latest, 0).fillna(0).round(1))
+    ranking = flagged.sort_values(["lately", "gravity", "sudden", "size"], kind="stable").groupby("turnout").tail(1)
+    named = operations.iloc[ranking.index].set_index("turnout")[_OF_RANKING_THROW].reindex(counts.index)
+    named = named.fillna({"diagnosis": terms.NORMAL, "diagnosis_zh": terms.CHINESE[terms.NORMAL]}).fillna("")
+    return counts.join(named).reset_index()
+
+
+def _histories(operations: pd.DataFrame) -> dict[str, History]:
     columns = {
-        "status": own["gravity"].max().map(STATUSES.__getitem__),
-        "operations": own.size(),
-        "warnings": own["warned"].sum(),
-        "faults": own["failed"].sum(),
-        "last_time": own["time"].last(skipna=False),
-        "last_status": own["status"].last(),
-        "diagnosis": commonest["diagnosis"].reindex(own.size().index, fill_value=NORMAL),
-        "lately": own.tail(LATEST).groupby("turnout")["gravity"].max(),
-        "score": own["score"].max(),
+        "time": operations["time"].to_numpy(dtype="datetime64[ns]"),
+        "operation_id": operations["operation_id"].to_numpy(),
+        "rises": operations[list(EFFORTS)].to_numpy(dtype=float),
+        "sudden": operations["sudden"].to_numpy(dtype=bool),
+        "alarmed": operations["status"].isin(terms.FLAGGED).to_numpy(),
+        "completed": (operations["ending"] == terms.COMPLETED).to_numpy(),
+        "reference": pd.factorize(operations["reference_id"])[0],
+        "baseline_number": operations["baseline_number"].to_numpy(),
     }
-    return pd.DataFrame(columns).reset_index()
-
-
-def _trend(
-    times: pd.Series,
-    shares: np.ndarray,
-    sudden: np.ndarray,
-    epoch: np.ndarray,
-    directions: np.ndarray,
-    options: StationOptions,
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    if np.isnan(shares).all():
-        return {"throws_needed": max(MIN_HISTORY - len(shares), 1)}, {}
-    row: dict[str, Any] = {}
-    stuck = max((_trailing(sudden, directions == way) for way in set(directions)), key=len)
-    if len(stuck) >= PERSISTENT:  # a step that stays is the turnout's new state, and the trend must show it
-        row["step_since"], sudden = times.iloc[stuck[0]], sudden & (np.arange(len(sudden)) < stuck[0])
-    counted = pd.DataFrame(np.where(sudden[:, None], np.nan, shares))
-    renewed = np.flatnonzero(np.diff(np.maximum.accumulate(epoch))) + 1
-    since = counted.iloc[renewed[-1] if len(renewed) else 0 :]
-    lately = since.dropna(how="all").tail(LATEST).median().fillna(-np.inf)
-    worst = int(lately.idxmax())
-    series = since[worst].to_numpy()
-    if np.isfinite(lately[worst]):
-        row |= {"measure": MEASURES[worst], "wear": lately[worst]}
-    shown = np.unique(np.linspace(0, len(shares) - 1, MOST_POINTS).astype(int))
-    points = {"x": shown, "y": shares[shown, worst], "renewed": renewed}
-    if (forecast := Forecast.of(series)) is None:
-        return row | {"throws_needed": MIN_HISTORY - int(np.isfinite(series).sum())}, points
-    if forecast.level - lately[worst] > max(
-        2.5 * forecast.scatter, 0.03
-    ):  # it has just got better: the old line is void
-        return row | {"throws_needed": MIN_HISTORY}, points
-    left, recent = forecast.operations_left(options.fault_limit), times.dropna().tail(forecast.throws)
-    days = (recent.max() - recent.min()) / pd.Timedelta(days=1) / (len(recent) - 1) if len(recent) > 1 else np.nan
-    row |= dict(
-        zip(("forecast", "forecast_low", "forecast_high"), map(float, forecast.at(options.horizon)), strict=True)
-    )
-    row |= dict(zip(("operations_left", "operations_left_low", "operations_left_high"), left, strict=True))
-    ahead = np.linspace(0, options.horizon, 6)
-    return row | {"days_left": round(left[0] * days, 1)}, points | {
-        "ahead": len(shares) - 1 + ahead,
-        "band": np.array(forecast.at(ahead)),
-    }
-
-
-def _trailing(sudden: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """The run of flagged throws at the end of one direction's series."""
-    at = np.flatnonzero(members)
-    return at[np.flatnonzero(~sudden[at]).max(initial=-1) + 1 :]
+    histories = {}
+    for name, rows in operations.groupby("turnout").indices.items():
+        rows = rows[np.argsort(columns["time"][rows], kind="stable")]
+        histories[str(name)] = History(**{field: column[rows] for field, column in columns.items()})
+    return histories

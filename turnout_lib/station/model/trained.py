@@ -9,18 +9,20 @@ import pandas as pd
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
+from turnout_lib.station.model.first_measures import is_first_release, measured_again
 
-EXAMPLES_EACH, EXAMPLES_IN_ALL = 20, 6000
+#: A model keeps the first curves of each turnout and direction: so many in all, and between so many of each.
+EXAMPLES_IN_ALL, FEWEST_EXAMPLES, MOST_EXAMPLES = 6000, 5, 20
 #: Typical peaks this many times those of training mean another unit or another kind of machine.
 MISMATCH = 5
+#: A few curves may all be faults; only so many say what their unit is.
+TELLS_UNIT = 10
 
 
-def examples_of(throws: pd.DataFrame, by: str | list[str]) -> pd.DataFrame:
-    """The first throws of each group: more of them where the groups are few, and fewer where they are very many."""
-    groups = throws.groupby(by)
-    return groups.head(
-        int(np.clip(EXAMPLES_IN_ALL / max(groups.ngroups, 1), 5, max(EXAMPLES_EACH, 300 / max(groups.ngroups, 1))))
-    )
+def examples_of(throws: pd.DataFrame) -> pd.DataFrame:
+    """The throws whose curves a model keeps, so that a later release can measure its baselines again."""
+    series = throws.groupby(["turnout", "direction"])
+    return series.head(int(np.clip(EXAMPLES_IN_ALL / max(series.ngroups, 1), FEWEST_EXAMPLES, MOST_EXAMPLES)))
 
 
 def typical_peaks(curves: Curves) -> list[float]:
@@ -44,7 +46,7 @@ class Model:
     channels, interval_s, peaks
         What the training curves were like. ``units`` follows from the channels.
     throws, examples
-        The measurements of the healthy training throws, and some of their curves: the reference.
+        The measurements and labels of the training throws, and some of the healthy curves.
     hierarchy : dict
         For logs, each class's first-level class.
     """
@@ -67,26 +69,28 @@ class Model:
         """Each channel's unit."""
         return [UNITS.get(name, "unknown") for name in self.channels]
 
+    @property
+    def reference(self) -> pd.DataFrame:
+        """The training throws, in today's measures."""
+        if self.throws is None or self.examples is None:
+            raise InputError("This model holds no reference of what is healthy.")
+        return measured_again(self.throws, self.examples) if is_first_release(self.throws) else self.throws
+
     def check(self, data: Curves | Logs) -> None:
-        """Refuse data of another kind, with other channels, at another sampling rate or on another scale."""
+        """Refuse data of another kind, with none of the training data's channels, or on another scale."""
         if self.kind != ("logs" if isinstance(data, Logs) else "curves"):
             raise InputError(f"The model was trained on {self.kind}, and {data.source} doesn't hold {self.kind}.")
         if isinstance(data, Logs):
             return
-        if not set(self.channels) <= set(data.channels):
+        kinds = [] if self.throws is None else [kind.split(" ") for kind in self.throws["kind"].unique()]
+        if not any(set(channels) <= set(data.channels) for channels in (self.channels, *kinds)):
             raise InputError(
                 f"The model needs the channels {', '.join(self.channels)}; {data.source} has {', '.join(data.channels)}."
             )
-        if (other := ~np.isclose(data.intervals, self.interval_s, rtol=0.02)).any():
-            raise InputError(
-                f"The model was trained on samples {1000 * self.interval_s:g} ms apart; {data.source} has them "
-                f"{1000 * data.intervals[other][0]:g} ms apart. Train a model on data at that rate."
-            )
-        # A few curves may all be faults; only a file's worth says what its unit is.
-        for name, unit, then, now in zip(
-            self.channels, self.units, self.peaks, typical_peaks(data.select(self.channels)), strict=True
-        ):
-            if len(data) >= 10 and now > 0 and not 1 / MISMATCH < now / (then or now) < MISMATCH:
+        peaks = dict(zip(data.channels, typical_peaks(data), strict=True)) if len(data) >= TELLS_UNIT else {}
+        for name, unit, then in zip(self.channels, self.units, self.peaks, strict=True):
+            now = peaks.get(name, 0)
+            if now > 0 and not 1 / MISMATCH < now / (then or now) < MISMATCH:
                 raise InputError(
                     f"Channel {name} peaks at about {now:.3g} in {data.source}, and at {then:.3g} ({unit}) in the model's "
                     "training data. Check the unit (read.current_unit, read.power_unit), or train on these machines."

@@ -1,121 +1,227 @@
-"""Train any method on a station's labels, and score it honestly first."""
+"""Train any method on a station's labels, and first score the whole tool with it, as ``diagnose`` would run it."""
 
 import warnings
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.curves.selection import commonest_kind
-from turnout_lib.evaluation.intervals import Interval
+from turnout_lib.errors import InputError
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 from turnout_lib.evaluation.splits import units, with_units
 from turnout_lib.logs import Logs
 from turnout_lib.methods.partition import folds, thin
 from turnout_lib.methods.table import RECOMMENDED, Request, find_method
-from turnout_lib.station.detect.checks import survey
+from turnout_lib.readers.companions import fit_together
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.judge import judge
+from turnout_lib.station.detect.measures import measure
+from turnout_lib.station.detect.naming import is_fault_name
+from turnout_lib.station.diagnosis import judge_after
+from turnout_lib.station.model.advice import SIGNATURE, opinions, with_model
 from turnout_lib.station.model.log_training import train_on_logs
-from turnout_lib.station.model.scoring import FOLDS, MOST_RECORDS, check_labels, describe_baseline, held_out_facts
+from turnout_lib.station.model.scoring import FOLDS, MOST_RECORDS, check_labels, held_out_facts
+from turnout_lib.station.model.summary import describe
 from turnout_lib.station.model.trained import Model, examples_of, typical_peaks
 from turnout_lib.station.options import StationOptions
 
-#: The share of held-out healthy throws that a model may flag where the reference sees nothing.
-FALSE_ALARMS = 0.005
-#: A few faults labelled normal must not silence the model, so this confidence is always enough.
-ENOUGH = 0.99
+__all__ = ["describe", "train"]
+
+#: The share of held-out healthy throws that a classifier may flag where the reference sees only a near miss.
+FALSE_ALARMS = 0.001
+#: It needs at least this confidence for that; and, so that a few faults labelled normal can't silence it, at most that.
+LEAST_CONFIDENCE, ENOUGH_CONFIDENCE = 0.9, 0.995
+#: A class shows a stage and symptom if at least this share of its flagged examples did.
+TYPICAL_OF_CLASS = 0.1
+#: A classifier learns nothing from more healthy curves than this.
+MOST_HEALTHY = 2000
 
 
 def train(
-    data: Curves | Logs, method: str = RECOMMENDED, options: StationOptions | None = None, seed: int = 0
+    data: Curves | Logs,
+    method: str = RECOMMENDED,
+    options: StationOptions | None = None,
+    seed: int = 0,
+    maintenance: pd.DataFrame | None = None,
 ) -> Model:
-    """Fit ``method`` on the labelled part of ``data``.
+    """Fit a method on a station's labelled curves or logs, and score it on held-out machines.
 
-    Its ``scores`` come from three-fold cross-validation that holds out whole machines (or trains, or spells of time).
-    Curves without any labels give a model that is only a reference of what is healthy.
+    Parameters
+    ----------
+    data : Curves or Logs
+        Some or all may have labels. Curves without any labelled fault give a model that is only a reference.
+    method : str, default="recommended"
+        A name that ``turnout train --method`` takes.
+    options : StationOptions, optional
+        Its ``costs`` weigh the classes. Its limits should be those that ``diagnose`` will be given.
+    seed : int, default=0
+        Fixes the folds and the fit.
+    maintenance : DataFrame, optional
+        The visits during these throws, as ``diagnose`` takes them.
+
+    Returns
+    -------
+    Model
+        Its ``scores`` come from three-fold cross-validation that holds out whole machines (or trains, or spells of time).
+        For curves they are those of ``diagnose`` with the model, the reference included.
+
+    Raises
+    ------
+    InputError
+        If all curves are labelled and none as healthy, or if there is nothing to learn from.
+
+    Examples
+    --------
+    >>> from turnout_lib import train
+    >>> from turnout_lib.simulate.fleet import simulate_fleet
+    >>> model = train(simulate_fleet("ZD6", {"normal": 60, "obstruction": 6}, machines=4), "nearest-neighbour")
+    >>> model.scores["classes"]
+    {'normal': 60, 'obstruction': 6}
     """
-    costs = (options or StationOptions()).costs
+    options = options or StationOptions()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         if isinstance(data, Logs):
-            return train_on_logs(data, method, costs, seed)
-        return _train_on_curves(data, method, costs, seed)
+            return train_on_logs(data, method, options.costs, seed)
+        visits = fit_together(data, None, maintenance).maintenance
+        return _Training(data, method, options, seed, visits).run()
 
 
-def _train_on_curves(curves: Curves, method: str, costs: dict[str, float], seed: int) -> Model:
-    model, usable = _reference(curves, method)
-    known = usable[usable.labels != ""]
-    if set(known.labels) <= {NORMAL} and method == RECOMMENDED:
+class _Training:
+    """One station's curves, measured once, and the models that parts of them give."""
+
+    def __init__(
+        self, curves: Curves, method: str, options: StationOptions, seed: int, visits: pd.DataFrame | None
+    ) -> None:
+        find_method(method, "curves")
+        self.curves = replace(curves, meta=curves.meta.assign(row=np.arange(len(curves))))
+        self.method = method
+        self.options = options
+        self.seed = seed
+        self.visits = visits
+        self.throws = measure(curves)
+        self.labels = curves.labels
+        self.is_fault = np.isin(self.labels, [name for name in np.unique(self.labels) if is_fault_name(name)])
+        #: The curves that one classifier can take: those with the commonest channels.
+        self.usable = commonest_kind(self.curves)
+
+    def run(self) -> Model:
+        if not self.is_fault.any() and self.method == RECOMMENDED:
+            return self._reference()
+        if not np.isin(self.labels, [NORMAL, ""]).any():
+            commonest = pd.Series(self.labels).mode()[0]
+            raise InputError(
+                f"{self.curves.source} has no healthy class, so every throw would be called a fault. Label some throws "
+                f"'normal', or say which label means healthy, as in: --set read.normal_label={commonest}"
+            )
+        self.truth = self._truth()
+        scored = np.flatnonzero(self.truth != "")
+        check_labels(self.truth[scored], self.options.costs, self.curves.source)
+        facts = self._cross_validate(with_units(self._with_truth(self.curves)[scored]))
+        model = self._fit(self._reference(), np.ones(len(self.curves), dtype=bool))
+        taught = self.usable.meta["row"]
+        left_out = self.throws[self.truth != ""].drop(taught, errors="ignore")
+        model.scores |= facts | {
+            "without classifier": left_out.groupby("kind").size().to_dict(),
+            "not faults": pd.Series(self.labels[(self.truth == "") & (self.labels != "")]).value_counts().to_dict(),
+            "taken as healthy": int(((self.labels == "") & (self.truth == NORMAL)).sum()),
+        }
         return model
-    check_labels(known.labels, costs, curves.source)
-    known = with_units(known[thin(known.labels, MOST_RECORDS, np.random.default_rng(seed))])
-    model.scores = _cross_validate(model, known, costs, seed)
-    model.classifier = _fit(model, known, costs, seed)
-    return model
 
+    def _truth(self) -> np.ndarray:
+        """The labels that are classes. If none says healthy, the unlabelled throws that the reference passes stand in."""
+        truth = np.where(self.is_fault | (self.labels == NORMAL), self.labels, "").astype(object)
+        if NORMAL not in truth:
+            passed = judge(self.throws, self.visits, self.options).operations["status"] == NORMAL
+            truth[passed.to_numpy() & (self.labels == "")] = NORMAL
+        return truth.astype(str)
 
-def _reference(curves: Curves, method: str) -> tuple[Model, Curves]:
-    usable, throws = commonest_kind(curves), survey(curves)
-    throws = throws[throws["label"].isin(["", NORMAL]) & (throws["problem"] == "")]
-    examples = curves[examples_of(throws, ["turnout", "direction"]).index.to_numpy()]
-    examples = replace(
-        examples, meta=examples.meta[["operation_id", "interval_s"]], notes=[], skipped=examples.skipped[:0]
-    )
-    facts = (
-        usable.channels,
-        float(usable.intervals[0]),
-        typical_peaks(usable),
-        throws.reset_index(drop=True),
-        examples,
-    )
-    return Model("curves", method, None, curves.source, curves.simulated, {}, *facts), usable
+    def _with_truth(self, curves: Curves) -> Curves:
+        return replace(curves, meta=curves.meta.assign(label=self.truth[curves.meta["row"]]))
 
-
-def _fit(model: Model, data: Curves, costs: dict[str, float], seed: int) -> Any:
-    present = {name: cost for name, cost in costs.items() if name in set(data.labels)}
-    estimator = find_method(model.method, model.kind).build(Request(seed, costs=present or None))
-    return Outcome(seed).fit(LEAK_FREE, model.method, estimator, data)
-
-
-def _cross_validate(model: Model, data: Curves, costs: dict[str, float], seed: int) -> dict[str, Any]:
-    outcome, (groups, unit) = Outcome(seed), units(data)
-    splits = folds(data.labels, groups, FOLDS, np.random.default_rng(seed))
-    mistaken = [0.0]
-    for fitted_on, held in splits:
-        fitted = replace(model, classifier=_fit(model, data[fitted_on], costs, seed))
-        outcome.test(LEAK_FREE, model.method, fitted.classifier, test := data[held])
-        if not costs and (test.labels == NORMAL).any():
-            said = fitted.diagnose(test[test.labels == NORMAL])
-            mistaken += said["confidence"].where(said["diagnosis"] != NORMAL).fillna(0).tolist()
-    facts = held_out_facts(outcome, model.method, data.labels, unit, len(splits), costs)
-    facts["least confidence"] = min(float(np.quantile(mistaken, 1 - FALSE_ALARMS, method="higher")), ENOUGH)
-    return facts
-
-
-def describe(model: Model) -> str:
-    """What was trained, and how well it did on data that it hadn't seen."""
-    origin = f"{model.source}{' (simulated)' if model.simulated else ''}"
-    if model.classifier is None:
-        return f"{origin} has no labelled faults, so the model is a reference of what is healthy; it has no score."
-    facts = model.scores
-    lines = [
-        f"Trained {model.method} on {origin}: " + ", ".join(f"{name} ({n})" for name, n in facts["classes"].items())
-    ]
-    if "scores" not in facts:
-        return "\n".join([*lines, "There are too few labelled records to hold any out, so the model has no score."])
-    lines.append(
-        f"Held-out scores over {facts['folds']} folds, keeping each {facts['held out']} whole, with 95% intervals:"
-    )
-    lines += [
-        f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}" for name, found in facts["scores"].items()
-    ]
-    lines += describe_baseline(facts)
-    if least := facts.get("least confidence"):
-        lines.append(
-            "It called some held-out healthy throws faults. So where the reference sees nothing, it will flag a throw "
-            f"only with over {least:.0%} confidence."
+    def _reference(self) -> Model:
+        healthy = self.throws[np.isin(self.labels, ["", NORMAL]) & (self.throws["problem"] == "")]
+        examples = self.curves[examples_of(healthy).index.to_numpy()]
+        return Model(
+            kind="curves",
+            method=self.method,
+            classifier=None,
+            source=self.curves.source,
+            simulated=self.curves.simulated,
+            channels=self.usable.channels,
+            interval_s=float(self.usable.intervals[0]),
+            peaks=typical_peaks(self.usable),
+            throws=self.throws,
+            examples=Curves(examples.values, examples.channels, examples.meta[["operation_id", "interval_s"]]),
         )
-    if lone := [name for name, n in facts["classes"].items() if n == 1]:
-        lines.append(f"A class with one example is always missed when that is held out: {', '.join(lone)}.")
-    return "\n".join(lines)
+
+    def _fit(self, reference: Model, rows: np.ndarray) -> Model:
+        """A model of the throws in the mask ``rows``. It has no classifier if those that one could take are of one class."""
+        throws = self.throws[rows]
+        known = self._with_truth(self.usable)
+        known = known[rows[known.meta["row"]] & (known.labels != "")]
+        if len(set(known.labels)) < 2:
+            return replace(reference, throws=throws, scores={})
+        rng = np.random.default_rng(self.seed)
+        most = min(MOST_RECORDS, MOST_HEALTHY + int((known.labels != NORMAL).sum()))
+        known = with_units(known[thin(known.labels, most, rng)])
+        costs = {name: cost for name, cost in self.options.costs.items() if name in set(known.labels)}
+        estimator = find_method(self.method, "curves").build(Request(self.seed, costs=costs or None))
+        classifier = Outcome(self.seed).fit(LEAK_FREE, self.method, estimator, known)
+        scores = {
+            "classes": pd.Series(known.labels).value_counts().to_dict(),
+            "signatures": _signatures(judge(throws, self.visits, self.options).operations),
+        }
+        return replace(reference, classifier=classifier, throws=throws, scores=scores)
+
+    def _cross_validate(self, scored: Curves) -> dict[str, Any]:
+        groups, unit = units(scored)
+        splits = folds(scored.labels, groups, FOLDS, np.random.default_rng(self.seed))
+        reference = self._reference()
+        tried = [self._try(reference, scored[held], unit) for _, held in splits]
+        least = 0.0 if self.options.costs else _least_confidence(tried)
+        outcome = Outcome(self.seed)
+        for model, test, operations in tried:
+            model.scores["least confidence"] = least
+            operations = with_model(operations, test, model, self.options)
+            said = operations["diagnosis"].where(operations["status"].isin(terms.FLAGGED), NORMAL)
+            outcome.tally(LEAK_FREE, self.method, test, said.to_numpy(dtype=str))
+        tested = {name for _, test, _ in tried for name in test.labels}
+        # Scores on healthy throws alone, or on faults alone, would say nothing about the model.
+        can_score = NORMAL in tested and len(tested) > 1
+        facts = held_out_facts(outcome, self.method, scored.labels, unit, len(splits) * can_score, self.options.costs)
+        return facts | {"least confidence": least, "never held out": sorted(set(scored.labels.tolist()) - tested)}
+
+    def _try(self, reference: Model, test: Curves, unit: str) -> tuple[Model, Curves, pd.DataFrame]:
+        """Fit without ``test``, and judge it. Where machines are held out, the model has seen none of their throws."""
+        rows = test.meta["row"].to_numpy()
+        held = np.isin(np.arange(len(self.curves)), rows)
+        if unit == "machine":
+            held |= self.throws["turnout"].isin(test.meta["turnout"]).to_numpy()
+        model = self._fit(reference, ~held)
+        _, operations, _ = judge_after(self.throws[held], model.throws, self.visits, self.options)
+        return model, test, operations.set_axis(np.flatnonzero(held)).loc[rows].reset_index(drop=True)
+
+
+def _signatures(operations: pd.DataFrame) -> dict[str, list[list[str]]]:
+    """For each class, how its flagged examples typically looked, and what the catalogue called them."""
+    columns = [*SIGNATURE, "suggested"]
+    flagged = operations[operations["status"].isin(terms.FLAGGED) & ~operations["label"].isin(["", NORMAL])]
+    shares = flagged.groupby("label")[columns].value_counts(normalize=True)
+    typical = shares[shares >= TYPICAL_OF_CLASS].reset_index()
+    return {str(name): rows[columns].to_numpy().tolist() for name, rows in typical.groupby("label")}
+
+
+def _least_confidence(tried: list[tuple[Model, Curves, pd.DataFrame]]) -> float:
+    """The confidence that the classifiers' mistakes on held-out healthy near misses seldom reached."""
+    mistaken = [0.0]
+    for model, test, operations in tried:
+        healthy = test.labels == NORMAL
+        if model.classifier is not None:
+            said = opinions(model, test, healthy & (operations["near_reason"] != "").to_numpy())[healthy]
+            mistaken += said["confidence"].where(~said["diagnosis"].isin([NORMAL, terms.UNKNOWN])).fillna(0).tolist()
+    return float(np.clip(np.quantile(mistaken, 1 - FALSE_ALARMS, method="higher"), LEAST_CONFIDENCE, ENOUGH_CONFIDENCE))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from turnout_lib.files import publishing
 from turnout_lib.logs import Logs
-from turnout_lib.station.detect.findings import WEAR
+from turnout_lib.station.detect.terms import WEAR
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.report.page import curve_report, log_report

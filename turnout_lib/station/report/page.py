@@ -13,7 +13,7 @@ from turnout_lib.curves.container import NORMAL, UNITS, Curves
 from turnout_lib.font import chinese_font_for
 from turnout_lib.logs import Logs
 from turnout_lib.readers.yaml_files import read_yaml
-from turnout_lib.station.detect.findings import FAULT
+from turnout_lib.station.detect.terms import FAULT
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.model.trained import Model
 

@@ -22,7 +22,7 @@ from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.simulate.machines import TYPES
 from turnout_lib.station.detect.checks import survey
-from turnout_lib.station.detect.findings import rises
+from turnout_lib.station.detect.terms import rises
 from turnout_lib.station.detect.reference import compare
 from turnout_lib.station.detect.turnouts import MEASURES
 from turnout_lib.station.diagnosis import diagnose

@@ -1,0 +1,232 @@
+"""What each series of throws looked like when it was healthy.
+
+A baseline is the median of a series' first throws, after three kinds of throw are set aside: those that no healthy machine
+makes, those that are grossly unlike its like machines, and those that come after its first change. So a machine that has
+always been faulty gets no baseline, and stays compared with its like machines however many throws it makes.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import NORMAL
+from turnout_lib.station.detect.columns import BETWEEN, NAMES, STEP_TIME
+from turnout_lib.station.detect.populations import FEWEST_THROWS, Population, find_populations
+from turnout_lib.station.detect.spread import MEDIAN_DISTANCE, excess, least_spreads, robust_spread
+from turnout_lib.station.detect.terms import LIKE, NONE, OWN, TURNOUT
+
+#: A baseline needs this many throws, and is complete with that many.
+FEWEST_OWN, BASELINE_THROWS = 3, 20
+#: A series' first throws: they stand for it among like machines, and show the state in which it began.
+OPENING = 5
+#: How many of a series' first throws say whether its recorder shows the step.
+EARLY = 40
+#: With fewer machines than this, none can be called unlike the others.
+FEWEST_PEERS = 3
+#: An opening state that is worse than the usual one, and covers less than this share of the first throws, was a fault.
+BRIEF_OPENING = 0.3
+#: A series' own scatter is steadied by that of like machines, which counts for this many throws.
+PRIOR_THROWS = 12
+#: Until it can be measured, a machine's two directions are taken to differ by this share of what machines do.
+DIRECTIONS_DIFFER = 0.6
+
+
+@dataclass
+class Baselines:
+    """Arrays with a row for each series, then masks with a row for each throw.
+
+    Attributes
+    ----------
+    basis : ndarray of str
+        What the series is compared with.
+    centre, spread : ndarray of shape (series, measures)
+    vouched : ndarray of shape (series, measures)
+        Its typical throw among those confirmed healthy, where it has no baseline of its own; else NaN.
+    name, population : ndarray of str
+        What to call its reference, and its like machines.
+    interval_s, throws : ndarray
+        The sampling of its reference, and how many of its own throws were there to learn from.
+    complete : ndarray of bool
+        Whether more throws would leave its baseline as it is.
+    learnt_from, unlike, needed : ndarray of bool
+        The throws in a baseline; those grossly unlike their like machines; and those that give these baselines again.
+    """
+
+    basis: np.ndarray
+    centre: np.ndarray
+    spread: np.ndarray
+    vouched: np.ndarray
+    name: np.ndarray
+    population: np.ndarray
+    interval_s: np.ndarray
+    throws: np.ndarray
+    complete: np.ndarray
+    learnt_from: np.ndarray
+    unlike: np.ndarray
+    needed: np.ndarray
+
+    @classmethod
+    def empty(cls, series: int, throws: int) -> "Baselines":
+        """No reference for any series."""
+        return cls(
+            basis=np.full(series, NONE, dtype=object),
+            centre=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
+            spread=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
+            vouched=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
+            name=np.full(series, "", dtype=object),
+            population=np.full(series, "", dtype=object),
+            interval_s=np.full(series, np.nan),
+            throws=np.zeros(series, dtype=int),
+            complete=np.zeros(series, dtype=bool),
+            learnt_from=np.zeros(throws, dtype=bool),
+            unlike=np.zeros(throws, dtype=bool),
+            needed=np.zeros(throws, dtype=bool),
+        )
+
+    def adopt(self, basis: str, centres: pd.DataFrame, spread: np.ndarray, throws: pd.DataFrame) -> None:
+        """Give the series that index ``centres`` a reference of their own machine's, made of ``throws``."""
+        series = centres.index.to_numpy()
+        self.basis[series] = basis
+        self.centre[series] = centres[NAMES].to_numpy()
+        self.spread[series] = spread
+        self.interval_s[series] = centres["interval_s"]
+        self.name[series] = throws.drop_duplicates("series").set_index("series")["series_key"].loc[series]
+
+
+def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
+    """The baselines of placed ``throws``. Those that are ``past`` are learnt from first; ``evident`` faults never are."""
+    found = Baselines.empty(throws["series"].max() + 1, len(throws))
+    readable = throws[throws["problem"] == ""]
+    if not readable["past"].is_monotonic_decreasing:
+        readable = readable.sort_values("past", ascending=False, kind="stable")
+    readable = readable.assign(sound=~readable["evident"] & ~readable["labelled_fault"])
+    for _, kind in readable.groupby("kind"):
+        sound = kind[kind["sound"]]
+        found.needed[sound.groupby("series").head(EARLY).index] = True
+        found.needed[kind.groupby("series").head(1).index] = True
+        teachers = sound[sound["past"]] if sound["past"].sum() >= FEWEST_THROWS else sound
+        if len(teachers) < FEWEST_THROWS:
+            continue
+        each = OPENING if teachers["series"].nunique() >= FEWEST_THROWS else BASELINE_THROWS
+        populations = find_populations(teachers.groupby("series").head(each))
+        homes = _homes(kind, populations)
+        for number, members in kind.groupby(homes) if len(populations) > 1 else [(0, kind)]:
+            _learn_population(found, members, populations[int(str(number))], sigmas)
+    return found
+
+
+def _homes(throws: pd.DataFrame, populations: list[Population]) -> pd.Series:
+    """Each throw's population: that which its series' first sound throws fit best."""
+    has_sound = throws.groupby("series")["sound"].transform("any")
+    opening = throws[throws["sound"] | ~has_sound].groupby("series").head(OPENING)
+    misfits = pd.DataFrame(np.column_stack([population.misfit(opening) for population in populations]))
+    return throws["series"].map(misfits.groupby(opening["series"].to_numpy()).mean().idxmin(axis=1))
+
+
+def _learn_population(found: Baselines, throws: pd.DataFrame, population: Population, sigmas: float) -> None:
+    series = throws["series"].unique()
+    found.basis[series] = LIKE
+    found.name[series] = found.population[series] = population.name
+    found.centre[series] = population.centre
+    found.spread[series] = population.spread
+    found.interval_s[series] = population.interval_s
+    found.unlike[throws.index] = unlike = _unlike(throws, population, sigmas)
+
+    confirmed = throws["label"] == NORMAL
+    fit = (
+        throws["sound"] & ~throws["renewal_day"] & (throws["turnout"] != "") & (~unlike | confirmed | throws["chosen"])
+    )
+    window = throws[fit & ~_lacks_own_step(throws)].groupby("series").head(BASELINE_THROWS)
+    found.needed[window.index] = True
+    window = window[_opens_with_its_machine(window)]
+    vouched = window[window["chosen"] | (window["label"] == NORMAL)].groupby("series")[NAMES].median()
+    found.vouched[vouched.index] = vouched.to_numpy()
+    _learn_turnouts(found, throws, window, population)
+    own = window[window.groupby("series")["series"].transform("size") >= FEWEST_OWN]
+    if len(own):
+        _learn_directions(found, own, population, sigmas)
+
+
+def _unlike(throws: pd.DataFrame, population: Population, sigmas: float) -> np.ndarray:
+    """The throws that differ from their like machines both clearly and by much."""
+    centre = np.broadcast_to(population.centre, (len(throws), len(NAMES)))
+    apart = np.abs(excess(throws[NAMES].to_numpy(), centre, centre))
+    lacks_step = (throws["step time"].to_numpy() == 0) & (population.centre[STEP_TIME] > 0)
+    if population.machines < FEWEST_PEERS:
+        return lacks_step
+    return lacks_step | (apart > np.maximum(sigmas * population.spread, population.unlike)).any(axis=1)
+
+
+def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:
+    """Throws without a step, in a series whose early throws show that its recorder has one."""
+    early = throws[throws["sound"]].groupby("series").head(EARLY)
+    steps = (early["step time"] > 0).groupby(early["series"]).sum()
+    return (throws["step time"] == 0) & (throws["series"].map(steps) >= OPENING)
+
+
+def _opens_with_its_machine(window: pd.DataFrame) -> pd.Series:
+    """Leaves out throws of unknown direction that only begin later: their position may have been lost with a fault."""
+    turn = window.groupby("machine").cumcount()
+    return (window["heading"] != "") | (turn.groupby(window["series"]).transform("first") < OPENING)
+
+
+def _scatter(window: pd.DataFrame, by: str) -> pd.DataFrame:
+    """Differences between successive throws, scaled to the scatter of one. Neither drift nor a step inflates them."""
+    return window.groupby(by)[NAMES].diff()[window[by].duplicated()] / np.sqrt(2)
+
+
+def _steadied(spread: np.ndarray, throws: int, assumed: np.ndarray) -> np.ndarray:
+    """A spread that was measured on few ``throws``, drawn towards one that is ``assumed``."""
+    return np.sqrt((throws * np.nan_to_num(spread) ** 2 + 2 * assumed**2) / (throws + 2))
+
+
+def _learn_turnouts(found: Baselines, throws: pd.DataFrame, window: pd.DataFrame, population: Population) -> None:
+    """For series with too few throws of their own: the machine's median over all directions."""
+    window = window[window.groupby("machine")["machine"].transform("size") >= FEWEST_OWN]
+    machine_of = throws.drop_duplicates("series").set_index("series")["machine"]
+    own_throws = window["series"].value_counts().reindex(machine_of.index, fill_value=0)
+    machine_of = machine_of[machine_of.isin(window["machine"]) & (own_throws < FEWEST_OWN)]
+    if machine_of.empty:
+        return
+    centres = window[window["machine"].isin(machine_of)].groupby("machine")[[*NAMES, "interval_s"]].median()
+    directions = window.groupby("series").head(1)
+    changes = _scatter(directions, "machine")
+    spread = _steadied(robust_spread(changes), len(changes), DIRECTIONS_DIFFER * population.spread)
+    of_series = centres.loc[machine_of].set_axis(machine_of.index)
+    found.adopt(TURNOUT, of_series, np.minimum(np.sqrt(2) * spread, population.spread), throws)
+
+
+def _learn_directions(found: Baselines, window: pd.DataFrame, population: Population, sigmas: float) -> None:
+    """For series with enough throws: the median of those before its first change."""
+    changes = _scatter(window, "series")
+    shared = _steadied(robust_spread(changes), len(changes), np.minimum(BETWEEN, population.spread) / 4)
+    counts = window.groupby("series").size()
+    own = (changes.abs().groupby(window["series"]).median() / MEDIAN_DISTANCE).fillna(pd.Series(shared, NAMES))
+    weight = (counts / (counts + PRIOR_THROWS)).to_numpy()[:, None]
+    spread = np.sqrt(weight * own.to_numpy() ** 2 + (1 - weight) * shared**2)
+    spread = np.maximum(spread, shared) * np.sqrt(1 + 1 / counts.to_numpy()[:, None])
+
+    of_throw = counts.index.get_indexer(window["series"])
+    healthy = window[_before_first_change(window, sigmas * np.hypot(spread[of_throw], least_spreads(window)))]
+    found.adopt(OWN, healthy.groupby("series")[[*NAMES, "interval_s"]].median(), spread, window)
+    found.vouched[counts.index] = np.nan
+    found.throws[counts.index] = counts
+    found.complete[counts.index] = counts == BASELINE_THROWS
+    found.learnt_from[healthy.index] = True
+
+
+def _before_first_change(window: pd.DataFrame, tolerance: np.ndarray) -> pd.Series:
+    """The throws that are like their series' opening, unless that opening was a brief fault, or no state at all."""
+    series = window["series"]
+    opening = window.groupby("series").head(OPENING).groupby("series")[NAMES].median().loc[series].to_numpy()
+    usual = window.groupby("series")[NAMES].median().loc[series].to_numpy()
+
+    def like(state: np.ndarray) -> pd.Series:
+        return pd.Series(~(np.abs(window[NAMES].to_numpy() - state) > tolerance).any(axis=1), window.index)
+
+    like_opening = like(opening)
+    never_easier = ~(opening - usual < -tolerance).any(axis=1) | (opening - usual > 2 * tolerance).any(axis=1)
+    was_fault = never_easier & (like_opening.groupby(series).transform("mean") < BRIEF_OPENING)
+    chosen = like_opening.where(~was_fault & (like_opening.groupby(series).transform("sum") >= 2), like(usual))
+    return chosen | ~chosen.groupby(series).transform("any")

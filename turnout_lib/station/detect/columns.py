@@ -1,0 +1,117 @@
+"""The measures that are compared with a reference, and how large a change in each must be to matter.
+
+Levels, times and ripple are logarithms, and the rest are shares or seconds, so a difference of 0.1 is about 10%.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+#: The drive is the phase currents, else the DC current, else power. Power is measured apart where there are currents too.
+SIGNALS = DRIVE, POWER = ("drive", "power")
+#: The curve shows no edge between the stages of the motor's run, so they are fixed shares of it.
+UNLOCKED_AT, LOCKING_FROM = 0.2, 0.85
+#: The edges, as shares of the run, of the parts whose levels make the profile. The inrush lies before the first.
+EDGES = np.concatenate([[0.04, 0.08, 0.12, 0.16], np.linspace(UNLOCKED_AT, LOCKING_FROM, 14), [0.89, 0.93, 0.965, 1]])
+CENTRES = (EDGES[:-1] + EDGES[1:]) / 2
+#: The parts of the run whose ripple is measured.
+RIPPLE_SPANS = {"unlocking": (0.1, UNLOCKED_AT), "throwing": (UNLOCKED_AT, LOCKING_FROM), "locking": (LOCKING_FROM, 1)}
+#: A change of load shows in an AC motor's current at about this share of its size in power, or in DC current.
+LOAD_IN_AC_CURRENT = 0.4
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One measured quantity. The sizes were set on the simulated machines and the healthy throws of one real export.
+
+    Attributes
+    ----------
+    floor : float
+        No spread is taken to be smaller, so that a change too small to matter never counts.
+    between : float
+        The spread between healthy machines that is assumed until there are enough of them to measure it.
+    unlike : float
+        A steady difference from like machines is the machine's own character up to this size.
+    drift : float
+        How far it may creep from its baseline before that is a departure. A rise in effort is wear, with its own limits.
+    rises_only : bool
+        Whether a fall is harmless.
+    """
+
+    kind: str
+    floor: float
+    between: float
+    unlike: float
+    drift: float
+    rises_only: bool = False
+    signal: str = ""
+    part: str = ""
+
+    @property
+    def name(self) -> str:
+        """Its column."""
+        return " ".join(filter(None, (self.signal, self.kind, self.part)))
+
+
+def _of_signal(signal: str) -> list[Measure]:
+    return [
+        Measure("level", 0.007, 0.14, 0.5, 0.2, signal=signal),
+        Measure("peak", 0.08, 0.3, 1.0, 0.4, signal=signal),
+        Measure("step", 0.014, 0.07, 0.35, 0.12, signal=signal),
+        Measure("waves", 0.12, 0.4, 1.5, 0.6, True, signal),
+        Measure("dip", 0.012, 0.02, 0.3, 0.1, True, signal),
+        Measure("spike", 0.012, 0.03, 0.4, 0.1, True, signal),
+        *(Measure("ripple", 0.11, 0.4, 1.5, 0.6, True, signal, stage) for stage in RIPPLE_SPANS),
+        *(Measure("profile", 0.006, 0.05, 0.2, 0.12, False, signal, str(part)) for part in range(len(CENTRES))),
+    ]
+
+
+MEASURES = [
+    Measure("run", 0.006, 0.06, 0.16, 0.15),
+    Measure("lead-in", 0.05, 0.05, 0.4, 0.2, True),
+    Measure("step time", 0.045, 0.09, 0.4, 0.2),
+    Measure("step phases", 0.1, 0.1, 0.9, 0.1),
+    Measure("step dip", 0.04, 0.05, 0.4, 0.1, True),
+    Measure("imbalance", 0.005, 0.02, 0.14, 0.05, True),
+    *_of_signal(DRIVE),
+    *_of_signal(POWER),
+]
+NAMES = [measure.name for measure in MEASURES]
+COLUMN = {name: column for column, name in enumerate(NAMES)}
+
+
+def of_kind(*kinds: str, signal: str | None = None) -> np.ndarray:
+    """The columns of these kinds of measure, on one signal or on all."""
+    return np.flatnonzero([measure.kind in kinds and signal in (None, measure.signal) for measure in MEASURES])
+
+
+def _each(attribute: str) -> np.ndarray:
+    return np.array([getattr(measure, attribute) for measure in MEASURES], dtype=np.float32)
+
+
+FLOOR, BETWEEN, UNLIKE, DRIFT = map(_each, ("floor", "between", "unlike", "drift"))
+RISES_ONLY = _each("rises_only").astype(bool)
+RUN, STEP_TIME = COLUMN["run"], COLUMN["step time"]
+LEVEL = {signal: COLUMN[f"{signal} level"] for signal in SIGNALS}
+#: The profile is relative to its own signal's level.
+PROFILE = {signal: of_kind("profile", signal=signal) for signal in SIGNALS}
+STEP = of_kind("step", "step time", "step phases", "step dip")
+#: What rises as a turnout wears, by its name in the verdicts.
+EFFORTS = {"rise_level": LEVEL[DRIVE], "rise_power": LEVEL[POWER], "rise_time": RUN}
+EFFORT = np.array(list(EFFORTS.values()))
+
+
+def load_scale(alternating: np.ndarray) -> np.ndarray:
+    """For each throw and measure, what a size meant for power must be multiplied by."""
+    scale = np.ones((len(alternating), len(NAMES)), dtype=np.float32)
+    scale[np.ix_(alternating, of_kind("level", "profile", signal=DRIVE))] = LOAD_IN_AC_CURRENT
+    return scale
+
+
+def with_supply(effort_changes: np.ndarray) -> np.ndarray:
+    """Changes in ``EFFORT`` as changes in every measure: the peak and the step move with their signal's level."""
+    changes = np.zeros((len(effort_changes), len(NAMES)), dtype=np.float32)
+    changes[:, EFFORT] = np.nan_to_num(effort_changes)
+    for signal in SIGNALS:
+        changes[:, of_kind("peak", "step", signal=signal)] = changes[:, [LEVEL[signal]]]
+    return changes

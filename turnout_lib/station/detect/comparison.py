@@ -1,0 +1,142 @@
+"""Compare every throw with its reference, allowing for what the whole station does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.baselines import Baselines, learn
+from turnout_lib.station.detect.columns import EFFORT, EFFORTS, NAMES
+from turnout_lib.station.detect.episodes import shared_changes
+from turnout_lib.station.detect.memory import Memory
+from turnout_lib.station.detect.populations import is_alternating
+from turnout_lib.station.detect.spread import least_spreads, rate_factors
+from turnout_lib.station.detect.tracking import Compared, Observed, State, against_fixed, follow
+from turnout_lib.station.detect.weather import excused, station_changes
+
+#: The station's change on each throw's day. A memory keeps it, since it keeps too few throws to work it out again.
+STATION_COLUMNS = [f"station {name}" for name in EFFORTS]
+
+
+@dataclass
+class Comparison:
+    """For each throw, how it compares; and what is needed to carry on from the last midnight.
+
+    Attributes
+    ----------
+    outside : ndarray of shape (throws, measures)
+        Its distance outside its healthy range, after any common cause is allowed for.
+    common : ndarray of bool
+        Whether it would have departed but for a common cause.
+    station : ndarray of shape (throws, efforts)
+        The station's change on its day.
+    excused : ndarray of shape (throws, efforts)
+        The part of its rise over its baseline that is weather.
+    judged : ndarray of bool
+        False for throws that a memory holds only as context.
+    """
+
+    values: np.ndarray
+    baselines: Baselines
+    compared: Compared
+    outside: np.ndarray
+    common: np.ndarray
+    station: np.ndarray
+    excused: np.ndarray
+    judged: np.ndarray
+    since: pd.Timestamp
+    settled_series: np.ndarray
+    settled_state: State
+
+
+def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Comparison:
+    """Compare placed ``throws``, which are in order of time."""
+    values = np.ascontiguousarray(throws[NAMES].to_numpy(dtype=np.float32))
+    baselines = learn(throws, sigmas)
+    series = throws["series"].to_numpy()
+    own = baselines.basis[series] == terms.OWN
+    station = _station(throws, values, baselines)
+    at_baseline = pd.DataFrame(np.column_stack([station, throws["temperature"]]))[baselines.learnt_from]
+    at_baseline = (
+        at_baseline.groupby(series[baselines.learnt_from]).mean().reindex(range(len(baselines.basis))).to_numpy()
+    )
+    first_station, first_temperature = np.nan_to_num(at_baseline[:, :-1]), at_baseline[:, -1]
+
+    observed = _observe(throws, values, station, baselines.interval_s[series])
+    compared = against_fixed(observed, baselines.centre[series], baselines.spread[series], baselines.vouched[series])
+    openers = throws.drop_duplicates("series").sort_values("series")
+    keys = openers["series_key"].to_numpy()
+    state = State.starting(baselines.centre, baselines.spread, first_station, openers["serviced"].to_numpy())
+    judged = np.ones(len(throws), dtype=bool)
+    if memory:
+        remembered = pd.Index(memory.series).get_indexer(keys)
+        state[remembered >= 0] = memory.state[remembered[remembered >= 0]]
+        judged = (
+            ~(throws["time"] < memory.since).to_numpy() | ((remembered < 0) & (baselines.basis == terms.OWN))[series]
+        )
+
+    since = throws["day"].max()
+    earlier = (throws["time"] < since).to_numpy() & throws["time"].notna().all()
+    tracked = own & judged & (throws["problem"] == "").to_numpy()
+    follow(state, observed, throws["series"][tracked & earlier], compared, sigmas)
+    learning_today = np.bincount(series, baselines.needed & ~earlier, len(keys)) > 0
+    settled = baselines.complete & ~learning_today
+    settled_state = state[settled]
+    follow(state, observed, throws["series"][tracked & ~earlier], compared, sigmas)
+
+    telling = (
+        judged
+        & np.isin(baselines.basis, [terms.OWN, terms.TURNOUT])[series]
+        & ~observed.faulty
+        & ~compared.long_departed
+    )
+    may_fall, may_rise = shared_changes(
+        throws.assign(supply=throws.groupby(["station", "kind"]).ngroup()), compared, telling
+    )
+    outside = np.maximum(compared.outside - may_rise, 0) + np.minimum(compared.outside + may_fall, 0)
+    departed, departs = ((np.abs(away) > sigmas * compared.spread).any(axis=1) for away in (compared.outside, outside))
+    cooling = first_temperature[series] - observed.temperature
+    return Comparison(
+        values=values,
+        baselines=baselines,
+        compared=compared,
+        outside=outside,
+        common=(compared.by_weather | departed) & ~departs,
+        station=station,
+        excused=excused(station - first_station[series], cooling, -compared.per_degree * cooling[:, None]),
+        judged=judged,
+        since=since,
+        settled_series=keys[settled],
+        settled_state=settled_state,
+    )
+
+
+def _station(throws: pd.DataFrame, values: np.ndarray, baselines: Baselines) -> np.ndarray:
+    series = throws["series"].to_numpy()
+    telling = (baselines.basis[series] == terms.OWN) & ~throws["evident"].to_numpy() & ~throws["in_test"].to_numpy()
+    rises = np.where(telling[:, None], values[:, EFFORT] - baselines.centre[:, EFFORT][series], np.nan)
+    places = throws[["station", "day", "turnout_group"]].assign(
+        population=pd.factorize(baselines.population)[0][series]
+    )
+    found = station_changes(places, pd.DataFrame(rises, columns=list(EFFORTS))).to_numpy()
+    remembered = throws.reindex(columns=STATION_COLUMNS).to_numpy(dtype=float)
+    return np.where(np.isnan(remembered), found, remembered)
+
+
+def _observe(throws: pd.DataFrame, values: np.ndarray, station: np.ndarray, usual_intervals: np.ndarray) -> Observed:
+    kinds = {kind: is_alternating(kind) for kind in throws["kind"].unique()}
+    return Observed(
+        values=values,
+        least_spread=least_spreads(throws),
+        rate_factor=rate_factors(throws["interval_s"].to_numpy(), usual_intervals),
+        weather=station,
+        temperature=throws["temperature"].to_numpy(dtype=float),
+        day=((throws["day"] - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(),
+        serviced=throws["serviced"].to_numpy(),
+        adjusted=throws["adjusted"].to_numpy(dtype=bool),
+        service_day=throws["service_day"].to_numpy(),
+        alternating=throws["kind"].map(kinds).to_numpy(dtype=bool),
+        confirmed=(throws["label"] == terms.NORMAL).to_numpy(),
+        faulty=(throws["evident"] | throws["labelled_fault"] | throws["renewal_day"]).to_numpy(),
+    )

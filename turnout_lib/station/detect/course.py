@@ -1,0 +1,165 @@
+"""A flagged throw beside its reference, and how its run went: completed, stalled or cut."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, LOCKING_FROM, POWER, PROFILE, RUN, UNLOCKED_AT
+from turnout_lib.station.detect.measures import unit_of
+from turnout_lib.station.detect.populations import is_alternating
+from turnout_lib.station.detect.terms import COMPLETED, CUT, LOCKING, STALLED, THROWING, UNLOCKING
+
+#: Without a reference, stages are told from the time that machines with such a drive usually take.
+TYPICAL_RUN_S = {"current": 3.3}
+TYPICAL_AC_RUN_S = 5.0
+#: A run this many times the usual one, with a lasting rise or without its step, is a stall; so is one that has both
+#: and is that many times the usual.
+STALL_TIMES, SHORT_STALL_TIMES = 1.5, 1.15
+#: The least lasting rise that tells a stall from a slow throw, and the rise to a DC machine's friction current.
+LEAST_RISE, FRICTION_RISE = 0.035, 0.3
+#: A run under this share of the usual one didn't finish, whatever follows it.
+UNFINISHED = 0.7
+#: A motor that stops early at under this share of its usual level never ran.
+NEVER_RAN = 0.4
+#: In power alone, a step as high as the running level looks like a run that is longer by the step's time, within this.
+MERGED_WITHIN_S = 0.3
+#: A stall's edge is found a little early, and people draw the start of locking from here on.
+STAGE_MARGIN = 0.03
+
+
+def stage_at(share: np.ndarray) -> np.ndarray:
+    """The stage that lies this share of the way through a throw."""
+    return np.select(
+        [share < UNLOCKED_AT + STAGE_MARGIN, share < LOCKING_FROM - STAGE_MARGIN], [UNLOCKING, THROWING], LOCKING
+    )
+
+
+class Course:
+    """Throws with their ``values``, their ``usual`` ones, how far they lie ``outside`` their range, and which ``departs``.
+
+    The four arrays have the shape (throws, measures). ``usual`` is NaN for a throw without a reference.
+    """
+
+    def __init__(
+        self, throws: pd.DataFrame, values: np.ndarray, usual: np.ndarray, outside: np.ndarray, departs: np.ndarray
+    ) -> None:
+        self.throws = throws
+        self.values = values
+        self.usual = usual
+        self.outside = outside
+        self.departs = departs
+        self.change = values - usual
+        self.start_s = self.fact("start_s")
+        self.run_s = np.exp(values[:, RUN])
+        self.stop_s = self.start_s + self.run_s
+        self.step_s, self.usual_step_s = self.pair("step time")
+        typical = throws["kind"].map(TYPICAL_RUN_S).fillna(TYPICAL_AC_RUN_S).to_numpy()
+        self.usual_run_s = np.where(np.isnan(usual[:, RUN]), typical, np.exp(usual[:, RUN]))
+        self.times_as_long = self.run_s / self.usual_run_s
+        self.longer = departs[:, RUN] & (outside[:, RUN] > 0)
+        self.shorter = departs[:, RUN] & (outside[:, RUN] < 0)
+        self.lacks_step = (self.step_s == 0) & (self.usual_step_s > 0)
+        self.alternating = throws["kind"].map(is_alternating).to_numpy(dtype=bool)
+        self.units = {
+            DRIVE: throws["kind"].map(unit_of).to_numpy(dtype=object),
+            POWER: np.full(len(throws), "W", object),
+        }
+
+    def fact(self, name: str) -> np.ndarray:
+        """A column of the throws."""
+        return self.throws[name].to_numpy()
+
+    def pair(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """A measure, and its usual value."""
+        return self.values[:, COLUMN[name]], self.usual[:, COLUMN[name]]
+
+    def departed(self, name: str) -> np.ndarray:
+        """Whether a measure departs."""
+        return self.departs[:, COLUMN[name]]
+
+    def levels(self, signal: str) -> tuple[np.ndarray, np.ndarray]:
+        """The running level in amperes or watts, and the usual one."""
+        return np.exp(self.values[:, LEVEL[signal]]), np.exp(self.usual[:, LEVEL[signal]])
+
+    def profiles(self, signal: str) -> tuple[np.ndarray, np.ndarray]:
+        """Each part of the run in amperes or watts, and the usual ones."""
+        level, usual_level = self.levels(signal)
+        parts = PROFILE[signal]
+        return np.exp(self.values[:, parts]) * level[:, None], np.exp(self.usual[:, parts]) * usual_level[:, None]
+
+    def final(self, signal: str) -> np.ndarray:
+        """The level shortly before the motor stops."""
+        return self.profiles(signal)[0][:, -2]
+
+    def share_at(self, seconds: np.ndarray) -> np.ndarray:
+        """How far through its own run a throw is at these seconds of its record."""
+        return (seconds - self.start_s) / self.run_s
+
+    @cached_property
+    def in_power(self) -> np.ndarray:
+        """Whether a stall shows more in the power than in the drive."""
+        excess = {signal: self.final(signal) / self.levels(signal)[1] for signal in (DRIVE, POWER)}
+        by_rise = self.fact("power rise") > self.fact("drive rise")
+        return np.where(np.isnan(excess[POWER]), by_rise, excess[POWER] > excess[DRIVE])
+
+    def of_load(self, drive: np.ndarray, power: np.ndarray) -> np.ndarray:
+        """Each throw's value for the signal that shows its stall."""
+        return np.where(self.in_power, power, drive)
+
+    @cached_property
+    def held_at(self) -> tuple[np.ndarray, np.ndarray]:
+        """The final level, and the usual running level, of the signal that shows a stall."""
+        return self.of_load(self.final(DRIVE), self.final(POWER)), self.of_load(
+            self.levels(DRIVE)[1], self.levels(POWER)[1]
+        )
+
+    @cached_property
+    def held_from(self) -> np.ndarray:
+        """How far through the usual run a stall began: at its rise, else at once if it is high, else at the usual end."""
+        rise = self.of_load(self.fact("drive rise"), self.fact("power rise"))
+        at = (self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) - self.start_s) / self.usual_run_s
+        over_usual = np.log(self.held_at[0] / self.held_at[1])
+        first_part = self.of_load(*(self.profiles(signal)[0][:, 0] for signal in (DRIVE, POWER)))
+        high_at_once = (over_usual > 2 * LEAST_RISE) & (np.log(first_part / self.held_at[1]) > over_usual / 2)
+        rose = (rise >= LEAST_RISE / 2) & ~((rise < 0.4 * over_usual) & high_at_once)
+        return np.select([rose, high_at_once], [at, 0], 1)
+
+    @cached_property
+    def dead(self) -> np.ndarray:
+        """Whether the motor never ran."""
+        level, usual = self.levels(DRIVE)
+        return self.fact("dead") | (
+            (level < NEVER_RAN * usual) & (self.times_as_long < UNFINISHED) & ~self.fact("lost_phase")
+        )
+
+    @cached_property
+    def step_merged(self) -> np.ndarray:
+        """Whether the step has risen to the running level or over it, and so was taken for the end of the run."""
+        as_long_as_both = np.abs(self.run_s - self.usual_run_s - self.usual_step_s) < MERGED_WITHIN_S
+        return self.lacks_step & self.longer & as_long_as_both
+
+    @cached_property
+    def stalled(self) -> np.ndarray:
+        """Whether the motor was held, and no step followed."""
+        rise = self.of_load(self.fact("drive rise"), self.fact("power rise"))
+        over_usual = np.log(self.held_at[0] / self.held_at[1])
+        held_high = (over_usual > 2 * LEAST_RISE) | ((over_usual > LEAST_RISE / 2) & (rise > LEAST_RISE))
+        at_friction = (self.fact("kind") == "current") & (over_usual > FRICTION_RISE) & (self.held_from > 0.93)
+        stalled = (
+            ((self.times_as_long > STALL_TIMES) & (held_high | self.lacks_step))
+            | ((self.times_as_long > SHORT_STALL_TIMES) & held_high & self.lacks_step)
+            | at_friction
+        )
+        return self.fact("stalled") | (stalled & self.longer & (self.step_s == 0) & ~self.step_merged)
+
+    @cached_property
+    def cut(self) -> np.ndarray:
+        """Whether the motor stopped before the end of the throw."""
+        early = self.shorter & (self.lacks_step | (self.times_as_long < UNFINISHED))
+        return early | self.fact("brief") | self.dead
+
+    @cached_property
+    def ending(self) -> np.ndarray:
+        """``COMPLETED``, ``STALLED`` or ``CUT``."""
+        return np.select([self.cut, self.stalled], [CUT, STALLED], COMPLETED)

@@ -1,0 +1,232 @@
+"""Measure each throw. A throw's row depends on its own curve alone, and is all that a verdict needs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import INTERVAL_S, PHASES, UNITS, Curves
+from turnout_lib.station.detect.columns import DRIVE, EDGES, NAMES, POWER, RIPPLE_SPANS, SIGNALS
+from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks, first_true, last_true
+
+#: Rows that were stored under another version must be measured again.
+VERSION = 2
+META = ["operation_id", "turnout", "station", "time", "direction", "machine_type", "temperature", "interval_s", "label"]
+#: Facts that are never compared with a reference. They say where things happened, and how finely they were recorded.
+_SIGNAL_FACTS = ("resolution", "rise", "rise_s", "dip_from_s", "dip_to_s", "spike_from_s", "spike_to_s")
+FACTS = ["start_s", "record_s", "late imbalance", *(f"{signal} {fact}" for signal in SIGNALS for fact in _SIGNAL_FACTS)]
+
+#: How many samples are measured at once: few enough to stay in the processor's cache.
+_BATCH_SAMPLES = 150_000
+#: Stands for zero under a logarithm.
+TINY = 1e-4
+#: Other machines that start in the same second disturb the supply, so dips and spikes count only after this.
+SETTLED_S = 0.5
+#: A dip or a spike is measured against the samples this long before and after it.
+DIP_REACH_S, SPIKE_REACH_S = 0.28, 0.16
+#: Waves are the ripple of means over this time, and a rise is between means over that.
+WAVE_BLOCK_S, RISE_BLOCK_S = 0.16, 0.32
+#: Ripple under this share of the level is of no interest.
+LEAST_RIPPLE = 0.002
+#: For Gaussian noise, the squared mean root of a second difference is this many standard deviations.
+_ROOT_MEAN_TO_SIGMA = 1.656
+#: No sensor is taken to be coarser than this share of the running level.
+COARSEST = 0.15
+#: A phase carries the step if it has this share of the highest one's current.
+_CARRIES_STEP = 0.4
+
+Columns = dict[str, np.ndarray]
+
+
+def measure(curves: Curves) -> pd.DataFrame:
+    """A row for each throw: its ``META``, its ``kind`` of record, any ``problem`` with it, its ``NAMES`` and ``FACTS``.
+
+    ``kind`` names the drive's channels. ``problem`` names those that have gaps, and then nothing is measured.
+    """
+    columns = pd.Index([*NAMES, *FACTS])
+    values = np.full((len(curves), len(columns)), np.nan, dtype=np.float32)
+    kinds = np.full(len(curves), "", dtype=object)
+    problems = np.full(len(curves), "", dtype=object)
+    for rows, samples, lengths, interval_s in _batches(curves):
+        gaps = np.isnan(samples).sum(axis=2)
+        states = (gaps < lengths).astype(int) + (gaps == 0)  # 0 absent, 1 with gaps, 2 whole
+        patterns = 3 ** np.arange(len(states)) @ states
+        for pattern in np.unique(patterns):
+            members = np.flatnonzero(patterns == pattern)
+            state = dict(zip(curves.channels, states[:, members[0]], strict=True))
+            drive = drive_channels(curves.channels, [name for name in state if state[name]])
+            kinds[rows[members]] = " ".join(drive)
+            if lacking := [name for name in drive if state[name] < 2]:
+                problems[rows[members]] = ", ".join(lacking)
+                continue
+            signals = {DRIVE: drive}
+            if state.get("power") == 2 and drive != ["power"]:
+                signals[POWER] = ["power"]
+            recorded = {
+                signal: samples[np.ix_([curves.channels.index(name) for name in names], members)]
+                for signal, names in signals.items()
+            }
+            found = _measure_batch(recorded, lengths[members], interval_s)
+            values[np.ix_(rows[members], columns.get_indexer(list(found)))] = np.column_stack(list(found.values()))
+    facts = curves.meta[META].assign(kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str))
+    return pd.concat([facts, pd.DataFrame(values, columns=columns)], axis=1)
+
+
+def drive_channels(channels: tuple[str, ...], recorded: list[str]) -> list[str]:
+    """The channels that show a throw's stages best. If it has one phase, it should have all that the file has."""
+    for names in (PHASES, ("current",), ("power",)):
+        if set(names) & set(recorded):
+            return [name for name in channels if name in names]
+    return recorded or list(channels)
+
+
+def unit_of(kind: str) -> str:
+    """The unit of the drive in this kind of record; empty if it isn't known."""
+    return UNITS.get(kind.partition(" ")[0], "")
+
+
+def _batches(curves: Curves) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, float]]:
+    """Throws of one interval and of like length: their rows, (channels, throws, samples), lengths and interval."""
+    intervals = curves.intervals.round(6)
+    for interval_s in np.unique(intervals):
+        rows = np.flatnonzero(intervals == interval_s)
+        part = curves if len(rows) == len(curves) else curves[rows]
+        if interval_s < INTERVAL_S:  # finer records are averaged, so that their ripple and peaks compare
+            part = part.resample(INTERVAL_S)
+        lengths = part.lengths
+        order = np.argsort(lengths, kind="stable")
+        batch_of = np.cumsum(lengths[order]) // _BATCH_SAMPLES + 1e6 * np.ceil(np.log2(lengths[order] + 1))
+        for batch in np.split(order, np.flatnonzero(np.diff(batch_of)) + 1):
+            samples = np.zeros((len(part.channels), len(batch), lengths[batch].max() + 2), dtype=np.float32)
+            for place, row in enumerate(batch.tolist()):
+                curve = part.values[row]
+                samples[:, place, : curve.shape[1]] = curve
+            yield rows[batch], samples, lengths[batch], max(float(interval_s), INTERVAL_S)
+
+
+def _measure_batch(signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float) -> Columns:
+    marks = find_landmarks(signals[DRIVE], lengths, interval_s)
+    found = {
+        "run": np.log((marks.stop - marks.start) * interval_s),
+        "lead-in": np.maximum(marks.start - marks.first, 0) * interval_s,
+        "step time": (marks.end - marks.stop) * interval_s,
+        "start_s": marks.start * interval_s,
+        "record_s": lengths * interval_s,
+        **_across_phases(signals[DRIVE], marks),
+    }
+    for signal, channels in signals.items():
+        found |= {f"{signal} {name}": value for name, value in _of_signal(channels, marks, interval_s).items()}
+    return found
+
+
+def _across_phases(drive: np.ndarray, marks: Landmarks) -> Columns:
+    """How far the phases differ while the motor runs, and how they carry the step."""
+    phases = [Records(phase) for phase in drive]
+
+    def imbalance(left: float, right: float) -> np.ndarray:
+        levels = np.array([phase.typical(marks.through(left), marks.through(right)) for phase in phases])
+        return np.ptp(levels, axis=0) / np.maximum(levels.mean(axis=0), TINY)
+
+    steps = np.array([phase.typical(marks.stop, marks.end, 7) for phase in phases])
+    height = np.where(marks.end > marks.stop, np.maximum(steps.max(axis=0), TINY), np.nan)
+    inside_step = phases[0].between(marks.stop + 2, marks.end - 2)
+    lowest = np.where(inside_step, drive.max(axis=0), np.inf).min(axis=1)
+    return {
+        "imbalance": imbalance(0.1, 0.95),
+        "late imbalance": imbalance(0.8, 1),
+        "step phases": np.where(np.isnan(height), np.nan, (steps > _CARRIES_STEP * height).sum(axis=0)),
+        "step dip": np.maximum(1 - lowest / height, 0),
+    }
+
+
+def _of_signal(channels: np.ndarray, marks: Landmarks, interval_s: float) -> Columns:
+    """One signal's measures. Levels are the mean of its phases; a peak, step, dip or spike is the most extreme phase's."""
+    mean = Records(channels.mean(axis=0))
+    highest = Records(channels.max(axis=0))
+    last = np.maximum(marks.stop - 1, marks.start + 1)  # the phases' contacts open a sample apart
+    parts = mean.means(marks.start[:, None] + EDGES * (last - marks.start)[:, None])
+    quarter = parts.shape[1] // 4
+    level = np.maximum(np.sort(parts, axis=1)[:, quarter:-quarter].mean(axis=1), TINY)
+    profile = np.log(np.maximum(parts / level[:, None], 0.01))
+    step = np.where(marks.end > marks.stop, highest.typical(marks.stop, marks.end, 7), np.nan)
+    inrush = highest.between(marks.first, marks.start + SETTLED_S / interval_s)
+    resolution = _resolution(channels[0], level)
+    return {
+        "level": np.log(level),
+        "peak": np.log(np.maximum((highest.samples * inrush).max(axis=1), TINY)),
+        "step": np.log(np.maximum(step, TINY)),
+        "resolution": resolution,
+        **{f"profile {part}": column for part, column in enumerate(profile.T)},
+        **_texture(channels, mean, marks, interval_s, level, LEAST_RIPPLE + resolution / level),
+        **_excursion("dip", Records(-channels.min(axis=0)), marks, DIP_REACH_S, interval_s, level),
+        **_excursion("spike", highest, marks, SPIKE_REACH_S, interval_s, level),
+        **_lasting_rise(mean, marks, interval_s),
+    }
+
+
+def _resolution(samples: np.ndarray, level: np.ndarray) -> np.ndarray:
+    """One step of the sensor: the least change between samples or, in a flat record, what divides every sample."""
+    changes = np.abs(np.diff(samples, axis=1))
+    least = np.where(changes > TINY * level[:, None], changes, np.inf).min(axis=1)
+    flat = np.flatnonzero(least > COARSEST * level)
+    least[flat] = np.gcd.reduce(np.rint(np.clip(samples[flat], 0, 1e9) * 1000).astype(np.int64), axis=1) / 1000
+    return np.where(least > COARSEST * level, 0, least)
+
+
+def _moving_mean(signal: Records, width: int) -> Records:
+    """The mean of each sample and of those that follow it, ``width`` in all."""
+    return Records(sum((signal.shifted(by) for by in range(1, width)), signal.samples) / width)
+
+
+def _texture(
+    channels: np.ndarray, mean: Records, marks: Landmarks, interval_s: float, level: np.ndarray, least: np.ndarray
+) -> Columns:
+    """Ripple and waves, as the standard deviation that second differences imply. Roots keep a few edges from counting."""
+
+    def size(roots: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        mean_root = Records(roots).means(np.column_stack([left, np.maximum(right, left + 1)]))[:, 0]
+        return np.log(mean_root**2 / _ROOT_MEAN_TO_SIGMA / level + least)
+
+    fast = np.sqrt(np.abs(np.diff(channels, 2, axis=2, append=0 * channels[..., :1]))).mean(axis=0)
+    found = {
+        f"ripple {stage}": size(fast, marks.through(left), np.minimum(marks.through(right), marks.stop - 4))
+        for stage, (left, right) in RIPPLE_SPANS.items()
+    }
+    width = max(1, round(WAVE_BLOCK_S / interval_s))
+    blocks = _moving_mean(mean, width)
+    slow = np.sqrt(np.abs(blocks.samples - 2 * blocks.shifted(width) + blocks.shifted(2 * width)))
+    left, right = RIPPLE_SPANS["throwing"]
+    return found | {"waves": size(slow, marks.through(left), marks.through(right) - 3 * width)}
+
+
+def _excursion(
+    name: str, signal: Records, marks: Landmarks, reach_s: float, interval_s: float, level: np.ndarray
+) -> Columns:
+    """How far the signal briefly rises over both its neighbourhoods, and from when to when it does half as much."""
+    reach = max(1, round(reach_s / interval_s))
+    last = marks.stop - 2
+    later = np.where(signal.position + reach < last[:, None], signal.shifted(reach), signal.at(last[:, None]))
+    height = signal.samples - np.maximum(signal.shifted(-reach), later)
+    height *= signal.between(marks.start + SETTLED_S / interval_s, last)
+    largest = height.max(axis=1)
+    hits = height > largest[:, None] / 2
+    return {
+        name: largest / level,
+        f"{name}_from_s": first_true(hits) * interval_s,
+        f"{name}_to_s": (last_true(hits) + 1) * interval_s,
+    }
+
+
+def _lasting_rise(signal: Records, marks: Landmarks, interval_s: float) -> Columns:
+    """The largest rise that lasts until the motor stops, as a logarithm, and when it comes: where a stall begins."""
+    width = max(1, round(RISE_BLOCK_S / interval_s))
+    after = _moving_mean(signal, width)
+    before = after.shifted(-width)
+    final = signal.typical(marks.stop - width, marks.stop - 1, 7)[:, None]
+    rest = signal.samples * signal.between(marks.start, marks.stop)
+    mean_of_rest = np.cumsum(rest[:, ::-1], axis=1)[:, ::-1] / np.maximum(marks.stop[:, None] - signal.position, 1)
+    reached = np.minimum(np.minimum(after.samples, mean_of_rest), final)
+    rises = (reached - before) * signal.between(marks.start + width, marks.stop - 2)
+    at = rises.argmax(axis=1)[:, None]
+    ratio = np.maximum(final, TINY) / np.maximum(Records(before).at(at), TINY)
+    return {"rise": np.where(at > 0, np.log(ratio), 0)[:, 0], "rise_s": at[:, 0] * interval_s}

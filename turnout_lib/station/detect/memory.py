@@ -1,0 +1,49 @@
+"""What lets the next day be judged without the whole past."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.station.detect.tracking import State
+
+_TABLES = ("throws", "lessons")
+
+
+@dataclass(frozen=True)
+class Memory:
+    """The detector as it stood at ``since``, the midnight before the last throw that it saw.
+
+    Attributes
+    ----------
+    throws : DataFrame
+        The throws that give the baselines, and those of the last few days.
+    lessons : DataFrame
+        How each labelled fault looked.
+    series : ndarray of str
+        The keys of the series whose baselines are complete.
+    state : State
+        Their state at ``since``.
+    """
+
+    since: pd.Timestamp
+    throws: pd.DataFrame
+    lessons: pd.DataFrame
+    series: np.ndarray
+    state: State
+
+    def to_bytes(self) -> bytes:
+        """As plain arrays and Parquet tables; nothing is pickled."""
+        tables = {f"{name} table": np.frombuffer(getattr(self, name).to_parquet(), dtype=np.uint8) for name in _TABLES}
+        file = io.BytesIO()
+        np.savez(file, since=str(self.since), series=self.series.astype(str), **tables, **vars(self.state))
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Memory":
+        """Read what ``to_bytes`` gave."""
+        arrays = dict(np.load(io.BytesIO(content)))
+        since = pd.Timestamp(str(arrays.pop("since")))
+        throws, lessons = (pd.read_parquet(io.BytesIO(arrays.pop(f"{name} table").tobytes())) for name in _TABLES)
+        return cls(since, throws, lessons, arrays.pop("series"), State(**arrays))

@@ -1,0 +1,110 @@
+"""Find the motor's run and the indication step in many records at once, whatever idle time lies around them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+#: Anything is happening once a record passes this share of its peak, or later, of its running level.
+ACTIVE_OF_PEAK, ACTIVE_OF_LEVEL = 0.03, 0.06
+#: A record that begins and ends under this share of its running level begins and ends idle.
+IDLE_OF_LEVEL = 0.15
+#: The inrush comes within this time of the first activity, and the motor starts at this share of it.
+INRUSH_WITHIN_S, START_OF_INRUSH = 1.2, 0.6
+#: A step begins with a fall of this share of the running level, lies under that share of it, and lasts this long.
+STEP_FALL, STEP_BELOW, SHORTEST_STEP_S = 0.12, 0.9, 0.16
+
+
+class Records:
+    """One signal of many records, of shape (records, samples), padded with zeros."""
+
+    def __init__(self, samples: np.ndarray) -> None:
+        self.samples = samples
+        self.position = np.arange(samples.shape[1])
+
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """Each record's samples at its own ``positions``, of shape (records, any)."""
+        inside = np.clip(positions, 0, self.samples.shape[1] - 1).astype(np.intp)
+        return np.take_along_axis(self.samples, inside, axis=1)
+
+    def typical(self, left: np.ndarray, right: np.ndarray, points: int = 15) -> np.ndarray:
+        """The median of an odd number of evenly spaced samples from ``left`` up to ``right``."""
+        shares = (np.arange(points) + 0.5) / points
+        return np.sort(self.at(left[:, None] + shares * (right - left)[:, None]), axis=1)[:, points // 2]
+
+    def means(self, edges: np.ndarray) -> np.ndarray:
+        """The mean between each record's successive ``edges``, which may fall between samples."""
+        area = Records(np.cumsum(self.samples, axis=1))
+        edges = np.clip(edges, 0, self.samples.shape[1] - 1e-3)
+        whole = np.floor(edges)
+        area_to_edge = area.at(whole) - (whole + 1 - edges) * self.at(whole)
+        return np.diff(area_to_edge, axis=1) / np.maximum(np.diff(edges, axis=1), 1e-3)
+
+    def shifted(self, by: int) -> np.ndarray:
+        """The samples that lie ``by`` later, or earlier if it is negative."""
+        return self.samples[:, np.clip(self.position + by, 0, len(self.position) - 1)]
+
+    def between(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """A mask of the samples from ``left`` up to ``right``."""
+        return (self.position >= left.astype(int)[:, None]) & (self.position < right.astype(int)[:, None])
+
+
+def first_true(mask: np.ndarray) -> np.ndarray:
+    """The first marked column of each row; 0 if there is none."""
+    return mask.argmax(axis=1)
+
+
+def last_true(mask: np.ndarray) -> np.ndarray:
+    """The last marked column of each row; 0 if there is none."""
+    return np.where(mask.any(axis=1), mask.shape[1] - 1 - mask[:, ::-1].argmax(axis=1), 0)
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """Sample numbers: the ``first`` activity, the motor's ``start`` and ``stop``, and the step's ``end``."""
+
+    first: np.ndarray
+    start: np.ndarray
+    stop: np.ndarray
+    end: np.ndarray
+
+    def through(self, share: float) -> np.ndarray:
+        """The position that lies this share of the way through the motor's run."""
+        return self.start + share * (self.stop - self.start)
+
+
+def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float) -> Landmarks:
+    """The landmarks of ``drive``, of shape (channels, records, samples). Without a step, ``stop`` is ``end``."""
+    mean = Records(drive.mean(axis=0))
+    highest = Records(drive.max(axis=0))
+    active = highest.samples > ACTIVE_OF_PEAK * highest.samples.max(axis=1, keepdims=True)
+    first = first_true(active)
+    span = last_true(active) + 1 - first
+    level = mean.typical(first + 0.15 * span, first + 0.55 * span)
+    level = np.where(level > 0, level, highest.samples.max(axis=1) / 4)
+
+    idle = np.minimum(highest.samples[:, 0], highest.at(lengths[:, None] - 1)[:, 0])
+    idle = np.where(idle < IDLE_OF_LEVEL * level, np.maximum(idle, 0), 0)
+    active = highest.samples > (idle + ACTIVE_OF_LEVEL * level)[:, None]
+    lasting = active & np.roll(active, -1, axis=1)  # one sample of sensor noise is no activity
+    first = first_true(lasting)
+    end = last_true(lasting) + 2
+
+    inrush = (mean.samples * mean.between(first, first + INRUSH_WITHIN_S / interval_s + 1)).max(axis=1)
+    running = mean.samples >= np.minimum(level, START_OF_INRUSH * inrush)[:, None]
+    start = np.minimum(first_true(running & mean.between(first, end)), end - 1)
+    return Landmarks(first, start, _stop(mean, start, end, level, interval_s), end)
+
+
+def _stop(signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, interval_s: float) -> np.ndarray:
+    """The last sharp fall from which the signal never comes back, if a low step follows it; else the ``end``."""
+    before = signal.shifted(-2)
+    fall = before - signal.shifted(1)
+    highest_later = Records(np.maximum.accumulate(signal.samples[:, ::-1], axis=1)[:, ::-1]).shifted(1)
+    shortest = max(2, round(SHORTEST_STEP_S / interval_s))
+    falls = (fall > STEP_FALL * level[:, None]) & (highest_later < before - fall / 2)
+    falls &= (before > level[:, None] / 2) & signal.between(start + 3, end - shortest + 1)
+    near = last_true(falls)[:, None] + np.arange(-2, 2)
+    sharpest = (signal.at(near - 1) - signal.at(near)).argmax(axis=1)
+    stop = np.maximum(near[:, 0] + sharpest, start + 1)
+    is_step = falls.any(axis=1) & (signal.typical(stop, end, 7) < STEP_BELOW * level)
+    return np.where(is_step, stop, end)

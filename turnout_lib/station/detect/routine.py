@@ -1,0 +1,95 @@
+"""Departures with a harmless cause that the throw itself, or the log of visits, shows."""
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.columns import DRIVE, SIGNALS, UNLOCKED_AT
+from turnout_lib.station.detect.course import Course
+
+#: A second inrush reaches this share of the first, and stands this share of the running level over it.
+SECOND_INRUSH, LEAST_INRUSH = 0.55, 0.35
+#: There and back takes at most this many times a whole throw.
+THERE_AND_BACK = 2.4
+#: A motor that works this many times as hard as usual for a quarter of its run was reversed because it was blocked.
+BLOCKED = {"alternating": 1.1, "other": 1.35}
+#: A throw back begins within this time of the end of the throw that it reverses.
+REVERSED_WITHIN_S = 8.0
+#: A test gauge stops the blades near the end of their travel. Where the test has only a date, no earlier stall is one.
+GAUGE_FROM = 0.75
+_RETURNS = ("N-N", "R-R")
+_UNTOLD = ("", "X-X")
+
+
+def neighbours(throws: pd.DataFrame) -> pd.DataFrame:
+    """Whether each throw is ``thrown_back`` at once by the next of its turnout, and whether it starts ``from_midway``."""
+    turnout = throws["turnout"].where(throws["turnout"] != "")
+    own = throws[["time", "heading", "record_s"]].assign(unfinished=throws["unfinished"].astype(float)).groupby(turnout)
+    later, earlier = own.shift(-1), own.shift(1)
+    pause_s = (later["time"] - throws["time"]) / pd.Timedelta(seconds=1) - throws["record_s"]
+    other_way = (later["heading"] != throws["heading"]) | (throws["heading"] == "")
+    return pd.DataFrame(
+        {
+            "thrown_back": (pause_s <= REVERSED_WITHIN_S) & other_way,
+            "from_midway": (earlier["unfinished"] == 1) & (earlier["time"].dt.normalize() == throws["day"]),
+        }
+    )
+
+
+def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
+    """For each throw, the wording of what explains it, or an empty string. ``leading`` is its leading departure."""
+    sound = ~course.dead & ~course.fact("lost_phase")
+    conditions = {
+        "test": _tested(course, leading),
+        "reversed": _reversed(course),
+        "from midway": _from_midway(course),
+        "replacement day": course.fact("renewal_day") & ~course.fact("unlike") & (course.ending == terms.COMPLETED),
+    }
+    causes = np.select([sound & condition for condition in conditions.values()], list(conditions), "")
+    return np.where(course.fact("label") == terms.NORMAL, np.where(causes == "", "confirmed", causes), causes)
+
+
+def _tested(course: Course, leading: pd.DataFrame) -> np.ndarray:
+    """In a logged test, the blades are stopped on purpose. Anything else that goes wrong then is still a fault."""
+    timed = course.fact("test_timed")
+    stalled = course.stalled & (course.held_from >= np.where(timed, UNLOCKED_AT, GAUGE_FROM))
+    hard_to_lock = (leading["stage"] == terms.LOCKING) & leading["symptom"].isin([terms.HIGH, terms.LONG])
+    gauged = timed & hard_to_lock.to_numpy() & (course.lacks_step | course.longer)
+    return course.fact("in_test") & (stalled | gauged)
+
+
+def _unblocked(course: Course) -> np.ndarray:
+    """Whether the motor ran at about its usual level."""
+    easy = np.ones(len(course.values), dtype=bool)
+    for signal in SIGNALS:
+        profile, usual = course.profiles(signal)
+        most = np.where(course.alternating & (signal == DRIVE), BLOCKED["alternating"], BLOCKED["other"])
+        after_inrush = course.run_s[:, None] * np.linspace(0, 1, profile.shape[1]) > 0.4
+        hard = after_inrush & (profile > (most * np.median(usual, axis=1))[:, None])
+        easy &= hard.mean(axis=1) < 0.3
+    return easy
+
+
+def _reversed(course: Course) -> np.ndarray:
+    """The operator sent the blades back: within this record, or with the next."""
+    restarted = np.zeros(len(course.values), dtype=bool)
+    for signal in SIGNALS:
+        spike = course.pair(f"{signal} spike")[0]
+        peak = np.exp(course.pair(f"{signal} peak")[0])
+        restarted |= (spike > LEAST_INRUSH) & ((1 + spike) * course.levels(signal)[0] > SECOND_INRUSH * peak)
+    direction = course.fact("direction")
+    other_length = course.longer | course.shorter
+    # Blades that have unlocked can show their old position again only by being driven back.
+    came_back = np.isin(direction, _RETURNS) & (restarted | (other_length & (course.times_as_long > UNLOCKED_AT)))
+    twice_started = np.isin(direction, _UNTOLD) & restarted & other_length & ~course.lacks_step
+    stopped_to_return = course.cut & course.fact("thrown_back")
+    ran = (course.times_as_long < THERE_AND_BACK) & _unblocked(course) & ~course.fact("stalled")
+    return ran & (came_back | twice_started | stopped_to_return)
+
+
+def _from_midway(course: Course) -> np.ndarray:
+    """Blades that start from part-way have less far to go."""
+    midway = course.fact("from_midway") | np.isin(course.fact("direction"), ("X-N", "X-R"))
+    arrived = ~course.lacks_step & ~course.fact("position_lost")
+    shown = (course.step_s > 0) | np.isin(course.fact("direction"), ("X-N", "X-R"))
+    return midway & course.shorter & arrived & shown & _unblocked(course)

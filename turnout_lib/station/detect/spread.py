@@ -1,0 +1,66 @@
+"""How far a throw lies outside a healthy range, in standard deviations."""
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.station.detect.columns import (
+    COLUMN,
+    FLOOR,
+    NAMES,
+    PROFILE,
+    RISES_ONLY,
+    RUN,
+    SIGNALS,
+    STEP,
+    STEP_TIME,
+    of_kind,
+)
+
+#: The median and the 90th percentile of a Gaussian's distance from its centre, in standard deviations.
+MEDIAN_DISTANCE, FLANK_DISTANCE = 0.674, 1.645
+#: A distance of this many standard deviations is an outlier, and says nothing about the spread.
+OUTLIER = 6
+#: One step of the sensor, or one sample, counts as at most this many standard deviations.
+ONE_STEP = 2.2
+#: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
+OTHER_RATE = 3
+_BY_RATE = np.concatenate(
+    [of_kind("peak", "ripple", "waves", "dip", "spike", "lead-in"), *(parts[[0, -1]] for parts in PROFILE.values())]
+)
+
+
+def robust_spread(differences: pd.DataFrame) -> np.ndarray:
+    """Each measure's standard deviation about 0, judged by the middle and by the flanks, and blind to outliers."""
+    distances = differences.abs()
+    middle = distances.median() / MEDIAN_DISTANCE
+    flanks = distances.where(distances <= OUTLIER * np.hypot(middle, FLOOR)).quantile(0.9) / FLANK_DISTANCE
+    return np.fmax(middle, flanks).to_numpy(dtype=np.float32)
+
+
+def least_spreads(throws: pd.DataFrame) -> np.ndarray:
+    """For each throw and measure, the smallest spread that its sensor and its sampling allow."""
+    steps = np.zeros((len(throws), len(NAMES)), dtype=np.float32)
+    for signal in SIGNALS:
+        resolution = throws[f"{signal} resolution"]
+        of_level = (resolution / np.exp(throws[f"{signal} level"])).to_numpy()
+        steps[:, of_kind("level", "profile", "dip", "spike", signal=signal)] = of_level[:, None]
+        steps[:, COLUMN[f"{signal} step"]] = resolution / np.exp(throws[f"{signal} step"])
+    steps[:, COLUMN["imbalance"]] = steps[:, COLUMN["drive level"]]
+    steps[:, COLUMN["step dip"]] = steps[:, COLUMN["drive step"]]
+    steps[:, RUN] = throws["interval_s"] / np.exp(throws["run"])
+    steps[:, STEP_TIME] = throws["interval_s"]
+    return np.fmax(FLOOR, steps / ONE_STEP)
+
+
+def rate_factors(intervals: np.ndarray, usual_intervals: np.ndarray) -> np.ndarray:
+    """For each throw and measure, what a change of sampling rate multiplies the spread by."""
+    factors = np.ones((len(intervals), len(NAMES)), dtype=np.float32)
+    factors[np.ix_(np.abs(intervals / usual_intervals - 1) > 0.1, _BY_RATE)] = OTHER_RATE
+    return factors
+
+
+def excess(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """How far each value lies outside its range, with its sign; 0 for whatever can't be compared, or is harmless."""
+    outside = np.fmax(values - high, 0) + np.fmin(values - low, 0) * ~RISES_ONLY
+    outside[np.ix_(~(high[:, STEP_TIME] > 0), STEP)] = 0  # where the reference records no step, none is missed
+    return outside

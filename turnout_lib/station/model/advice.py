@@ -1,0 +1,80 @@
+"""What a trained classifier adds to the verdicts. It adds to the catalogue's knowledge, and never replaces it.
+
+A class is given to a flagged throw only if the class' labelled examples showed the same stage, symptom and ending. So a
+fault that the station has never labelled keeps the catalogue's name, and no name contradicts its reason.
+"""
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import Curves
+from turnout_lib.notes import Wording
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.naming import catalogue_of, is_fault_name, shows_sign, with_advice
+from turnout_lib.station.detect.verdicts import NEAR_MISS
+from turnout_lib.station.model.trained import Model
+from turnout_lib.station.options import StationOptions
+
+#: What a flagged throw must share with a class' labelled examples.
+SIGNATURE = ["stage", "symptom", "ending"]
+SEEN_BY_MODEL = Wording("the trained model sees this fault: {reason}", "已训练的模型判为此故障：{reason}")
+
+
+def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: StationOptions) -> pd.DataFrame:
+    """``operations``, a row for each of ``curves``, with the classifier's names. Curves that it can't take stay as they are."""
+    if model.classifier is None:
+        return operations
+    flagged = operations["status"].isin(terms.FLAGGED) & operations["sudden"] & (operations["label"] == "")
+    near_miss = (operations["status"] == terms.NORMAL) & (operations["label"] == "") & (operations["near_reason"] != "")
+    said = opinions(model, curves, (flagged | near_miss).to_numpy()).set_axis(operations.index)
+    classes = said["diagnosis"].fillna("")
+    is_fault = classes.map({name: is_fault_name(name) for name in classes.unique()}).astype(bool)
+
+    nearly = operations.assign(**{name: operations[f"near_{name}"] for name in NEAR_MISS})
+    seen = near_miss & is_fault & (said["confidence"] > model.scores.get("least confidence", 0))
+    seen &= _agrees(nearly, classes.where(seen), model, options)
+    named = flagged & is_fault & _agrees(operations, classes.where(flagged & is_fault), model, options)
+
+    operations = operations.copy()
+    operations.loc[seen, NEAR_MISS] = nearly.loc[seen, NEAR_MISS]
+    for column, wording in (("reason", SEEN_BY_MODEL.english), ("reason_zh", SEEN_BY_MODEL.zh)):
+        operations.loc[seen, column] = [wording.format(reason=reason) for reason in operations.loc[seen, column]]
+    operations.loc[seen, ["status", "sudden"]] = terms.WARNING, True
+    operations.loc[seen | named, ["diagnosis", "confidence"]] = said.loc[seen | named, ["diagnosis", "confidence"]]
+    operations.loc[seen | named | (operations["basis"] == terms.LABELS), "basis"] = terms.MODEL
+    return with_advice(operations, options)
+
+
+def opinions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFrame:
+    """The classifier's ``diagnosis`` and ``confidence`` for each ``wanted`` curve that has its channels; gaps for the rest."""
+    said = pd.DataFrame({"diagnosis": pd.Series(dtype=str), "confidence": pd.Series(dtype=float)})
+    rows = np.flatnonzero(wanted)
+    if len(rows) and set(model.channels) <= set(curves.channels):
+        asked = curves[rows].select(model.channels)
+        usable = asked.complete.all(axis=1)
+        if usable.any():
+            said = model.diagnose(asked[usable].resample(model.interval_s))[list(said)].set_axis(rows[usable])
+    return said.reindex(range(len(curves)))
+
+
+def _agrees(operations: pd.DataFrame, classes: pd.Series, model: Model, options: StationOptions) -> pd.Series:
+    """Whether each throw shows what its class does: as the station's labels or, failing those, the catalogue has it."""
+    agrees = pd.Series(False, operations.index)
+    faults = catalogue_of(options)
+    signatures = model.scores.get("signatures")
+    trained_on = set(model.scores.get("classes", ()))
+    for name, throws in operations.groupby(classes):
+        entries = [fault for listed in faults.values() for fault in listed if fault.name == name]
+        by_catalogue = np.any([shows_sign(fault, throws) for fault in entries] or [np.zeros(len(throws))], axis=0)
+        if signatures is None:  # a model of the first release doesn't say how its classes looked
+            fits = by_catalogue | (not entries)
+            as_suggested = fits & (throws["suggested"].isin([*trained_on, terms.UNKNOWN]) | (not entries))
+        else:
+            examples = pd.DataFrame(signatures.get(name, []), columns=[*SIGNATURE, "suggested"])
+            fits = by_catalogue | pd.MultiIndex.from_frame(throws[SIGNATURE]).isin(
+                pd.MultiIndex.from_frame(examples[SIGNATURE])
+            )
+            # It can't overrule a name that it has never been taught, unless the station has corrected that name to this.
+            as_suggested = fits & throws["suggested"].isin([*trained_on, terms.UNKNOWN, "", *examples["suggested"]])
+        agrees[throws.index] = np.asarray(as_suggested)
+    return agrees

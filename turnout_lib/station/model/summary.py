@@ -1,0 +1,54 @@
+"""What ``turnout train`` prints."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from turnout_lib.evaluation.intervals import Interval
+from turnout_lib.station.model.scoring import describe_baseline
+from turnout_lib.station.model.trained import Model
+
+
+def describe(model: Model) -> str:
+    """What was trained, how well it did on data that it hadn't seen, and what it left out."""
+    origin = f"{model.source}{' (simulated)' if model.simulated else ''}"
+    facts = model.scores
+    if not facts:
+        return f"{origin} has no labelled faults, so the model is a reference of what is healthy; it has no score."
+    trained = f"Trained {model.method} on {origin}: {_counted(facts['classes'])}"
+    return "\n".join([trained, *_scores(model), *_left_out(facts, model.channels)])
+
+
+def _counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} ({count})" for name, count in counts.items())
+
+
+def _scores(model: Model) -> Iterator[str]:
+    facts = model.scores
+    if "scores" not in facts:
+        yield "It can't be scored: there are too few labelled faults to hold any out, so the model has no score."
+        return
+    of_what = " of 'turnout diagnose' with this model" if model.kind == "curves" else ""
+    yield f"Held-out scores{of_what}, over {facts['folds']} folds, keeping each {facts['held out']} whole, with 95% intervals:"
+    for name, found in facts["scores"].items():
+        yield f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}"
+    yield from describe_baseline(facts)
+    untested = facts.get("never held out") or []
+    if untested:
+        yield f"These classes can't be scored, since none of their examples could be held out: {', '.join(untested)}."
+    if lone := [name for name, count in facts["classes"].items() if count == 1 and name not in untested]:
+        yield f"A class with one example can't be learnt when that is held out: {', '.join(lone)}."
+
+
+def _left_out(facts: Mapping[str, Any], channels: tuple[str, ...]) -> Iterator[str]:
+    if count := facts.get("taken as healthy"):
+        yield f"No label says healthy, so {count} unlabelled throws that the reference passes were taken as normal."
+    if circumstances := facts.get("not faults"):
+        yield (
+            f"These labels name no fault that a curve can show, and are never given as one: {_counted(circumstances)}. "
+            "Log tests and replacements with --maintenance."
+        )
+    if others := facts.get("without classifier"):
+        yield (
+            f"The classifier reads {', '.join(channels)}. Labelled throws with gaps or other channels, {_counted(others)}, "
+            "are kept in the reference, and lend their names to throws of the same stage and symptom."
+        )
