@@ -96,7 +96,7 @@ ZYJ7:
     cause: [dry slide chairs, 滑床板缺油]
     check: [slide chairs, 滑床板]
     shows:
-      - {stage: [unlocking, throwing, locking, whole], symptom: rough}
+      - {stage: [unlocking, throwing, locking, whole], symptom: rough, level: [0.8, 9]}
       - {stage: throwing, symptom: high}
   - name: hard locking
     zh: 锁闭困难
@@ -230,7 +230,7 @@ S700K:
     cause: [dry slide chairs, 滑床板缺油]
     check: [slide chairs, 滑床板]
     shows:
-      - {stage: [unlocking, throwing, locking, whole], symptom: rough}
+      - {stage: [unlocking, throwing, locking, whole], symptom: rough, level: [0.8, 9]}
       - {stage: throwing, symptom: high}
     effects:
       - {do: waves, start: 0.2, end: 0.85, by: [0.08, 0.45], hz: {any: [0.6, 1.6]}}
@@ -464,7 +464,7 @@ ZD6:
     signature: ripple throughout
     cause: [wear or carbon dust, 磨损或积碳]
     check: [commutator, 换向器]
-    shows: [{stage: [unlocking, throwing, locking, whole], symptom: rough, evidence: ripple}]
+    shows: [{stage: [unlocking, throwing, locking, whole], symptom: rough, evidence: ripple, level: [0.8, 9]}]
     effects:
       - {do: ripple, by: [0.05, 0.5]}
   - name: winding short
@@ -499,7 +499,7 @@ ZD6:
     cause: [dry slide chairs, 滑床板缺油]
     check: [slide chairs, 滑床板]
     shows:
-      - {stage: [unlocking, throwing, locking, whole], symptom: rough}
+      - {stage: [unlocking, throwing, locking, whole], symptom: rough, level: [0.8, 9]}
       - {stage: throwing, symptom: high}
   - name: early stop
     zh: 中途停转

@@ -111,6 +111,7 @@ def train(
     classes: Annotated[
         Path | None, Option(metavar="FILE", help="For logs: a table of label, label2 and description.")
     ] = None,
+    maintenance: Annotated[Path | None, Option(metavar="FILE", help="The visits during these throws.")] = None,
     method: Annotated[str, Option(metavar="NAME", help="A wrong name lists them all.")] = "recommended",
     assignments: Set = None,
     config: Config = None,
@@ -121,7 +122,8 @@ def train(
 
     settings = _settings(config, assignments)
     seed = int(settings.get("seed", 0))
-    typer.echo(train_file(file, out, labels, method, seed, read_options(settings), station_options(settings), classes))
+    read, options = read_options(settings), station_options(settings)
+    typer.echo(train_file(file, out, labels, method, seed, read, options, classes, maintenance))
 
 
 @app.command()

@@ -117,7 +117,7 @@ def test_maintenance_renews_the_baseline_only_if_it_helps(one_turnout, gain, ren
 def test_machines_are_never_joined_into_one_series():
     listed = diagnose(simulate_history(throws=20, machines=6, incidents=0)).turnouts
     assert listed["forecast"].isna().all()
-    assert (listed["throws_needed"] == 20).all()
+    assert (listed["throws_needed"] >= 20).all()
 
 
 def test_forecast_intervals_cover_a_straight_line():

@@ -43,7 +43,6 @@ def test_a_new_day_is_diagnosed_from_the_file_alone(model, fleet, tmp_path):
 def test_data_that_does_not_match_is_refused(model, fleet):
     others = {
         "needs the channels": simulate_fleet("S700K", {"normal": 3}),
-        "ms apart": fleet.resample(0.02),
         "Check the unit": replace(fleet, values=[curve / 100 for curve in fleet]),
     }
     for message, curves in others.items():

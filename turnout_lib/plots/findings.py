@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import Curves
-from turnout_lib.curves.stages import drive_rows
 from turnout_lib.plots.curves import draw
 from turnout_lib.plots.style import COLOURS, GREY, panels, shared_legend, short
 
 
-def marked(curves: Curves, found: pd.DataFrame, healthy: Sequence[Curves]) -> np.ndarray:
-    """Each curve over some ``healthy`` ones, titled with the ``diagnosis`` in ``found``, and its stretch shaded."""
-    axes, rows = panels(len(curves), height=2.1), drive_rows(curves.channels)
-    for at, (ax, row, usual) in enumerate(zip(axes, found.to_dict("records"), healthy, strict=True)):
-        for other in range(min(len(usual), 15)):
-            draw(ax, usual, other, rows[:1], color=GREY, alpha=0.3, linewidth=1.5)
+def marked(curves: Curves, found: pd.DataFrame, bands: Sequence[Mapping[str, np.ndarray]]) -> np.ndarray:
+    """Each curve over its reference's band, titled with the ``diagnosis`` in ``found``, and its stretch shaded."""
+    axes = panels(len(curves), height=2.1)
+    for at, (ax, row, usual) in enumerate(zip(axes, found.to_dict("records"), bands, strict=True)):
+        if usual:
+            ax.fill_between(*next(iter(usual.values())), color=GREY, alpha=0.4, linewidth=0)
         draw(ax, curves, at)
         if np.isfinite(row["from_s"]):
             ax.axvspan(row["from_s"], row["to_s"], color=COLOURS[4], alpha=0.2, linewidth=0)

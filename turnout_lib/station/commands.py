@@ -1,8 +1,8 @@
 """``turnout diagnose`` and ``turnout train``, from files to files."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from turnout_lib.curves.container import NORMAL
 from turnout_lib.errors import InputError
 from turnout_lib.files import protect_inputs
 from turnout_lib.logs import Logs
@@ -11,7 +11,7 @@ from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.maintenance import read_maintenance
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.summary import read_any
-from turnout_lib.station.detect.terms import FAULT
+from turnout_lib.station.detect.terms import FAULT, FLAGGED
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.log_diagnosis import diagnose_logs
 from turnout_lib.station.options import StationOptions
@@ -49,9 +49,9 @@ def diagnose_file(
         past = read_curves(history, None, read) if history else None
         visits = read_maintenance(maintenance, read) if maintenance else None
         diagnosis = diagnose(data, past, model, visits, options)
-        data = diagnosis.curves  # its notes cover the history and the maintenance too
+        data = replace(diagnosis.curves, notes=[*diagnosis.curves.notes, *diagnosis.notes])
         operations, report = diagnosis.operations, write_diagnosis(diagnosis, out)
-    faults, flagged = (operations["status"] == FAULT).sum(), (operations["status"] != NORMAL).sum()
+    faults, flagged = (operations["status"] == FAULT).sum(), operations["status"].isin(FLAGGED).sum()
     origin = " (simulated)" if data.simulated else ""
     found = f"{len(operations):,} records{origin}: {faults:,} faults, {flagged - faults:,} warnings."
     return "\n".join([found, *(f"  note: {note}" for note in data.notes), f"Open {report}"])
@@ -66,17 +66,18 @@ def train_file(
     read: ReadOptions,
     options: StationOptions,
     classes: Path | None = None,
+    maintenance: Path | None = None,
 ) -> str:
     """Train on curves or logs, save the model as ``out``, and say how well it did."""
     from turnout_lib.station.model.file import save_model
     from turnout_lib.station.model.training import describe, train
 
-    protect_inputs(out, [file, labels, classes])
+    protect_inputs(out, [file, labels, classes, maintenance])
     data = read_any(file, labels, read)
     if classes:
         if not isinstance(data, Logs):
             raise InputError(f"--classes describes the classes of logs, and {file.name} holds curves.")
         data = attach_classes(data, classes, read)
-    model = train(data, method, options, seed)
+    model = train(data, method, options, seed, read_maintenance(maintenance, read) if maintenance else None)
     save_model(model, out)
     return "\n".join([describe(model), *(f"  note: {note}" for note in data.notes), f"Saved {out}"])

@@ -116,7 +116,7 @@ def diagnose(
         model.check(curves)
     if inputs.history is not None:
         past = measure(inputs.history)
-    elif model and model.throws is not None:
+    elif model and model.throws is not None and len(model.throws):
         past = match_turnouts(model.reference, curves.meta, notes)
     verdicts, operations, earlier = judge_after(measure(curves), past, inputs.maintenance, options)
     if model:

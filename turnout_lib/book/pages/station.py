@@ -2,9 +2,8 @@
 
 from turnout_lib.book.pages import show
 from turnout_lib.book.pages.page import Page
-from turnout_lib.curves.container import NORMAL
 from turnout_lib.plots.findings import marked, trends
-from turnout_lib.station.detect.terms import FAULT
+from turnout_lib.station.detect.terms import FAULT, FLAGGED
 from turnout_lib.station.detect.trends import MIN_HISTORY
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.report.outputs import operations_table
@@ -16,15 +15,15 @@ MOST_EMBEDDED = 3000
 
 def flagged(page: Page, diagnosis: Diagnosis) -> None:
     """How many throws were flagged, and the gravest of each kind on each turnout."""
-    operations, healthy = diagnosis.operations, diagnosis.healthy
-    found, faults = operations[operations["status"] != NORMAL], int((operations["status"] == FAULT).sum())
+    operations = diagnosis.operations
+    found, faults = operations[operations["status"].isin(FLAGGED)], int((operations["status"] == FAULT).sum())
     told = f"Of {len(operations):,} operations ({page.source}), {faults:,} are called faults and {len(found) - faults:,} warnings."
     show.say(told)
     show.keep(findings=[told] * page.own, operations=len(operations), faults=faults, warnings=len(found) - faults)
     if len(found):
         found = found.sort_values("score", ascending=False).drop_duplicates(["turnout", "diagnosis"])
         found = found.groupby("diagnosis").head(3).head(6)
-        usual = [healthy[(healthy.meta["group"] == group).to_numpy()] for group in found["group"]]
+        usual = [diagnosis.band(row) for row in found.index]
         page.figure(
             marked(diagnosis.curves[found.index.to_numpy()], found, usual),
             "The gravest flagged throws over their references in grey, with the abnormal stretch shaded.",

@@ -159,7 +159,7 @@ class _Hump:
         difference = np.nan_to_num(course.change[:, parts] + level_change[:, None])
         # A longer run leaves its inrush and its own humps sooner, and a shorter one later.
         inrush_moved = (course.longer[:, None] & (difference < 0)) | (course.shorter[:, None] & (difference > 0))
-        doubtful = (inrush_moved & (CENTRES < UNLOCKED_AT)) | (~course.departs[:, parts] & (CENTRES < EDGES[1]))
+        doubtful = (inrush_moved & (CENTRES < UNLOCKED_AT)) | (~course.departs[:, parts] & (EDGES[1] > CENTRES))
         difference = np.where(doubtful & ~level_departs[:, None], 0, difference)
         counted = course.departs[:, parts] | level_departs[:, None]
         self.top = (np.abs(difference) * counted).argmax(axis=1)

@@ -14,7 +14,8 @@ TOLD = {
     terms.WEATHER: Wording(
         "One common cause, from {start} to {end}: {throws} throws of {turnouts} turnouts were slower or harder together, as in "
         "cold weather. If it wasn't cold, check the supply and the station's greasing.",
-        "同一原因，{start} 至 {end}：{turnouts} 组道岔的 {throws} 次动作同时变慢或变重，符合天气变冷。如气温并未下降，请检查电源和全站涂油情况。",
+        "同一原因，{start} 至 {end}：{turnouts} 组道岔的 {throws} 次动作同时变慢或变重，符合天气变冷。"
+        "如气温并未下降，请检查电源和全站涂油情况。",
     ),
 }
 

@@ -24,7 +24,8 @@ __all__ = ["Memory", "Verdicts", "judge", "notes_on"]
 POSITION_UNCHECKED = Wording(
     "{throws} throws of {turnouts} turnouts end in X, which means that the interlocking saw neither the normal nor the reverse "
     "position. Those turnouts don't usually report one, so their position could not be checked; their curves were.",
-    "{turnouts} 组道岔的 {throws} 次动作以 X 结束，即联锁既未收到定位表示，也未收到反位表示。这些道岔通常不上报位置，因此无法检查其位置；曲线仍已检查。",
+    "{turnouts} 组道岔的 {throws} 次动作以 X 结束，即联锁既未收到定位表示，也未收到反位表示。"
+    "这些道岔通常不上报位置，因此无法检查其位置；曲线仍已检查。",
 )
 #: Labels that say nothing about whether a throw was healthy.
 _NO_FINDING = ("", terms.UNCHECKED, terms.WEAR, terms.WEATHER, terms.MAINTAINED)

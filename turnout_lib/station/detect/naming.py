@@ -20,7 +20,8 @@ ADVICE = ["diagnosis_zh", "likely_cause", "likely_cause_zh", "check_first", "che
 _DC_TYPES, _AC_TYPES = ("ZD6",), ("ZYJ7", "S700K")
 #: Labels that name a circumstance, or no finding at all. A curve can't show that it is a test, so none is ever a name.
 _NO_FAULT = re.compile(
-    r"(?i)(?<![a-z])test|试验|测试|实验|revers|回操|routine|explained|weather|maintenance|maintained|replace|更换|supply (dip|change)"
+    r"(?i)(?<![a-z])test|试验|测试|实验|revers|回操|"
+    r"routine|explained|weather|maintenance|maintained|replace|更换|supply (dip|change)"
 )
 _NO_NAME = ("", terms.NORMAL, terms.UNKNOWN, terms.UNCHECKED, terms.WEAR, terms.FAULT, terms.WARNING, *terms.ROUTINES)
 #: A label is taken to correct a suggestion if at least this share of its examples had that suggestion.

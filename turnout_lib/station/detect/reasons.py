@@ -35,14 +35,23 @@ _BESIDE_USUAL = Wording("{sentence}, usually {usual}", "{sentence}，通常为 {
 #: Sentences that say for themselves what the value is compared with.
 _WHOLE_SENTENCES = {
     "no step": Wording("no indication step, usually {usual} long", "没有小台阶，通常持续 {usual}"),
-    "position": Wording("ended in X, with no position reported, where this turnout usually reports one", "动作后无位置表示（X），而该道岔通常有表示"),
+    "position": Wording(
+        "ended in X, with no position reported, where this turnout usually reports one",
+        "动作后无位置表示（X），而该道岔通常有表示",
+    ),
     "over_time": Wording("throw took {value}, over the limit of {usual}", "动作用时 {value}，超过限值 {usual}"),
     "over_current": Wording("running current {value}, over the limit of {usual}", "动作电流 {value}，超过限值 {usual}"),
     "over_power": Wording("running power {value}, over the limit of {usual}", "动作功率 {value}，超过限值 {usual}"),
     "friction": Wording("friction current {value}, beyond the limit of {usual}", "摩擦电流 {value}，超出限值 {usual}"),
-    "worn time": Wording("risen {size:.0%} over its baseline: throw took {value}, usually {usual}", "比基准上升 {size:.0%}：动作用时 {value}，通常为 {usual}"),
-    "worn level": Wording("risen {size:.0%} over its baseline: running {what} {value}, usually {usual}", "比基准上升 {size:.0%}：动作{what} {value}，通常为 {usual}"),
-}  # fmt: skip
+    "worn time": Wording(
+        "risen {size:.0%} over its baseline: throw took {value}, usually {usual}",
+        "比基准上升 {size:.0%}：动作用时 {value}，通常为 {usual}",
+    ),
+    "worn level": Wording(
+        "risen {size:.0%} over its baseline: running {what} {value}, usually {usual}",
+        "比基准上升 {size:.0%}：动作{what} {value}，通常为 {usual}",
+    ),
+}
 #: How the values of some sentences are written. The others are amperes or watts.
 _FORMATS = {
     **dict.fromkeys(("cut", "run", "over_time", "worn time"), "{:.1f} s"),
@@ -65,13 +74,31 @@ CAUSES = {
     "test": (terms.TEST, Wording("stopped during a logged test: {reason}", "在登记的试验时段内受阻：{reason}")),
     "reversed": (terms.REVERSED, Wording("reversed part-way by the operator: {reason}", "转换途中被回操：{reason}")),
     "from midway": (terms.REVERSED, Wording("thrown back from part-way: {reason}", "从中途位置回操：{reason}")),
-    "replacement day": (terms.MAINTAINED, Wording("the machine was replaced that day: {reason}", "当天更换了转辙机：{reason}")),
-    "eased": (terms.MAINTAINED, Wording("easier than before, as after greasing: {reason}", "比此前轻快，类似涂油之后：{reason}")),
+    "replacement day": (
+        terms.MAINTAINED,
+        Wording("the machine was replaced that day: {reason}", "当天更换了转辙机：{reason}"),
+    ),
+    "eased": (
+        terms.MAINTAINED,
+        Wording("easier than before, as after greasing: {reason}", "比此前轻快，类似涂油之后：{reason}"),
+    ),
     "confirmed": (terms.CONFIRMED, Wording("a person found nothing wrong: {reason}", "经人工确认无异常：{reason}")),
-    "supply": (terms.SUPPLY, Wording("the station's machines all did this, as when the supply changes: {reason}", "全站转辙机同时出现，符合电源波动：{reason}")),
-    "weather": (terms.WEATHER, Wording("the station's machines all did this, as in cold weather: {reason}", "全站转辙机同时出现，符合天气变冷：{reason}")),
+    "supply": (
+        terms.SUPPLY,
+        Wording(
+            "the station's machines all did this, as when the supply changes: {reason}",
+            "全站转辙机同时出现，符合电源波动：{reason}",
+        ),
+    ),
+    "weather": (
+        terms.WEATHER,
+        Wording(
+            "the station's machines all did this, as in cold weather: {reason}",
+            "全站转辙机同时出现，符合天气变冷：{reason}",
+        ),
+    ),
     "cold": (terms.WEATHER, Wording("the temperature accounts for this: {reason}", "可由气温解释：{reason}")),
-}  # fmt: skip
+}
 
 
 def worth_telling(departures: pd.DataFrame) -> pd.DataFrame:

@@ -27,7 +27,7 @@ def _scores(model: Model) -> Iterator[str]:
     if "scores" not in facts:
         yield "It can't be scored: there are too few labelled faults to hold any out, so the model has no score."
         return
-    of_what = " of 'turnout diagnose' with this model" if model.kind == "curves" else ""
+    of_what = " of 'turnout diagnose' with this model" if model.kind == "curves" and not facts.get("names only") else ""
     yield f"Held-out scores{of_what}, over {facts['folds']} folds, keeping each {facts['held out']} whole, with 95% intervals:"
     for name, found in facts["scores"].items():
         yield f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}"
@@ -40,6 +40,12 @@ def _scores(model: Model) -> Iterator[str]:
 
 
 def _left_out(facts: Mapping[str, Any], channels: tuple[str, ...]) -> Iterator[str]:
+    if facts.get("names only"):
+        yield (
+            "The labels have no healthy class, so the model can't tell a healthy throw from a fault, and holds no reference. "
+            "It only names the throws that 'turnout diagnose' flags. If one class means healthy, train again with "
+            f"--set read.normal_label={max(facts['classes'], key=facts['classes'].get)}"
+        )
     if count := facts.get("taken as healthy"):
         yield f"No label says healthy, so {count} unlabelled throws that the reference passes were taken as normal."
     if circumstances := facts.get("not faults"):

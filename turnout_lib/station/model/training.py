@@ -10,7 +10,6 @@ from sklearn.exceptions import ConvergenceWarning
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.curves.selection import commonest_kind
-from turnout_lib.errors import InputError
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 from turnout_lib.evaluation.splits import units, with_units
 from turnout_lib.logs import Logs
@@ -72,7 +71,7 @@ def train(
     Raises
     ------
     InputError
-        If all curves are labelled and none as healthy, or if there is nothing to learn from.
+        If there are not two classes to learn from.
 
     Examples
     --------
@@ -105,6 +104,8 @@ class _Training:
         self.visits = visits
         self.throws = measure(curves)
         self.labels = curves.labels
+        #: Without a healthy class, one of the classes may be health under another name. The model then only names faults.
+        self.names_only = not np.isin(self.labels, [NORMAL, ""]).any()
         self.is_fault = np.isin(self.labels, [name for name in np.unique(self.labels) if is_fault_name(name)])
         #: The curves that one classifier can take: those with the commonest channels.
         self.usable = commonest_kind(self.curves)
@@ -112,12 +113,6 @@ class _Training:
     def run(self) -> Model:
         if not self.is_fault.any() and self.method == RECOMMENDED:
             return self._reference()
-        if not np.isin(self.labels, [NORMAL, ""]).any():
-            commonest = pd.Series(self.labels).mode()[0]
-            raise InputError(
-                f"{self.curves.source} has no healthy class, so every throw would be called a fault. Label some throws "
-                f"'normal', or say which label means healthy, as in: --set read.normal_label={commonest}"
-            )
         self.truth = self._truth()
         scored = np.flatnonzero(self.truth != "")
         check_labels(self.truth[scored], self.options.costs, self.curves.source)
@@ -128,6 +123,7 @@ class _Training:
         model.scores |= facts | {
             "without classifier": left_out.groupby("kind").size().to_dict(),
             "not faults": pd.Series(self.labels[(self.truth == "") & (self.labels != "")]).value_counts().to_dict(),
+            "names only": self.names_only,
             "taken as healthy": int(((self.labels == "") & (self.truth == NORMAL)).sum()),
         }
         return model
@@ -135,7 +131,7 @@ class _Training:
     def _truth(self) -> np.ndarray:
         """The labels that are classes. If none says healthy, the unlabelled throws that the reference passes stand in."""
         truth = np.where(self.is_fault | (self.labels == NORMAL), self.labels, "").astype(object)
-        if NORMAL not in truth:
+        if NORMAL not in truth and not self.names_only:
             passed = judge(self.throws, self.visits, self.options).operations["status"] == NORMAL
             truth[passed.to_numpy() & (self.labels == "")] = NORMAL
         return truth.astype(str)
@@ -172,11 +168,14 @@ class _Training:
         costs = {name: cost for name, cost in self.options.costs.items() if name in set(known.labels)}
         estimator = find_method(self.method, "curves").build(Request(self.seed, costs=costs or None))
         classifier = Outcome(self.seed).fit(LEAK_FREE, self.method, estimator, known)
+        judged = judge(throws.assign(label="") if self.names_only else throws, self.visits, self.options).operations
         scores = {
             "classes": pd.Series(known.labels).value_counts().to_dict(),
-            "signatures": _signatures(judge(throws, self.visits, self.options).operations),
+            "signatures": _signatures(judged.assign(label=throws["label"].array)),
         }
-        return replace(reference, classifier=classifier, throws=throws, scores=scores)
+        return replace(
+            reference, classifier=classifier, throws=throws[:0] if self.names_only else throws, scores=scores
+        )
 
     def _cross_validate(self, scored: Curves) -> dict[str, Any]:
         groups, unit = units(scored)
@@ -189,10 +188,12 @@ class _Training:
             model.scores["least confidence"] = least
             operations = with_model(operations, test, model, self.options)
             said = operations["diagnosis"].where(operations["status"].isin(terms.FLAGGED), NORMAL)
+            if self.names_only and model.classifier is not None:
+                said = opinions(model, test, np.ones(len(test), dtype=bool))["diagnosis"].fillna(terms.UNKNOWN)
             outcome.tally(LEAK_FREE, self.method, test, said.to_numpy(dtype=str))
         tested = {name for _, test, _ in tried for name in test.labels}
         # Scores on healthy throws alone, or on faults alone, would say nothing about the model.
-        can_score = NORMAL in tested and len(tested) > 1
+        can_score = (NORMAL in tested or self.names_only) and len(tested) > 1
         facts = held_out_facts(outcome, self.method, scored.labels, unit, len(splits) * can_score, self.options.costs)
         return facts | {"least confidence": least, "never held out": sorted(set(scored.labels.tolist()) - tested)}
 

@@ -7,14 +7,12 @@ import pandas as pd
 
 from turnout_lib.files import publishing
 from turnout_lib.logs import Logs
-from turnout_lib.station.detect.terms import WEAR
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.report.page import curve_report, log_report
 from turnout_lib.writers import write_table
 
 OUTPUTS = ("report.html", "operations.csv", "turnouts.csv", "skipped.csv")
-_WEAR_ADVICE = {"cause": ("dry or dirty slide chairs", "滑床板缺油或脏污"), "check": ("slide chairs", "滑床板")}
 _COLUMNS = [
     "operation_id",
     "turnout",
@@ -32,20 +30,19 @@ _COLUMNS = [
     "score",
     "reference",
     "step_checked",
+    "stage",
+    "symptom",
+    "position_checked",
+    "turnout_group",
+    "event_id",
 ]
 
 
 def operations_table(diagnosis: Diagnosis, language: str) -> pd.DataFrame:
     """The rows of ``operations.csv``, with reasons and advice in ``language``."""
-    table, side = diagnosis.operations, int(language == "zh")
-    advice = {
-        column: [
-            getattr(fault, key)[side] if fault else _WEAR_ADVICE[key][side] if name == WEAR else ""
-            for fault, name in zip(table["advice"], table["diagnosis"], strict=True)
-        ]
-        for column, key in (("likely_cause", "cause"), ("check_first", "check"))
-    }
-    return table.assign(reason=table["reason_zh" if side else "reason"], **advice)[_COLUMNS]
+    table = diagnosis.operations
+    told = ("reason", "likely_cause", "check_first") if language == "zh" else ()
+    return table.assign(**{name: table[f"{name}_zh"] for name in told})[_COLUMNS]
 
 
 def write_diagnosis(diagnosis: Diagnosis, folder: str | Path) -> Path:

@@ -26,28 +26,26 @@ def curve_report(diagnosis: Diagnosis, tables: Mapping[str, pd.DataFrame]) -> st
     """The report on a station's throws. ``tables`` are the operations in English and in Chinese."""
     operations, curves, options = diagnosis.operations, diagnosis.curves, diagnosis.options
     translated = {f"{name}_zh": tables["zh"][name] for name in ("reason", "likely_cause", "check_first")}
-    drawn, healthy = _worth_drawing(operations), diagnosis.healthy
-    members, bands = healthy.meta.groupby("group").indices, {}
-    for group in operations["group"].iloc[drawn].unique():
-        if group in members:
-            bands[int(group)] = _band(healthy[members[group]])
+    drawn = _worth_drawing(operations)
+    groups = operations.groupby(["reference_id", operations["start_s"].round(1)], dropna=False).ngroup()
+    bands = {int(group): _band(diagnosis.band(at)) for at, group in groups.iloc[drawn].drop_duplicates().items()}
     return _render(
         curves,
         options.language,
         diagnosis.notes,
-        tables["en"].assign(group=operations["group"], **translated),
+        tables["en"].assign(group=groups, **translated),
         diagnosis.turnouts,
         units={name: UNITS.get(name, "") for name in curves.channels},
         curves={int(at): _points(curves, at) for at in drawn},
         bands=bands,
         trends={
-            name: {key: _listed(part) for key, part in trend.items()}
+            name: {key: _listed(part) for key, part in trend.items() if key not in ("time", "operation_id")}
             for name, trend in diagnosis.trends.items()
             if trend
         },
         limits=[options.warning_limit, options.fault_limit],
         horizon=options.horizon,
-        names={fault.name: fault.zh for fault in operations["advice"].dropna() if fault.zh},
+        names=dict(operations[["diagnosis", "diagnosis_zh"]].drop_duplicates().to_numpy().tolist()),
     )
 
 
@@ -123,16 +121,11 @@ def _points(curves: Curves, at: int) -> dict[str, Any]:
     return {"dt": dt * every, "channels": {curves.channels[row]: _listed(curve[row]) for row in shown}}
 
 
-def _band(healthy: Curves) -> dict[str, Any]:
-    """For each unit, the 5th to 95th percentile of healthy curves at each moment; of several phases, the highest."""
-    length, dt = int(np.quantile(healthy.lengths, 0.95)), float(healthy.intervals[0])
-    padded, every, bands = np.zeros((len(healthy), len(healthy.channels), length)), -(-length // MOST_POINTS), {}
-    for row, curve in zip(padded, healthy, strict=True):
-        row[:, : curve.shape[1]] = curve[:, :length]
-    padded = padded[:, :, ::every]
-    for unit in {UNITS.get(name, "") for name in healthy.channels} - {"V"}:
-        rows = [row for row, name in enumerate(healthy.channels) if UNITS.get(name, "") == unit]
-        highest = np.fmax.reduce(padded[:, rows], axis=1)
-        if len(highest := highest[~np.isnan(highest).any(axis=1)]):
-            bands[unit] = _listed(np.quantile(highest, [0.05, 0.95], axis=0))
-    return {"dt": dt * every, "units": bands}
+def _band(reference: Mapping[str, np.ndarray]) -> dict[str, Any]:
+    """For each unit, the reference's low and high edge on an even grid."""
+    dt, units = 0.04, {}
+    for unit, (seconds, *edges) in reference.items():
+        units[unit] = _listed(
+            np.array([np.interp(np.arange(0, seconds[-1] + dt, dt), seconds, edge) for edge in edges])
+        )
+    return {"dt": dt, "units": units}

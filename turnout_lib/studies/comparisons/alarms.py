@@ -21,10 +21,8 @@ from turnout_lib.methods.features import StageFeatures
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.simulate.machines import TYPES
-from turnout_lib.station.detect.checks import survey
-from turnout_lib.station.detect.terms import rises
-from turnout_lib.station.detect.reference import compare
-from turnout_lib.station.detect.turnouts import MEASURES
+from turnout_lib.station.detect.columns import EFFORTS
+from turnout_lib.station.detect.wear import MEASURES
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
 from turnout_lib.studies.study import Study
@@ -58,7 +56,6 @@ NEW_KINDS: dict[str, Change] = {
             c[:, run.stop :],
         ]
     ),
-    "late start": lambda c, run, s: np.pad(c, ((0, 0), (round(3 + 25 * s), 0))),
 }
 
 
@@ -141,8 +138,10 @@ def forecasts(kind: str, seed: int) -> pd.DataFrame:
     """Cut histories short, and see whether the throw that came lay in the interval, where nobody maintained it."""
     curves, outcome, options = simulate_history(kind, 600, 12, 0, seed), Outcome(seed), StationOptions()
     visits = curves.meta.loc[curves.meta["maintained"], ["turnout", "time"]]
-    throws = survey(curves).assign(new=True, teaches=True)
-    truth, places = rises(throws, compare(throws, visits, options.sigmas)), curves.meta.groupby("turnout").indices
+    truth, places = (
+        diagnose(curves, maintenance=visits).operations[list(EFFORTS)].to_numpy(),
+        curves.meta.groupby("turnout").indices,
+    )
     number = curves.meta.groupby("turnout").cumcount().to_numpy()
     for cut in range(100, 550, 50):
         listed = diagnose(curves[number < cut], maintenance=visits).turnouts.dropna(subset="forecast")
