@@ -4,12 +4,21 @@ parts:
   - caption: The machine
     chapters:
       - file: chapters/turnouts
+  - caption: First steps
+    chapters:
+      - file: chapters/lesson-first-classifier
+      - file: chapters/lesson-first-network
   - caption: Five papers
     chapters:
+      - file: chapters/lesson-autoencoder
       - file: chapters/masked-autoencoder
+      - file: chapters/lesson-dbn
       - file: chapters/dbn-elm
+      - file: chapters/lesson-som-lstm
       - file: chapters/som-lstm
+      - file: chapters/lesson-rbf
       - file: chapters/cost-sensitive-rbf
+      - file: chapters/lesson-lda
       - file: chapters/labeled-lda
   - caption: Side by side
     chapters:

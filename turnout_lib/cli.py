@@ -188,7 +188,7 @@ def chapters(folder: Path, config: Config = None) -> None:
 
 @app.command()
 def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
-    """Write student notebooks: the chapters without solutions or quiz answers."""
+    """Write student notebooks: the chapters with starter code, but no solutions or quiz answers."""
     from turnout_lib.book.course.handouts import write_handouts
     from turnout_lib.files import SHIPPED
 
@@ -242,7 +242,7 @@ def mark(key: Path, answers: Path, config: Config = None) -> None:
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = Path(), config: Config = None) -> None:
-    """Open the chapters as notebooks in JupyterLab. Further options go to JupyterLab."""
+    """Open a book's chapters, or student notebooks, in JupyterLab. Further options go to JupyterLab."""
     from turnout_lib.book.course.lab import open_lab
 
     _settings(config)

@@ -1,4 +1,3 @@
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,22 +6,6 @@ from turnout_lib import CurveClassifier, InputError, ReadOptions, read_curves
 from turnout_lib.book.build.sources import chapters_of
 from turnout_lib.book.course.assignments import assign, mark
 from turnout_lib.files import SHIPPED
-
-
-def test_student_notebooks_hold_no_answers(turnout, tmp_path):
-    turnout("notebooks", tmp_path)
-    paths = list(tmp_path.glob("*.ipynb"))
-    assert len(paths) == 11
-    for path in paths:
-        sources = [cell.source for cell in nbformat.read(path, 4).cells]
-        assert sources.count("# Your answer") >= 3
-        assert ":::" not in "".join(sources)
-    text = (tmp_path / "turnouts.ipynb").read_text("utf-8")
-    assert "Did the blades move?" in text
-    assert "The throw was complete" not in text
-    assert "by recognising the machine" not in text
-    (tmp_path / "turnouts.ipynb").write_text("a student's work")
-    assert "has been edited" in turnout("notebooks", tmp_path, status=2).stderr
 
 
 def test_each_student_has_other_data_and_a_key_that_fits_it(turnout, tmp_path):

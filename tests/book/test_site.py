@@ -9,6 +9,8 @@ from urllib.parse import unquote
 import pytest
 
 from turnout_lib.book.build.sources import chapters_of
+from turnout_lib.book.course.decks import classes_of
+from turnout_lib.book.pages.lesson import RIGHT
 from turnout_lib.datasets.simulated import ZD6_COSTS
 from turnout_lib.files import SHIPPED
 
@@ -26,9 +28,9 @@ def site(turnout, tmp_path_factory):
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_has_all_its_parts_and_its_solutions_ran(site, name):
     text, cells = CHAPTERS[name].text, json.loads((site / f"notebooks/{name}.ipynb").read_text("utf-8"))["cells"]
+    assert CHAPTERS[name].translated or "中文摘要" in text
+    assert re.search("In this (chapter|lesson) you will", text)
     for part in (
-        "中文摘要",
-        "In this chapter you will",
         "$$",
         "## Where it fails",
         "Take-away",
@@ -39,12 +41,15 @@ def test_a_lesson_has_all_its_parts_and_its_solutions_ran(site, name):
     solutions = [cell for cell in cells if "solution" in cell["metadata"]["tags"]]
     assert len(solutions) >= 3
     assert all(cell["outputs"] for cell in solutions)
+    checks = ["".join(cell["outputs"][0]["text"]) for cell in cells if "self-check" in cell["metadata"]["tags"]]
+    assert [said for said in checks if not said.startswith(RIGHT)] == []
 
 
 def test_pages_say_what_they_show(site):
     for name in LESSONS:
         page = (site / f"html/{name}.html").read_text("utf-8")
-        assert "Recorded results" in page if name == "evidence" else "Simulated data" in page and "Quick build" in page
+        assert "Recorded results" in page if name == "evidence" else "Simulated data" in page
+        assert "Quick build" in page or "quick" not in CHAPTERS[name].defaults or name == "evidence"
     front = (site / "html/index.html").read_text("utf-8")
     assert "No accuracy here was measured on real turnout faults" in front
     assert "From the recorded studies" in front
@@ -83,6 +88,32 @@ def test_in_a_browser(site, visit, name, width, scheme):
 def test_search(site, visit, term):
     page = visit(site / "html/search.html", f"?q={term}")
     page.wait_for_selector("ul.search a[href^='turnouts.html']")
+
+
+@pytest.mark.parametrize("name", [name for name, chapter in CHAPTERS.items() if chapter.translated])
+def test_the_switch_leads_to_the_same_cells_in_chinese(site, visit, name):
+    page = visit(site / f"html/{name}.html", width=375)
+    cells = page.locator(".cell_input").all_text_contents()
+    page.click(".language-switch a")
+    page.wait_for_selector("html[lang=zh-CN] footer")
+    assert page.locator(".cell_input").all_text_contents() == cells
+    prose = page.locator("article :is(h1, h2, p.computed, p.figure-note, p.table-caption)").all_text_contents()
+    assert [text for text in prose if not re.search("[\u4e00-\u9fff]", text)] == []
+    assert "语言模型" in page.inner_text("article")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.click(".language-switch a")
+    page.wait_for_url(f"**/{name}.html")
+
+
+@pytest.mark.parametrize("deck", [*classes_of(CHAPTERS["syllabus"]), "6-zh"])
+def test_every_slide_fits_and_works_offline(site, visit, deck):
+    page = visit(site / f"html/slides/class-{deck}.html")
+    page.wait_for_selector(".reveal.ready")
+    assert page.locator(".slides img").count() >= 3
+    assert page.locator("[data-mjx-error], .math:not(:has(mjx-container))").count() == 0
+    heights = page.evaluate("Reveal.getSlides().map((slide, n) => (Reveal.slide(n), slide.offsetHeight))")
+    assert len(heights) > 10
+    assert 0 < min(heights) <= max(heights) <= 720
 
 
 def test_the_atlas_and_the_drill(site, visit):

@@ -34,6 +34,20 @@ VITAL_SIGNS = {
     "step_s": "step lasts (s)",
     "record_s": "record lasts (s)",
 }
+VITAL_SIGNS_ZH = {
+    "level": "转换水平",
+    "peak": "峰值",
+    "run_s": "电机运转时间（秒）",
+    "delay_s": "启动前延迟（秒）",
+    "ripple_pct": "快速纹波（占水平的 %）",
+    "sway_pct": "缓慢起伏（占水平的 %）",
+    "imbalance_pct": "三相不平衡（%）",
+    "step": "小台阶",
+    "step_s": "小台阶持续时间（秒）",
+    "record_s": "记录时长（秒）",
+}
+#: The starting peak of every machine type has died away by this many seconds after the motor starts.
+INRUSH_S = 0.3
 _DASHES = ("-", "--", ":", "-.")
 MOST_PANELS = 24
 
@@ -60,11 +74,15 @@ def typical(curves: Curves) -> Curves:
 
 
 def staged(curves: Curves, stages: int = 4) -> plt.Axes:
-    """A typical curve with 3, 4 or all 9 of its stages marked."""
+    """A typical curve with 3, 4, 5 or all 9 of its stages marked."""
     one, ax = typical(curves), panel(3.4)
     draw(ax, one, 0)
     dt, edges = one.intervals[0], stage_edges(one, min(stages, 4))[0]
     names: Sequence[str] = STAGES[:stages]
+    if stages == 5:  # the papers' features count the start as part of unlocking; a maintainer tells them apart
+        inrush_ends = min(landmarks(one)[0, 0] + round(INRUSH_S / dt), edges[1])
+        edges = np.insert(edges, 1, inrush_ends)
+        names = ["start", *STAGES]
     if stages == 9:
         (start, stop, end), first = landmarks(one)[0], int(np.abs(one[0]).sum(axis=0).astype(bool).argmax())
         inner = [first, start, start + round(0.2 / dt), edges[1], edges[2], stop, min(stop + 1, end), end, edges[-1]]

@@ -15,6 +15,8 @@ from turnout_lib.errors import InputError
 from turnout_lib.files import MARKER, PACKAGE, SHIPPED, protect_inputs, publishing
 
 OUTPUTS = ("html", "notebooks", "results")
+#: The chapter whose table says which pages make each class's slides.
+SYLLABUS = "syllabus"
 Report = Callable[[str], Any]
 
 
@@ -81,6 +83,7 @@ def build(
         _check_data(parameters, settings)
     with publishing(out, OUTPUTS) as new:
         from turnout_lib.book.build.staging import Stage
+        from turnout_lib.book.course.decks import write_decks
 
         stage = Stage(new, store, keys, report, len(built) + 1, translations)
         stage.add([(chapters[name], parameters[name]) for name in built], workers or os.cpu_count() or 1)
@@ -89,6 +92,8 @@ def build(
         stage.add([(chapters[front], parameters[front] | {"results": str((new / "results").resolve())})], 1)
         report("Rendering the site")
         render(book, new / "notebooks", out / MARKER / "render", new / "html")
+        if SYLLABUS in chapters:
+            write_decks(chapters[SYLLABUS], new / "notebooks", new / "html" / "slides")
         (new / "html" / stamp.name).write_text(edition)
     return out / "html" / "index.html"
 

@@ -28,13 +28,23 @@ def copy_book(folder: Path) -> None:
         shutil.copy(SHIPPED / name, folder)
 
 
+def notebook_folder(book: Path) -> Path:
+    """A book's chapters, or the folder itself if it holds notebooks."""
+    if (book / "chapters").is_dir():
+        return book / "chapters"
+    if any(book.glob("*.ipynb")):
+        return book
+    raise InputError(
+        f"{book} has no chapters folder and no notebooks. Make them with 'turnout chapters DIR' or 'turnout notebooks DIR'."
+    )
+
+
 def open_lab(book: Path, arguments: Sequence[str]) -> int:
-    """Run JupyterLab on a book's chapters until it is closed. The user's own Jupyter settings are left as they are."""
-    if not (book / "chapters").is_dir():
-        raise InputError(f"{book} has no chapters folder. Make a copy with: turnout chapters FOLDER")
+    """Run JupyterLab on a book or on student notebooks until it is closed. The user's Jupyter settings are left alone."""
+    folder = notebook_folder(book)
     with TemporaryDirectory() as config:
         Path(config, "labconfig").mkdir()
         Path(config, "labconfig", "default_setting_overrides.json").write_text(json.dumps(_VIEWERS))
         paths = os.pathsep.join(filter(None, [config, os.environ.get("JUPYTER_CONFIG_PATH")]))
-        command = [sys.executable, "-m", "jupyterlab", str(book / "chapters"), *arguments]
+        command = [sys.executable, "-m", "jupyterlab", str(folder), *arguments]
         return subprocess.run(command, env=os.environ | {"JUPYTER_CONFIG_PATH": paths}).returncode

@@ -26,6 +26,20 @@ def fault_table(kind: str) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
+def chinese_fault_table(kind: str) -> pd.DataFrame:
+    """``fault_table`` in Chinese. It keeps the English names, which the figures and the labels use."""
+    rows = {
+        fault.zh + "*" * fault.held_out: {
+            "英文名称": fault.name,
+            "曲线特征": fault.signature,
+            "原因": fault.cause[1],
+            "首先检查": fault.check[1],
+        }
+        for fault in faults_of(kind).values()
+    }
+    return pd.DataFrame(rows).T
+
+
 def atlas(seed: int = 0) -> None:
     """Show the explorer and the drill. All their curves are in the page, so they work offline."""
     machines = {}

@@ -18,11 +18,12 @@ UNANSWERED = "Not answered yet 尚未作答"
 TOLERANCE = 1e-3
 
 
-def begin(quick: bool = False) -> None:
+def begin() -> None:
     """Say that the lesson's data is simulated, at the top of the page and on every figure that it draws."""
     plt.switch_backend(plt.get_backend())  # a notebook's backend sets its own defaults when it loads, so load it first
     use_style()
     plt.rcParams["figure.figsize"] = (WIDTH, 2.8)
+    plt.rcParams["text.parse_math"] = True  # for the ticks of a log scale; a lesson shows none of a user's text
     if shell := get_ipython():
         shell.display_formatter.formatters["image/png"].for_type(Figure, _stamped)
     show.banner(
@@ -31,8 +32,6 @@ def begin(quick: bool = False) -> None:
         "This lesson runs on small simulated sets. No result in it was measured on a real fault.",
         zh=("仿真数据", "本课使用小规模的仿真数据。其中没有任何结果是在真实故障上测得的。"),
     )
-    if quick:
-        show.quick_notice()
 
 
 def check(answer: Any, expected: Any) -> None:

@@ -1,0 +1,159 @@
+"""Cut an executed chapter into slides.
+
+Figures, visible code with its output, equations, tables and lists are kept whole. Of each paragraph a slide shows the
+opening sentence, and those that define a term or explain a symbol; the whole paragraph goes into the speaker's notes.
+"""
+
+import re
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+#: About how many lines of text fit on a slide, and how many Latin characters on a line.
+LINES_A_SLIDE = 11
+LINE_WIDTH = 85
+EQUATION_LINES = 3
+#: A figure or a cell of code leaves room for this many lines that read it.
+CAPTION_LINES = 3
+#: Code that is longer than this gets a slide of its own, and its output the next.
+SHORT_CODE_LINES = 12
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z*`\"$\[])|(?<=[。？！])(?![”）*])")
+_DEFINES = re.compile(r"[*$]|[:：]$")
+_LINK_TAG = re.compile(r"</?a\b[^>]*>")
+_UNSEEN_CODE = {"hide-input", "remove-input"}
+_UNSEEN_CELLS = {"remove-cell", "hide-cell", "parameters", "injected-parameters", "self-check"}
+
+
+def _maths(tex: str, options: dict[str, Any]) -> str:
+    return rf"\[{escape(tex)}\]" if options["display_mode"] else rf"\({escape(tex)}\)"
+
+
+_MARKDOWN = MarkdownIt("commonmark").enable("table").use(colon_fence_plugin).use(dollarmath_plugin, renderer=_maths)
+
+
+@dataclass
+class Slide:
+    """One slide. All three fields are HTML."""
+
+    title: str
+    parts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    #: Whether it opens a chapter.
+    opening: bool = False
+
+
+def slides_of(notebook: dict[str, Any]) -> list[Slide]:
+    """The slides of one executed notebook."""
+    cutter = _Cutter()
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cutter.add_prose(cell["source"])
+        elif not _UNSEEN_CELLS & set(cell["metadata"].get("tags", [])):
+            cutter.add_code(cell)
+    return cutter.slides
+
+
+class _Cutter:
+    """Fills slides in order, and starts a new one at each heading or when the last is full."""
+
+    def __init__(self) -> None:
+        self.slides: list[Slide] = []
+        self.title = ""
+        self.lines_left = 0
+
+    def add_prose(self, text: str) -> None:
+        lines = text.splitlines()
+        for block in SyntaxTreeNode(_MARKDOWN.parse(text)).children:
+            source = "\n".join(lines[slice(*block.map)]) if block.map else ""
+            if block.type == "heading":
+                self._heading(block)
+            elif block.type == "paragraph":
+                self._paragraph(source)
+            elif block.type == "colon_fence":
+                self._box(block.info, block.content)
+            elif block.type == "math_block":
+                self._put(_html(source), EQUATION_LINES)
+            else:
+                self._put(_html(source), sum(map(_lines, source.splitlines())))
+
+    def add_code(self, cell: dict[str, Any]) -> None:
+        tags = set(cell["metadata"].get("tags", []))
+        if not tags & _UNSEEN_CODE:
+            length = len(cell["source"].splitlines())
+            room = min(length, LINES_A_SLIDE - CAPTION_LINES) if length <= SHORT_CODE_LINES else LINES_A_SLIDE
+            self._put(highlight(cell["source"], PythonLexer(), HtmlFormatter()), room)
+        for output in cell["outputs"]:
+            content = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
+            if "image/png" in content:
+                alt = escape(cell["metadata"]["mystnb"]["image"]["alt"])
+                image = f'<img alt="{alt}" src="data:image/png;base64,{content["image/png"]}">'
+                self._put(image, LINES_A_SLIDE - CAPTION_LINES)
+            elif "text/html" in content:
+                self._computed(content["text/html"])
+            elif text := "".join(output.get("text", content.get("text/plain", ""))):
+                self._put(f'<pre class="output">{escape(text)}</pre>', len(text.splitlines()) // 2)
+
+    def _heading(self, heading: SyntaxTreeNode) -> None:
+        self.title = _inline(heading.children[0].content)
+        self.lines_left = 0
+        if heading.tag == "h1":
+            self.slides.append(Slide(self.title, opening=True))
+
+    def _paragraph(self, source: str) -> None:
+        text = source.replace("\n", " ")
+        if text.startswith("**"):  # aims, take-aways and exercises are kept whole
+            if text[2].isdigit():
+                self.lines_left = 0
+            self._put(_html(text), _lines(text))
+            return
+        first, *rest = filter(None, _SENTENCE_END.split(text))
+        points = [first, *filter(_DEFINES.search, rest)]
+        bullets = "".join(f"<li>{_inline(point)}</li>" for point in points)
+        self._put(f"<ul>{bullets}</ul>", sum(map(_lines, points)))
+        self.slides[-1].notes.append(_html(text))
+
+    def _box(self, header: str, content: str) -> None:
+        kind, _, title = header.strip().partition(" ")
+        if kind == "{dropdown}":
+            quiz = f'<p><b>{_inline(title)}</b></p><div class="fragment">{_html(content)}</div>'
+            self._put(quiz, _lines(title) + _lines(content))
+        elif kind != "{admonition}":  # that one is a page's summary in the other language
+            self._put(f'<div class="admonition">{_html(content)}</div>', _lines(content))
+
+    def _computed(self, markup: str) -> None:
+        """HTML that a chapter made. Its notices, such as that the data is simulated, go on the opening slide."""
+        if markup.startswith('<div class="admonition'):
+            self.slides[0].parts.append(markup)
+        elif markup.startswith("<details") or "<script" in markup or "<iframe" in markup:
+            return  # folded tables and interactive parts stay on the site
+        elif markup:
+            self._put(markup, markup.count("<tr") or _lines(markup))
+
+    def _put(self, markup: str, lines: int) -> None:
+        if lines > self.lines_left or self.lines_left <= 0:
+            self.slides.append(Slide(self.title))
+            self.lines_left = LINES_A_SLIDE
+        self.slides[-1].parts.append(markup)
+        self.lines_left -= lines
+
+
+def _lines(text: str) -> int:
+    width = len(text.encode("gb18030"))  # a Chinese character takes two bytes here, and two columns on a slide
+    return 1 + width // LINE_WIDTH
+
+
+def _html(markdown: str) -> str:
+    return _LINK_TAG.sub("", _MARKDOWN.render(markdown))
+
+
+def _inline(markdown: str) -> str:
+    return _LINK_TAG.sub("", _MARKDOWN.renderInline(markdown))
