@@ -48,8 +48,8 @@ def test_notebooks_hold_no_answers(handouts):
 
 
 def test_no_notebook_needs_a_name_from_a_solution(handouts):
-    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821", handouts]
-    done = subprocess.run(undefined_names, capture_output=True, encoding="utf-8")
+    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821"]
+    done = subprocess.run([*undefined_names, *handouts.glob("*.ipynb")], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout
 
 

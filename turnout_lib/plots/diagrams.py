@@ -21,9 +21,9 @@ def splits() -> plt.Axes:
             sketch.box((left + 0.7 * throw, 4 - 0.75 * machine), "", (0.55, 0.55), fill)
     for machine in range(machines):
         sketch.text((1.3, 4 - 0.75 * machine), f"machine 转辙机 {machine + 1}")
-    for left, fill, name in ((4.2, LEARNED, "training throw 训练样本"), (9.2, ACCENT, "test throw 测试样本")):
-        sketch.box((left, 0.6), "", (0.45, 0.45), fill)
-        sketch.text((left + 0.45, 0.6), name, ha="left")
+    for x, fill, name in ((4.2, LEARNED, "training throw 训练样本"), (9.2, ACCENT, "test throw 测试样本")):
+        sketch.box((x, 0.6), "", (0.45, 0.45), fill)
+        sketch.text((x + 0.45, 0.6), name, ha="left")
     return sketch.ax
 
 

@@ -36,7 +36,14 @@ class Sketch:
 
     def text(self, at: Point, label: str, **style: Any) -> None:
         """A label centred on a point."""
-        defaults = {"ha": "center", "va": "center", "fontsize": 9, "color": INK, "parse_math": True, "zorder": 5}
+        defaults: dict[str, Any] = {
+            "ha": "center",
+            "va": "center",
+            "fontsize": 9,
+            "color": INK,
+            "parse_math": True,
+            "zorder": 5,
+        }
         self.ax.text(*at, label, **defaults | style)
 
     def box(self, at: Point, label: str, size: Point = (2.2, 1.0), fill: str = DATA, **style: Any) -> Patch:
@@ -62,7 +69,8 @@ class Sketch:
 
     def line(self, *points: Point, colour: str = INK, **style: Any) -> None:
         """A line through ``points``."""
-        self.ax.plot(*np.transpose(points), color=colour, **{"linewidth": 1.1, "zorder": 2} | style)
+        defaults: dict[str, Any] = {"color": colour, "linewidth": 1.1, "zorder": 2}
+        self.ax.plot(*np.transpose(points), **defaults | style)
 
     def layer(self, x: float, heights: Sequence[float], fill: str = DATA, labels: Sequence[str] = ()) -> list[Point]:
         """A column of units. Returns their places."""

@@ -110,7 +110,9 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             cell.metadata["mystnb"] = {"code_prompt_show": "Show the settings of this build"}
             tags.append("hide-input" if set(shown) - {"results"} else "remove-cell")
         if "self-check" in tags:
-            tags.append("remove-output")  # in a build it checks the solution; the reader has answered nothing yet
+            # Its code may give the answer away, and in a build its output is about the solution.
+            tags += ["hide-input", "remove-output"]
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show the self-check"}
         if "solution" in tags:
             cell.source = _without_explanation(cell.source)
             cell.metadata["mystnb"] = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}

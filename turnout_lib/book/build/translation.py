@@ -25,6 +25,7 @@ _NOTICE = "*本书的中文译文由语言模型撰写，未经人工审校；�
 _BEHIND = "*以下内容的英文已经修改，译文尚未更新，因此显示英文。*"
 _PROMPTS = {
     "solution": {"code_prompt_show": "显示参考答案", "code_prompt_hide": "隐藏参考答案"},
+    "self-check": {"code_prompt_show": "显示自查代码"},
     "parameters": {"code_prompt_show": "显示本页的设置"},
     "injected-parameters": {"code_prompt_show": "显示本次构建的设置"},
 }

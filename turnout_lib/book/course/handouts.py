@@ -14,8 +14,9 @@ from turnout_lib.files import publishing
 _QUIZ = re.compile(r"^:::\{dropdown\} ([^\n]*)\n.*?^:::$", re.MULTILINE | re.DOTALL)
 _NOTICE = re.compile(r"^:::\{(\w+)\} ?([^\n]*)\n(?::class:[^\n]*\n)?(.*?)\n:::$", re.MULTILINE | re.DOTALL)
 _PAGE_LINK = re.compile(r"\[([^\]]+)\]\(([\w-]+)\.md(#[\w-]+)?\)")
-#: Code that the site folds away or leaves out is folded in a notebook too.
-_FOLDED = {"hide-input", "remove-input", "remove-cell"}
+#: Code that the site folds away or leaves out is folded in a notebook too. JupyterLab then shows only its first line.
+_FOLDED = {"hide-input", "remove-input", "remove-cell", "self-check"}
+_CHECK_HEADING = "# Run this cell to check your answer 运行本单元以自查\n"
 
 
 def write_handouts(book: Path, folder: Path) -> list[str]:
@@ -44,6 +45,8 @@ def _handout(notebook: NotebookNode, handed_out: Collection[str], chinese_links:
             cell.source = link_notebooks(_plain_markdown(cell.source, handed_out), chinese_links)
         elif tags & _FOLDED and "parameters" not in tags:
             cell.metadata["jupyter"] = {"source_hidden": True}
+        if "self-check" in tags:
+            cell.source = _CHECK_HEADING + cell.source
     return notebook
 
 

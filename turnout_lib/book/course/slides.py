@@ -1,7 +1,8 @@
 """Cut an executed chapter into slides.
 
-Figures, visible code with its output, equations, tables and lists are kept whole. Of each paragraph a slide shows the
-opening sentence, and those that define a term or explain a symbol; the whole paragraph goes into the speaker's notes.
+Figures, visible code with its output, equations, tables and lists are kept whole. So is the paragraph that reads an
+equation or an output. Of any other paragraph a slide shows the opening sentence, and those that define a term or a
+symbol; all of it goes into the speaker's notes.
 """
 
 import re
@@ -18,14 +19,16 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 #: About how many lines of text fit on a slide, and how many Latin characters on a line.
-LINES_A_SLIDE = 11
+LINES_A_SLIDE = 13
 LINE_WIDTH = 85
+SPARE_LINES = 4
 EQUATION_LINES = 3
-#: A figure or a cell of code leaves room for this many lines that read it.
-CAPTION_LINES = 3
-#: Code that is longer than this gets a slide of its own, and its output the next.
-SHORT_CODE_LINES = 12
+FIGURE_LINES = 9
+#: Code is set smaller: this many lines of it take the room of one of text.
+CODE_LINES_A_LINE = 1.5
 
+#: The room left on a slide that must take nothing more.
+_FULL = float("-inf")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z*`\"$\[])|(?<=[。？！])(?![”）*])")
 _DEFINES = re.compile(r"[*$]|[:：]$")
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
@@ -42,7 +45,7 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table").use(colon_fence_plugin).use
 
 @dataclass
 class Slide:
-    """One slide. All three fields are HTML."""
+    """One slide. Its title, parts and notes are HTML."""
 
     title: str
     parts: list[str] = field(default_factory=list)
@@ -68,7 +71,9 @@ class _Cutter:
     def __init__(self) -> None:
         self.slides: list[Slide] = []
         self.title = ""
-        self.lines_left = 0
+        self.lines_left = _FULL
+        #: Whether the last part was an equation or an output, which the next paragraph explains.
+        self.unexplained = False
 
     def add_prose(self, text: str) -> None:
         lines = text.splitlines()
@@ -81,30 +86,32 @@ class _Cutter:
             elif block.type == "colon_fence":
                 self._box(block.info, block.content)
             elif block.type == "math_block":
-                self._put(_html(source), EQUATION_LINES)
+                self._attach(_html(source), EQUATION_LINES)
+                self.unexplained = True
             else:
                 self._put(_html(source), sum(map(_lines, source.splitlines())))
 
     def add_code(self, cell: dict[str, Any]) -> None:
         tags = set(cell["metadata"].get("tags", []))
         if not tags & _UNSEEN_CODE:
-            length = len(cell["source"].splitlines())
-            room = min(length, LINES_A_SLIDE - CAPTION_LINES) if length <= SHORT_CODE_LINES else LINES_A_SLIDE
-            self._put(highlight(cell["source"], PythonLexer(), HtmlFormatter()), room)
+            self._put(highlight(cell["source"], PythonLexer(), HtmlFormatter()), _code_lines(cell["source"]))
         for output in cell["outputs"]:
             content = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
             if "image/png" in content:
                 alt = escape(cell["metadata"]["mystnb"]["image"]["alt"])
                 image = f'<img alt="{alt}" src="data:image/png;base64,{content["image/png"]}">'
-                self._put(image, LINES_A_SLIDE - CAPTION_LINES)
+                self._put(image, FIGURE_LINES)
+                self.unexplained = True
             elif "text/html" in content:
                 self._computed(content["text/html"])
             elif text := "".join(output.get("text", content.get("text/plain", ""))):
-                self._put(f'<pre class="output">{escape(text)}</pre>', len(text.splitlines()) // 2)
+                self._attach(f'<pre class="output">{escape(text)}</pre>', _code_lines(text))
+                self.unexplained = True
 
     def _heading(self, heading: SyntaxTreeNode) -> None:
         self.title = _inline(heading.children[0].content)
-        self.lines_left = 0
+        self.lines_left = _FULL
+        self.unexplained = False
         if heading.tag == "h1":
             self.slides.append(Slide(self.title, opening=True))
 
@@ -112,13 +119,14 @@ class _Cutter:
         text = source.replace("\n", " ")
         if text.startswith("**"):  # aims, take-aways and exercises are kept whole
             if text[2].isdigit():
-                self.lines_left = 0
+                self.lines_left = _FULL
             self._put(_html(text), _lines(text))
             return
         first, *rest = filter(None, _SENTENCE_END.split(text))
-        points = [first, *filter(_DEFINES.search, rest)]
+        points = [first, *(sentence for sentence in rest if self.unexplained or _DEFINES.search(sentence))]
         bullets = "".join(f"<li>{_inline(point)}</li>" for point in points)
-        self._put(f"<ul>{bullets}</ul>", sum(map(_lines, points)))
+        place = self._attach if self.unexplained else self._put
+        place(f"<ul>{bullets}</ul>", sum(map(_lines, points)))
         self.slides[-1].notes.append(_html(text))
 
     def _box(self, header: str, content: str) -> None:
@@ -135,15 +143,26 @@ class _Cutter:
             self.slides[0].parts.append(markup)
         elif markup.startswith("<details") or "<script" in markup or "<iframe" in markup:
             return  # folded tables and interactive parts stay on the site
+        elif markup.startswith('<p class="figure-note'):
+            self._attach(markup, _lines(markup))
         elif markup:
             self._put(markup, markup.count("<tr") or _lines(markup))
 
-    def _put(self, markup: str, lines: int) -> None:
-        if lines > self.lines_left or self.lines_left <= 0:
+    def _attach(self, markup: str, lines: float) -> None:
+        """Add a part that belongs with the last one. The slide may overflow a little for it, and is then shrunk."""
+        self._put(markup, lines, SPARE_LINES)
+
+    def _put(self, markup: str, lines: float, spare: float = 0) -> None:
+        if lines > self.lines_left + spare:
             self.slides.append(Slide(self.title))
             self.lines_left = LINES_A_SLIDE
         self.slides[-1].parts.append(markup)
         self.lines_left -= lines
+        self.unexplained = False
+
+
+def _code_lines(code: str) -> float:
+    return len(code.splitlines()) / CODE_LINES_A_LINE
 
 
 def _lines(text: str) -> int:
