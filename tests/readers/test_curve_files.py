@@ -66,6 +66,12 @@ def test_ucr(read, separator):
     assert all(np.allclose(a[0], b[0]) for a, b in zip(curves, CLEAN, strict=True))
 
 
+def test_a_column_for_each_throw():
+    curves = read_curves(SAMPLES / "column-per-throw.csv")
+    assert (curves.channels, curves.simulated, curves.intervals[0]) == (("current",), True, 0.04)
+    assert [curve[0].tolist() for curve in curves] == [curve[0].tolist() for curve in CLEAN]
+
+
 def test_the_old_excel_format(tmp_path):
     sheet = (book := xlwt.Workbook()).add_sheet("曲线")
     for row, line in enumerate([list(TABLE), *TABLE.to_numpy().tolist()]):
@@ -182,6 +188,7 @@ def test_every_row_is_used_or_listed(read):
     assert curves.channels == ("A", "power")
     causes = ["duplicate", "count says 3", "Excel", "'x' is not a number", "no samples", "'soon' is not a date"]
     assert curves.skipped["row"].tolist() == [3, 4, 5, 6, 7, 9]
+    assert not any(reason.zh.isascii() for reason in curves.skipped["reason"])
     assert all(cause in reason for cause, reason in zip(causes, curves.skipped["reason"], strict=True))
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 NORMAL = "normal"
 UNKNOWN = "unknown"
+#: Monitoring systems usually take 25 samples a second.
 INTERVAL_S = 0.04
 PHASES = ("A", "B", "C")
 UNITS = {
@@ -19,6 +20,7 @@ META_DEFAULTS: dict[str, Any] = {
     "machine_type": "", "from_s": np.nan, "to_s": np.nan, "station": "", "temperature": np.nan,
 }  # fmt: skip
 SKIPPED_COLUMNS = ["file", "row", "reason"]
+#: So many curves fit in the processor's cache.
 _BATCH = 256
 
 
@@ -28,21 +30,34 @@ class Curves:
 
     Indexing with a number gives that curve; a slice, a mask or a list of numbers gives a ``Curves``.
 
-    Attributes
+    Parameters
     ----------
     values : list of ndarray of shape (channels, samples)
-        In amperes, watts and volts. What wasn't recorded is NaN.
+        The curves, in amperes, watts and volts. What wasn't recorded is NaN.
     channels : tuple of str
-    meta : DataFrame
-        A row per operation: ``operation_id, turnout, time, direction, label, interval_s, machine_type, from_s, to_s``.
-        Text that isn't known is empty.
-    source : str
+        The name of each row of a curve, such as ``A``, ``B``, ``C``, ``current`` or ``power``.
+    meta : DataFrame, optional
+        A row for each operation: ``operation_id``, ``turnout``, ``station``, ``time``, ``direction``, ``label``,
+        ``interval_s``, ``machine_type``, ``temperature`` in degrees Celsius, and a fault's position ``from_s`` and
+        ``to_s``. Absent columns are added: text that isn't known is empty, numbers are NaN, and the interval is 0.04.
+    source : str, default=""
         What to call this data on a page.
-    simulated : bool
-    notes : list of str
-        What the reader assumed or noticed.
-    skipped : DataFrame
+    simulated : bool, default=False
+        Whether the curves are simulated, which every page and report then says.
+    notes : list of str, optional
+        What the reader assumed or noticed. A reader's notes carry their Chinese as ``zh``.
+    skipped : DataFrame, optional
         The ``file``, ``row`` and ``reason`` of every input row that isn't part of an operation.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from turnout_lib import Curves
+    >>> curves = Curves([np.array([[0, 9, 2, 0.0]]), np.array([[0, 8, 2, 2, 2, 0.0]])], ("current",))
+    >>> curves.lengths
+    array([4, 6])
+    >>> curves[curves.lengths > 4].resample(0.08)[0]
+    array([[4., 2., 1.]])
     """
 
     values: list[np.ndarray]
@@ -83,17 +98,17 @@ class Curves:
 
     @property
     def labels(self) -> np.ndarray:
-        """Each operation's class, or an empty string."""
+        """Each operation's class, or an empty string, of shape (operations,)."""
         return self.meta["label"].to_numpy(dtype=str)
 
     @property
     def lengths(self) -> np.ndarray:
-        """Each operation's number of samples."""
+        """Each operation's number of samples, of shape (operations,)."""
         return np.array([curve.shape[1] for curve in self.values], dtype=np.int64)
 
     @property
     def intervals(self) -> np.ndarray:
-        """Each operation's seconds between samples."""
+        """Each operation's seconds between samples, of shape (operations,)."""
         return self.meta["interval_s"].to_numpy(dtype=float)
 
     @property
@@ -106,6 +121,64 @@ class Curves:
         """Each channel's greatest magnitude, of shape (operations, channels); NaN where it has a gap."""
         return self._reduce(np.maximum, np.abs)
 
+    def flat(self) -> tuple[np.ndarray, np.ndarray]:
+        """Lay all curves end to end.
+
+        Returns
+        -------
+        samples : ndarray of shape (channels, total samples)
+            A copy of the curves.
+        offsets : ndarray of shape (operations + 1,)
+            Where each curve starts, and where the last ends.
+        """
+        samples = np.concatenate([np.empty((len(self.channels), 0)), *self.values], axis=1)
+        return np.ascontiguousarray(samples), np.concatenate([[0], np.cumsum(self.lengths)])
+
+    def select(self, channels: Sequence[str]) -> "Curves":
+        """Keep some of the channels.
+
+        Parameters
+        ----------
+        channels : sequence of str
+            The channels to keep, in the order wanted.
+
+        Returns
+        -------
+        Curves
+            The same operations with only those channels.
+
+        Raises
+        ------
+        ValueError
+            If these curves lack one of them.
+        """
+        if tuple(channels) == self.channels:
+            return self
+        if absent := [name for name in channels if name not in self.channels]:
+            raise ValueError(f"Channel {absent[0]} is needed, and these curves have {', '.join(self.channels)}.")
+        rows = [self.channels.index(name) for name in channels]
+        return replace(self, values=[curve[rows] for curve in self.values], channels=tuple(channels))
+
+    def resample(self, interval_s: float) -> "Curves":
+        """Change the sampling rate, by averaging, so that no sample is passed over.
+
+        Parameters
+        ----------
+        interval_s : float
+            The seconds between samples.
+
+        Returns
+        -------
+        Curves
+            The same operations at that interval.
+        """
+        ratios = self.intervals / interval_s
+        if np.allclose(ratios, 1):
+            return self
+        lengths = np.maximum(1, np.rint(self.lengths * ratios)).astype(int).tolist()
+        values = [stretch(curve, length) for curve, length in zip(self.values, lengths, strict=True)]
+        return replace(self, values=values, meta=self.meta.assign(interval_s=interval_s))
+
     def _reduce(self, combine: np.ufunc, of: np.ufunc) -> np.ndarray:
         """Combine ``of(samples)`` over each channel of each operation, a batch at a time so as to stay in the cache."""
         results = [of(np.empty((0, len(self.channels))))]
@@ -115,28 +188,6 @@ class Curves:
             ends = np.cumsum(lengths[at : at + _BATCH])
             results.append(combine.reduceat(of(samples), np.append(0, ends[:-1]), axis=1).T)
         return np.concatenate(results)
-
-    def flat(self) -> tuple[np.ndarray, np.ndarray]:
-        """All curves end to end, of shape (channels, total), and where each starts, of shape (operations + 1,)."""
-        samples = np.concatenate([np.empty((len(self.channels), 0)), *self.values], axis=1)
-        return np.ascontiguousarray(samples), np.concatenate([[0], np.cumsum(self.lengths)])
-
-    def select(self, channels: Sequence[str]) -> "Curves":
-        """The same operations with only these channels, in this order."""
-        if tuple(channels) == self.channels:
-            return self
-        if absent := [name for name in channels if name not in self.channels]:
-            raise ValueError(f"Channel {absent[0]} is needed, and these curves have {', '.join(self.channels)}.")
-        rows = [self.channels.index(name) for name in channels]
-        return replace(self, values=[curve[rows] for curve in self.values], channels=tuple(channels))
-
-    def resample(self, interval_s: float) -> "Curves":
-        """The same operations with ``interval_s`` seconds between samples."""
-        ratios = self.intervals / interval_s
-        if np.allclose(ratios, 1):
-            return self
-        values = [stretch(v, max(1, round(v.shape[1] * r))) for v, r in zip(self.values, ratios, strict=True)]
-        return replace(self, values=values, meta=self.meta.assign(interval_s=interval_s))
 
 
 def stretch(curve: np.ndarray, length: int) -> np.ndarray:

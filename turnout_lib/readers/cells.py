@@ -17,20 +17,21 @@ _CHANNEL_CODES = {
     str(code): channel
     for code, channel in enumerate(("current", "A", "B", "C", "power", "voltage_A", "voltage_B", "voltage_C"))
 }
-_GUARDED = "^[='\u200b\ufeff]|[\u200b\ufeff]$"
+_INVISIBLE = "\u200b\ufeff "
 
 
 def names(column: pd.Series) -> pd.Series:
     """Names as typed, less the guards that keep a spreadsheet from reading them as formulas or numbers."""
-    return each(column, _unguarded) if column.str.contains(_GUARDED).any() else column
+    column = column.str.strip(_INVISIBLE)
+    return each(column, _unguarded) if column.str.startswith(("=", "'")).any() else column
 
 
 def _unguarded(cell: str) -> str:
     if len(cell) > 2 and cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1]
     if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS):
-        cell = cell[1:]
-    return cell.strip("\u200b\ufeff ")
+        return cell[1:]
+    return cell
 
 
 def direction(cell: str) -> str:

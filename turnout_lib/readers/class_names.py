@@ -9,7 +9,7 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.files import SHIPPED
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.spelling import commonest_spellings, each, fold, plain_number, squash
+from turnout_lib.readers.spelling import commonest_spellings, each, fold, plain_number, squash, tidy
 from turnout_lib.readers.yaml_files import read_yaml
 
 #: Labels that mean healthy, once squashed.
@@ -30,7 +30,7 @@ def class_key(label: str) -> str:
 def spell_labels(column: pd.Series, options: ReadOptions) -> pd.Series:
     """Labels with ``normal`` for the healthy class. A class in several spellings gets the catalogue's, or its commonest."""
     healthy = {squash(options.normal_label)} if options.normal_label else HEALTHY
-    column = each(column, lambda cell: plain_number(" ".join(cell.split())))
+    column = each(column, lambda cell: plain_number(tidy(cell)))
     commonest = commonest_spellings(column, class_key)
     spellings = Counter(commonest.values())
 

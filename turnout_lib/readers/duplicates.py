@@ -35,7 +35,7 @@ def find_copies(meta: pd.DataFrame, values: list[np.ndarray]) -> dict[int, int]:
     suspects = ordered[is_close | is_close.shift(-1, fill_value=False)]
     suspects = suspects.assign(on_the_minute=suspects["time"] == suspects["time"].dt.floor("min"))
 
-    originals = defaultdict(list)
+    originals = defaultdict[tuple, list](list)
     copies = {}
     for throw in suspects.sort_index().sort_values("on_the_minute", kind="stable").itertuples():
         alike = originals[throw.turnout, throw.direction, values[throw.Index].round(6).tobytes()]

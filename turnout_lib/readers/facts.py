@@ -76,6 +76,12 @@ def sample_facts(columns: Columns, role: str, header: Header, remarks: Remarks) 
     return facts.set_axis(named.index).assign(interval_s=_intervals(columns, header))
 
 
+def first_problem(earlier: pd.Series, later: np.ndarray) -> pd.Series:
+    """Each row's earlier problem or, if it has none, its later one; as objects, which keep their Chinese."""
+    problems = earlier.to_numpy()
+    return pd.Series(np.where(problems != "", problems, later), earlier.index, object)
+
+
 def counts_seconds(columns: Columns) -> bool:
     """Whether the ``time`` column holds the time since a throw began, and not the time of day."""
     if "time" not in columns.at:

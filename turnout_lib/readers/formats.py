@@ -34,7 +34,7 @@ MAX_CELLS = 500_000_000
 #: The start of a text file that shows how it is laid out.
 _HEAD_CHARACTERS = 100_000
 _ROWS_AT_A_TIME = 2000
-_BYTES_AT_A_TIME = 2 * 1024**2
+_BYTES_AT_A_TIME = 4 * 1024**2
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
 #: A start with a greater share of control characters than this isn't text.
 _MOST_CONTROL = 0.01

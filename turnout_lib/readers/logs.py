@@ -1,5 +1,6 @@
 """On-board logs and fault reports: a table of text, or a folder of files with a table of labels."""
 
+import unicodedata
 from pathlib import Path
 
 import pandas as pd
@@ -80,7 +81,7 @@ def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadO
 
     logs = name_turnouts(logs.assign(station=""), remarks)
     logs = logs.assign(
-        text=["\n".join(text.splitlines()).strip() for text in logs["text"]],
+        text=[_tidy_lines(text) for text in logs["text"]],
         label=spell_labels(logs["label"], options),
         label2=spell_labels(logs["label2"], options),
     )
@@ -108,6 +109,11 @@ def read_lexicon(path: str | Path) -> list[str]:
     if not entries:
         raise InputError(f"{Path(path).name}: the lexicon is empty.")
     return entries
+
+
+def _tidy_lines(text: str) -> str:
+    lines = unicodedata.normalize("NFC", text).replace("\xa0", " ").splitlines()
+    return "\n".join(line.rstrip() for line in lines).strip()
 
 
 def _is_label_table(source: Source) -> bool:

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from turnout_lib.curves.container import META_DEFAULTS, UNITS
 from turnout_lib.errors import InputError
@@ -65,7 +67,8 @@ def stack(traces: pd.DataFrame, channels: tuple[str, ...], remarks: Remarks) -> 
 
     samples = np.concatenate(slots.ravel().tolist())
     bounds = np.append(0, np.cumsum(lengths * len(channels))).tolist()
-    return [samples[start:end].reshape(len(channels), -1) for start, end in pairwise(bounds)]
+    shape = len(channels), -1
+    return [samples[start:end].reshape(shape) for start, end in pairwise(bounds)]
 
 
 def identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
@@ -76,7 +79,8 @@ def identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
     """
     ids = meta["operation_id"].tolist()
     unnamed = meta[meta["operation_id"] == ""]
-    clock = unnamed["typed_time"].to_numpy().astype("datetime64[ms]").astype(str).tolist()
+    clock = pa.array(unnamed["typed_time"].to_numpy().astype("datetime64[ms]")).cast(pa.string())
+    clock = compute.replace_substring(clock, " ", "T").fill_null("NaT").to_pylist()
     for at, turnout, time, direction in zip(
         unnamed.index.tolist(), unnamed["typed_turnout"].tolist(), clock, unnamed["direction"].tolist(), strict=True
     ):

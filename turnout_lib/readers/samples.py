@@ -1,7 +1,6 @@
 """Text as numbers: a column of single numbers, or of cells that each hold a curve. Arrow does the parsing."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,9 +18,8 @@ EXCEL_CELL_LIMIT = 32_767
 #: So many characters of a cell are quoted in a message.
 QUOTED = 30
 #: Cells are parsed so many at a time; an unusual one slows only its own batch.
-_BATCH = 2000
+_BATCH = 4000
 _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"}
-_THOUSANDS = r"^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$"
 
 
 class Numbers(NamedTuple):
@@ -33,15 +31,20 @@ class Numbers(NamedTuple):
 
 def parse_numbers(cells: pa.Array) -> Numbers:
     """Cells that each hold one number, with a decimal point or comma."""
-    with suppress(pa.ArrowInvalid):
-        return _plain_numbers(cells)
-    encoded = compute.utf8_trim_whitespace(cells).dictionary_encode()
-    different = encoded.dictionary
-    if _groups_thousands(different):
-        different = compute.replace_substring(different, ",", "")
-    parsed = [_number(cell) for cell in different.to_pylist()]
+    encoded = cells.dictionary_encode()
+    different = compute.utf8_trim_whitespace(encoded.dictionary)
+    for mark, other_mark in (",.", ".,"):
+        if _groups_thousands(different, mark, other_mark):
+            different = compute.replace_substring(different, mark, "")
+            break
+    try:
+        values, unreadable = _plain_numbers(different)
+    except pa.ArrowInvalid:
+        parsed = [_number(cell) for cell in different.to_pylist()]
+        values = np.array(parsed, dtype=float)
+        unreadable = np.array([value is None for value in parsed], dtype=bool)
     codes = encoded.indices.to_numpy()
-    return Numbers(np.array(parsed, dtype=float)[codes], np.array([value is None for value in parsed], bool)[codes])
+    return Numbers(values[codes], unreadable[codes])
 
 
 def unpack(cells: pa.ChunkedArray) -> pd.DataFrame:
@@ -89,11 +92,13 @@ def _plain_numbers(cells: pa.Array) -> Numbers:
     return Numbers(cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), dtype=bool))
 
 
-def _groups_thousands(cells: pa.Array) -> bool:
-    """Whether commas group thousands: all stand where they would, beside decimal points or numbers in the hundreds."""
-    with_comma = cells.filter(compute.match_substring(cells, ","))
-    all_grouped = compute.all(compute.match_substring_regex(with_comma, _THOUSANDS)).as_py()
-    return bool(all_grouped and compute.any(compute.match_substring_regex(cells, r"\.|^-?\d{3}$")).as_py())
+def _groups_thousands(cells: pa.Array, mark: str, other_mark: str) -> bool:
+    """Whether ``mark`` groups thousands: it always stands where it would, beside the other mark or numbers in the hundreds."""
+    marked = cells.filter(compute.match_substring(cells, mark))
+    grouped = compute.match_substring_regex(marked, rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{other_mark}]\d+)?$")
+    if not compute.all(grouped).as_py():
+        return False
+    return compute.any(compute.match_substring_regex(cells, rf"[{other_mark}]|^[1-8]\d\d$")).as_py()
 
 
 def _number(cell: str) -> float | None:

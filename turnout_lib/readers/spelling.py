@@ -22,6 +22,11 @@ def squash(text: str) -> str:
     return re.sub(r"[\W_]+", "", fold(text))
 
 
+def tidy(text: str) -> str:
+    """Text with composed accents, as all but macOS stores them, and with single, ordinary spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def is_number(text: str) -> bool:
     """Whether a cell holds one number, with a decimal point or comma."""
     return _NUMBER.fullmatch(text) is not None
@@ -39,9 +44,9 @@ def each(column: pd.Series, function: Callable[[str], Any]) -> pd.Series:
 
 
 def commonest_spellings(column: pd.Series, key: Callable[[str], str]) -> dict[str, str]:
-    """For each text in ``column``, the commonest of those that share its ``key``; of equals, the shortest."""
-    counts = column.value_counts().to_dict()
+    """For each text in ``column``, the commonest of those that share its ``key``; of equals, the first shortest."""
+    counts = column.value_counts(sort=False).to_dict()
     best: dict[str, str] = {}
-    for text in sorted(counts, key=lambda text: (-counts[text], len(text), text)):
+    for text in sorted(counts, key=lambda text: (-counts[text], len(text))):
         best.setdefault(key(text), text)
     return {text: best[key(text)] for text in counts}

@@ -32,6 +32,7 @@ def summarise(data: Curves | Logs) -> dict[str, Any]:
         facts |= {"logs": len(data), "labels": _counts(meta["label"]), "labels2": _counts(meta["label2"])}
     else:
         peaks = pd.DataFrame(data.peaks, columns=data.channels).median().dropna()
+        lengths = data.lengths
         times = meta["time"].dropna()
         facts |= {
             "operations": len(data),
@@ -39,7 +40,7 @@ def summarise(data: Curves | Logs) -> dict[str, Any]:
             "channels": list(data.channels),
             "units": {name: UNITS.get(name, "unknown") for name in data.channels},
             "median_peak": {name: round(peak, 3) for name, peak in peaks.items()},
-            "samples": [int(data.lengths.min()), int(data.lengths.max())],
+            "samples": [int(lengths.min()), int(lengths.max())],
             "interval_s": sorted(meta["interval_s"].unique().tolist()),
             "period": [str(times.min()), str(times.max())] if len(times) else [],
             "directions": _counts(meta["direction"]),

@@ -37,8 +37,10 @@ def check_file(path: Path) -> None:
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """Bytes as text."""
+    if not data:
+        return Decoded("", "utf-8")
     decoded = UnicodeDammit(data, [encoding] if encoding else [], user_encodings=ENCODINGS)
-    text = (decoded.unicode_markup or "").lstrip("\ufeff") if data else ""
+    text = (decoded.unicode_markup or "").lstrip("\ufeff")
     if "\x00" in text or "\x1b" in text:
         text = _PADDING.sub("", text)
     return Decoded(text, decoded.original_encoding or "utf-8")

@@ -66,10 +66,10 @@ def check_plausible(traces: pd.DataFrame) -> None:
     """Refuse a file whose typical peak shows that it uses a unit that it doesn't state."""
     peaks = peaks_of(traces)
     doubtful = traces["scale"].isna() & traces["measures"].isin(PLAUSIBLE) & (peaks > 0)
-    unstated = traces[["file", "measures", "row"]].assign(peak=peaks)[doubtful]
-    typical = unstated.groupby(["file", "measures"]).agg(peak=("peak", "median"), row=("row", "first"))
-    for (file, unit), peak, row in typical.itertuples():
+    typical = peaks.where(doubtful).groupby([traces["file"], traces["measures"]]).median().dropna()
+    for (file, unit), peak in typical.items():
         if not PLAUSIBLE[unit].low <= peak <= PLAUSIBLE[unit].high:
+            row = traces["row"][doubtful & (traces["file"] == file) & (traces["measures"] == unit)].iloc[0]
             raise InputError(
                 f"{file}, row {row}: peaks of about {peak:g} {unit} aren't plausible for a point machine, and no unit "
                 f"is stated. Set read.{PLAUSIBLE[unit].setting}."

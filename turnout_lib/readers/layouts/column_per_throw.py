@@ -1,14 +1,18 @@
 """A column for each throw, which is turned on its side to be read like any other table."""
 
 import re
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from turnout_lib.readers import wordings
 from turnout_lib.readers.columns import Columns, as_numbers
 from turnout_lib.readers.formats import columns_of
-from turnout_lib.readers.headers import CHANNELS, SCALES, count_roles
+from turnout_lib.readers.headers import CHANNELS, SCALES, SECOND, Unit, count_roles
 from turnout_lib.readers.layouts.headless import MIN_SAMPLE_COLUMNS
+from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.spelling import fold, is_number
 from turnout_lib.readers.tables import Table
 
@@ -20,88 +24,99 @@ _CHANNEL_NUMBER = re.compile(r"(i|u|l|ch|channel|phase|通道)[ _]?\d(\W.*)?")
 _BRACKETS = re.compile(r"\s*[(\[].*")
 #: The layout is judged by so many columns.
 _COLUMNS_JUDGED = 200
+#: Rounding makes the steps of an axis differ by up to this share.
+_STEP_TOLERANCE = 0.1
 
 
-def one_row_a_throw(columns: Columns) -> Table | None:
+class Axis(NamedTuple):
+    """The column ``at`` which the samples' numbers or times stand, and the ``seconds`` between samples if it shows them."""
+
+    at: int
+    seconds: float | None
+
+
+def one_row_a_throw(columns: Columns, remarks: Remarks) -> Table | None:
     """The table turned on its side, or None unless it has a column for each throw.
 
-    The first column may count the samples, give their times, or first name rows such as ``turnout`` and ``time``.
+    One column may count the samples or give their times. The first may also name rows, such as ``turnout`` and ``time``.
     """
     table = columns.table
-    filled = [at for at, name in enumerate(table.header) if name]
-    if len(table.index) < MIN_SAMPLE_COLUMNS or not filled:
+    if len(table.index) < MIN_SAMPLE_COLUMNS or len(roles := set(columns.at) - {"simulated"}) > 1:
         return None
-    if _names_its_rows(columns):
-        return _turn(table, [table.header[0], *table.column(0)], list(range(1, len(table.columns))))
+    if len(table.columns) > 1 and _names_its_rows(columns):
+        leading = {at: [name] for at, name in enumerate(table.header) if at}
+        return _turn(table, [table.header[0], *table.column(0)], leading)
 
     axis = _axis(columns)
-    throws = [at for at in filled if at or axis is None]
-    names = [_BRACKETS.sub("", fold(table.header[at])) for at in throws]
-    if not throws or any(columns.headers[at].role for at in throws):
-        return None
-    if not all(is_number(cell) for at in throws[:_COLUMNS_JUDGED] for cell in table.first_cells(at)[:1]):
-        return None
-    if all(map(_THROW.fullmatch, names)):
-        role = "operation_id"
-    elif all(map(_DATE.match, names)):
-        role = "time"
-    elif axis is not None and _are_turnouts(columns, throws, names, axis):
-        role = "operation_id" if all(map(is_number, names)) else "turnout"
-    else:
+    names = {at: _BRACKETS.sub("", name) for at, name in enumerate(table.header) if re.search(r"\d", name)}
+    names = {at: name for at, name in names.items() if not columns.headers[at].role and _holds_numbers(table, at)}
+    if not names or (roles and axis is None) or not (role := _role_of_names(columns, names, axis)):
         return None
 
-    turned = _turn(table, [role, *(f"s{number}" for number in range(len(table.index)))], throws)
-    units = {unit: name for name, unit in SCALES.items()}
-    extras = {
-        "unit": [units[unit] if (unit := columns.headers[at].unit) else "" for at in throws],
-        "interval_s": [_interval(columns, axis)] * len(throws),
+    is_sample = (
+        pd.concat([as_numbers(table.column(at)) for at in list(names)[:_COLUMNS_JUDGED]], axis=1).notna().any(axis=1)
+    )
+    is_sample = is_sample.cummax() & is_sample[::-1].cummax()  # not a row of units above, nor a remark below
+    remarks.skip(table.name, table.index[~is_sample], wordings.NOT_DATA())
+    table = replace(table, columns=[column.filter(is_sample.to_numpy()) for column in table.columns])
+    interval = f"{axis.seconds:.6g}" if axis and axis.seconds else ""
+    simulated = str(columns.simulated.any())
+    unit_names: dict[Unit | None, str] = {unit: name for name, unit in SCALES.items()}
+    leading = {
+        at: [name, unit_names.get(columns.headers[at].unit, ""), interval, simulated] for at, name in names.items()
     }
-    labels = [_BRACKETS.sub("", table.header[at]) for at in throws]
-    leading = columns_of(table.name, zip(*extras.values(), labels, strict=True))
-    return Table(turned.name, [*extras, *turned.header], [*leading, *turned.columns[1:]], turned.index)
+    return _turn(
+        table, [role, "unit", "interval_s", "simulated", *(f"s{number}" for number in range(is_sample.sum()))], leading
+    )
 
 
 def _names_its_rows(columns: Columns) -> bool:
     """Whether the first column reads as a header would: known names, and then numbered samples."""
     side = [columns.table.header[0], *columns.table.first_cells(0)]
-    words = [cell for cell in side if fold(cell) not in CHANNELS]
+    words = [cell for cell in side[:MIN_SAMPLE_COLUMNS] if fold(cell) not in CHANNELS]
     is_numbered = all(re.search(r"\d", cell) for cell in side[-MIN_SAMPLE_COLUMNS:])
-    return len(columns.at) == 1 and is_numbered and count_roles(words[:MIN_SAMPLE_COLUMNS], columns.options) > 1
+    return is_numbered and count_roles(words, columns.options) > 1
 
 
-def _axis(columns: Columns) -> pd.Series | None:
-    """The first column, if it is the samples' number or time and rises in even steps."""
-    if columns.headers[0].role not in ("sample", "time", "serial") and columns.table.header[0]:
+def _holds_numbers(table: Table, at: int) -> bool:
+    cells = table.columns[at][: 2 * MIN_SAMPLE_COLUMNS].to_pylist()
+    return sum(map(is_number, cells)) > len(cells) / 2 or not any(cells)
+
+
+def _axis(columns: Columns) -> Axis | None:
+    """The column of the samples' number or time, if it rises in even steps."""
+    unnamed_first = None if columns.table.header[0] else 0
+    at = next((columns.at[role] for role in ("sample", "time", "serial") if role in columns.at), unnamed_first)
+    if at is None or not _holds_numbers(columns.table, at):
         return None
-    if not all(map(is_number, columns.table.first_cells(0))):
+    positions = as_numbers(columns.table.column(at))
+    steps = positions.diff().dropna()
+    if not (steps.median() > 0 and np.allclose(steps, steps.median(), rtol=_STEP_TOLERANCE)):
         return None
-    axis = as_numbers(columns.table.column(0))
-    steps = np.diff(axis)
-    return axis if steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.1) else None
+    unit = columns.headers[at].unit or (SECOND if (positions.dropna() % 1 != 0).any() else None)
+    return Axis(at, steps.median() * unit.size if unit else None)
 
 
-def _are_turnouts(columns: Columns, throws: list[int], names: list[str], axis: pd.Series) -> bool:
-    """Whether columns such as ``P1``, ``P2``... are throws, and not samples beside a count of the rows."""
-    if not all(re.search(r"\d", name) for name in names) or any(map(_CHANNEL_NUMBER.fullmatch, names)):
-        return False
-    if any(columns.headers[at].stem in SAMPLE_STEMS for at in throws):
-        return False
-    if len(throws) < MIN_SAMPLE_COLUMNS or (axis % 1 != 0).any():
-        return True
-    # Throws are alike, and each rises and falls: so values differ more from sample to sample than from throw to throw.
-    values = pd.DataFrame({at: as_numbers(columns.table.column(at)) for at in throws[:_COLUMNS_JUDGED]})
-    return bool(values.mean(axis=1).var() > values.mean(axis=0).var())
+def _role_of_names(columns: Columns, names: dict[int, str], axis: Axis | None) -> str | None:
+    """What the columns' names are to their throws, or None if they are samples or channels instead."""
+    folded = [fold(name) for name in names.values()]
+    if all(map(_THROW.fullmatch, folded)):
+        return "operation_id"
+    if all(map(_DATE.match, folded)):
+        return "time"
+    if axis is None or any(map(_CHANNEL_NUMBER.fullmatch, folded)):
+        return None
+    if any(columns.headers[at].stem in SAMPLE_STEMS for at in names):
+        return None
+    if len(names) >= MIN_SAMPLE_COLUMNS and axis.seconds is None:
+        # The axis may only count rows. Throws are alike, so values differ more between samples than between throws.
+        values = pd.DataFrame({at: as_numbers(columns.table.column(at)) for at in list(names)[:_COLUMNS_JUDGED]})
+        if not values.mean(axis=1).var() > values.mean(axis=0).var():
+            return None
+    return "operation_id" if all(map(is_number, folded)) else "turnout"
 
 
-def _interval(columns: Columns, axis: pd.Series | None) -> str:
-    """The seconds between samples, if the axis is a time."""
-    unit = columns.headers[0].unit
-    if axis is None or not (unit or (axis % 1 != 0).any()):
-        return ""
-    return f"{np.median(np.diff(axis)) * (unit.size if unit else 1):.6g}"
-
-
-def _turn(table: Table, header: list[str], throws: list[int]) -> Table:
-    """The columns ``throws`` as rows, numbered as the columns were."""
-    rows = ([table.header[at], *table.columns[at].to_pylist()] for at in throws)
-    return Table(f"{table.name} [columns as rows]", header, columns_of(table.name, rows), pd.Index(throws) + 1)
+def _turn(table: Table, header: list[str], leading: dict[int, list[str]]) -> Table:
+    """A row for each column in ``leading``, which gives its first cells. Rows are numbered as the columns were."""
+    rows = ([*cells, *table.columns[at].to_pylist()] for at, cells in leading.items())
+    return Table(f"{table.name} [columns as rows]", header, columns_of(table.name, rows), pd.Index(list(leading)) + 1)

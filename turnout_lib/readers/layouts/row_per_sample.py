@@ -10,7 +10,7 @@ from turnout_lib.errors import InputError
 from turnout_lib.readers import wordings
 from turnout_lib.readers.class_names import spell_labels
 from turnout_lib.readers.columns import Columns
-from turnout_lib.readers.facts import counts_seconds, sample_facts
+from turnout_lib.readers.facts import counts_seconds, first_problem, sample_facts
 from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.samples import MAX_SAMPLES, QUOTED, describe_runs, parse_numbers
 from turnout_lib.readers.spelling import each
@@ -68,8 +68,7 @@ def join_rows(columns: Columns, facts: pd.DataFrame, role: str, remarks: Remarks
     traces = rows.iloc[order[bounds[:-1]]].rename_axis("row").reset_index()
     stated = rows[["label", "temperature", "from_s", "to_s"]].replace({"label": {"": np.nan}})
     traces[list(stated)] = stated.groupby(rows["run"]).first().fillna({"label": ""}).reset_index(drop=True)
-    problems = pd.Series([trace.problem for trace in joined], dtype=object)
-    traces["problem"] = traces["problem"].where(traces["problem"] != "", problems)
+    traces["problem"] = first_problem(traces["problem"], np.array([trace.problem for trace in joined], dtype=object))
     traces["interval_s"] = pd.Series([trace.interval_s for trace in joined]).fillna(traces["interval_s"])
     traces["rows"] = pd.Series([table.index.to_numpy()[run] for run in members], dtype=object)
     return pd.concat([traces.drop(columns="run"), describe_runs([trace.samples for trace in joined])], axis=1)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from turnout_lib.errors import InputError
 from turnout_lib.readers import samples, wordings
 from turnout_lib.readers.columns import Columns
-from turnout_lib.readers.facts import MOSTLY, row_facts, sample_facts
+from turnout_lib.readers.facts import MOSTLY, first_problem, row_facts, sample_facts
 from turnout_lib.readers.headers import CHANNELS, Header
 from turnout_lib.readers.layouts.column_per_throw import SAMPLE_STEMS, one_row_a_throw
 from turnout_lib.readers.layouts.headless import MIN_SAMPLE_COLUMNS, NoCurvesError, supply_header
@@ -40,7 +40,7 @@ def read_traces(table: Table, options: ReadOptions, remarks: Remarks) -> pd.Data
     the trace begins and, if it takes more than one, all its ``rows``.
     """
     columns = Columns(table if table.header else supply_header(table), options)
-    if (turned := one_row_a_throw(columns)) is not None:
+    if (turned := one_row_a_throw(columns, remarks)) is not None:
         remarks.note(wordings.COLUMN_PER_THROW())
         columns = Columns(turned, options)
     named = {role: columns.position(role) for role in columns.at if role == "values" or role in CHANNELS.values()}
@@ -141,5 +141,5 @@ def _unpack(columns: Columns, facts: pd.DataFrame, packed: Packed, remarks: Rema
     for at in np.flatnonzero(is_cut):
         problems[at] = wordings.CUT_BY_EXCEL()
     traces = pd.concat([facts, sample_facts(columns, packed.role, packed.header, remarks), parsed], axis=1)
-    traces["problem"] = facts["problem"].where(facts["problem"] != "", problems)
+    traces["problem"] = first_problem(facts["problem"], problems)
     return traces.assign(row=traces.index, rows=None)
