@@ -35,7 +35,9 @@ def _settings(config: Path | None, assignments: list[str] | None = None) -> dict
 def build(
     chapters: Annotated[list[str] | None, Argument(metavar="[CHAPTER]...", help="By default, all.")] = None,
     quick: Annotated[bool, Option("--quick", help="Cut training short, to check that everything runs.")] = False,
-    curves: Annotated[Path | None, Option(metavar="FILE", help="Run the curve chapters on this export.")] = None,
+    curves: Annotated[
+        Path | None, Option(metavar="PATH", help="Run the curve chapters on this export or station.")
+    ] = None,
     logs: Annotated[Path | None, Option(metavar="PATH", help="Run the log chapters on this table or folder.")] = None,
     labels: Labels = None,
     assignments: Set = None,
@@ -49,6 +51,10 @@ def build(
     from turnout_lib.book.build.site import build as build_book
     from turnout_lib.files import SHIPPED
 
+    if curves:
+        from turnout_lib.station.commands import curves_for_book
+
+        curves = curves_for_book(curves)
     page = build_book(
         chapters or (),
         out=out,
@@ -90,15 +96,48 @@ def diagnose(
     history: Annotated[Path | None, Option(metavar="FILE", help="Earlier throws that say what is healthy.")] = None,
     model: Annotated[Path | None, Option(metavar="FILE", help="Made by 'turnout train'.")] = None,
     maintenance: Annotated[Path | None, Option(metavar="FILE", help="A table of turnout and date.")] = None,
+    station: Annotated[
+        Path | None, Option(metavar="DIR", help="Add the file to this station's store, and write alarms.csv too.")
+    ] = None,
     assignments: Set = None,
     config: Config = None,
 ) -> None:
     """Flag, explain and name abnormal operations, and rank the turnouts. No labels are needed."""
     from turnout_lib.book.build.settings import read_options, station_options
-    from turnout_lib.station.commands import diagnose_file
+    from turnout_lib.station.commands import Files, diagnose_file
 
     settings = _settings(config, assignments)
-    typer.echo(diagnose_file(file, out, history, model, maintenance, read_options(settings), station_options(settings)))
+    files = Files(file, history, model, maintenance, station)
+    typer.echo(diagnose_file(files, out, read_options(settings), station_options(settings)))
+
+
+@app.command()
+def serve(
+    station: Annotated[Path, Argument(metavar="DIR", help="Made by 'turnout diagnose --station DIR'.")],
+    port: Annotated[int | None, Option(min=0, max=65535, help="By default 8760, or a free one.")] = None,
+    watch: Annotated[Path | None, Option(metavar="FOLDER", help="Add the exports that arrive here.")] = None,
+    assignments: Set = None,
+    config: Config = None,
+) -> None:
+    """Start a station's review page, on this computer alone."""
+    from turnout_lib.book.build.settings import read_options, station_options
+    from turnout_lib.station.serve.server import serve as start
+
+    settings = _settings(config, assignments)
+    start(station, port, watch, read_options(settings), station_options(settings), typer.echo)
+
+
+@app.command()
+def export(
+    station: Annotated[Path, Argument(metavar="DIR", help="Made by 'turnout diagnose --station DIR'.")],
+    out: Annotated[Path, Option(metavar="DIR")],
+    config: Config = None,
+) -> None:
+    """Write everything that a station's store holds as CSV."""
+    from turnout_lib.station.register.export import export_station
+
+    _settings(config)
+    typer.echo(f"Wrote {', '.join(export_station(station, out))} to {out}.")
 
 
 @app.command()
@@ -116,7 +155,7 @@ def train(
     assignments: Set = None,
     config: Config = None,
 ) -> None:
-    """Train a model on labelled curves or logs, report its held-out score, and save it."""
+    """Train a model on labelled curves, logs or a station's findings, report its held-out score, and save it."""
     from turnout_lib.book.build.settings import read_options, station_options
     from turnout_lib.station.commands import train_file
 

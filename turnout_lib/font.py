@@ -1,8 +1,12 @@
 """The Chinese font that installs with the project, under the SIL Open Font License."""
 
-import io
 from importlib.metadata import distribution
 from pathlib import Path
+
+#: From here on Unicode holds Chinese characters and their punctuation.
+FIRST_CHINESE = "\u2e80"
+#: The entries of a font's name table that hold its licence, which must travel with it.
+_LICENCE_NAMES = (13, 14)
 
 
 def chinese_font() -> Path:
@@ -12,12 +16,11 @@ def chinese_font() -> Path:
 
 def chinese_font_for(text: str) -> bytes:
     """The font, cut down to the Chinese characters of ``text`` so that a page can carry it."""
-    from fontTools import subset  # slow to import, and only reports need it
-    from fontTools.ttLib import TTFont
+    import uharfbuzz
 
-    cutter, small = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"])), io.BytesIO()
-    cutter.populate(text="".join(character for character in set(text) if character >= "\u3000"))
-    with TTFont(chinese_font(), recalcTimestamp=False) as font:
-        cutter.subset(font)
-        font.save(small)
-    return small.getvalue()
+    wanted = uharfbuzz.SubsetInput()
+    wanted.unicode_set.update({ord(character) for character in set(text) if character >= FIRST_CHINESE})
+    wanted.layout_feature_tag_set.clear()
+    wanted.name_id_set.update(_LICENCE_NAMES)
+    wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
+    return uharfbuzz.subset(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(str(chinese_font()))), wanted).blob.data

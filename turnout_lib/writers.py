@@ -23,22 +23,31 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise InputError(f"{path.name}: the name must end in one of {', '.join(FORMATS)}.")
-    if suffix != ".parquet":
-        texts = [name for name in frame if frame[name].dtype.kind == "O"]
-        frame = frame.assign(**{name: each(frame[name].fillna(""), _as_text) for name in texts})
-        if suffix == ".xlsx" and any(frame[name].astype(str).str.len().max() > EXCEL_CELL_LIMIT for name in texts):
-            raise InputError(
-                f"{path.name}: Excel would cut a cell at {EXCEL_CELL_LIMIT:,} characters. Write CSV or Parquet."
-            )
     with replacing(path) as scratch:
         if suffix == ".parquet":
             frame.to_parquet(scratch, index=False)
         elif suffix == ".xlsx":
-            frame.to_excel(scratch, index=False)
-        else:  # without the byte-order mark, Excel misreads Chinese
-            frame.to_csv(
-                scratch, sep="\t" if suffix == ".tsv" else ",", index=False, encoding="utf-8-sig", lineterminator="\n"
-            )
+            if any(frame[name].astype(str).str.len().max() > EXCEL_CELL_LIMIT for name in _text_columns(frame)):
+                raise InputError(
+                    f"{path.name}: Excel would cut a cell at {EXCEL_CELL_LIMIT:,} characters. Write CSV or Parquet."
+                )
+            _without_formulas(frame).to_excel(scratch, index=False)
+        else:
+            scratch.write_bytes(csv_bytes(frame, separator="\t" if suffix == ".tsv" else ","))
+
+
+def csv_bytes(frame: pd.DataFrame, header: bool = True, separator: str = ",") -> bytes:
+    """A CSV file or, without the ``header``, more rows for one."""
+    text = _without_formulas(frame).to_csv(sep=separator, header=header, index=False, lineterminator="\n")
+    return text.encode("utf-8-sig" if header else "utf-8")  # without the byte-order mark, Excel misreads Chinese
+
+
+def _text_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame if frame[name].dtype.kind == "O"]
+
+
+def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.assign(**{name: each(frame[name].fillna(""), _as_text) for name in _text_columns(frame)})
 
 
 def _as_text(cell: str) -> str:

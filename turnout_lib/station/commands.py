@@ -1,60 +1,138 @@
-"""``turnout diagnose`` and ``turnout train``, from files to files."""
+"""``turnout diagnose`` and ``turnout train``, from files or a station's store to files.
 
-from dataclasses import replace
+What only some runs need is imported where it is used: a day's diagnosis is over before scikit-learn would have loaded.
+"""
+
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
 from turnout_lib.files import protect_inputs
 from turnout_lib.logs import Logs
 from turnout_lib.readers.classes import attach_classes
+from turnout_lib.readers.companions import fit_together
 from turnout_lib.readers.curves import read_curves
+from turnout_lib.readers.labels import attach_labels
 from turnout_lib.readers.maintenance import read_maintenance
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.summary import read_any
-from turnout_lib.station.detect.terms import FAULT, FLAGGED
+from turnout_lib.station.alarms import CLOSED
+from turnout_lib.station.detect.terms import EXPLAINED, FAULT, WARNING
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.log_diagnosis import diagnose_logs
 from turnout_lib.station.options import StationOptions
-from turnout_lib.station.report.outputs import OUTPUTS, write_diagnosis, write_log_diagnosis
+from turnout_lib.station.register import journal
+from turnout_lib.station.register.settings import combined_options, remember_options
+from turnout_lib.station.register.store import FILE_NAME, is_station, open_store
+from turnout_lib.station.report.outputs import OUTPUTS, write_log_diagnosis, write_review
+from turnout_lib.station.report.review import review_of
+
+if TYPE_CHECKING:
+    from turnout_lib.station.model.trained import Model
 
 
-def diagnose_file(
-    file: Path,
-    out: Path,
-    history: Path | None,
-    model_file: Path | None,
-    maintenance: Path | None,
-    read: ReadOptions,
-    options: StationOptions,
-) -> str:
+@dataclass(frozen=True)
+class Files:
+    """What ``turnout diagnose`` is given: the ``export`` to judge, and what may come with it."""
+
+    export: Path
+    history: Path | None = None
+    model: Path | None = None
+    maintenance: Path | None = None
+    station: Path | None = None
+
+
+def diagnose_file(files: Files, out: Path, read: ReadOptions, options: StationOptions) -> str:
     """Diagnose curves or logs into the folder ``out``, and say what was found."""
-    for name in OUTPUTS:
-        protect_inputs(out / name, [file, history, model_file, maintenance, options.catalogue])
-    if file.is_dir() and out.resolve().is_relative_to(file.resolve()):
-        raise InputError(
-            f"{out} lies inside {file}, so the results would be read as data next time. Choose another --out."
-        )
+    _check_places(files, out, options)
     model = None
-    if model_file:
+    if files.model:
         from turnout_lib.station.model.file import load_model
 
-        model = load_model(model_file)
-    data = read_any(file, None, read)
+        model = load_model(files.model)
+    data = read_any(files.export, None, read)
     if isinstance(data, Logs):
+        if files.station:
+            raise InputError(
+                f"{files.export.name} holds logs, and a station's store is for curves. Leave out --station."
+            )
         if model is None:
-            raise InputError(f"{file.name} holds logs, which need a trained --model. Make one with 'turnout train'.")
+            raise InputError(
+                f"{files.export.name} holds logs, which need a trained --model. Make one with 'turnout train'."
+            )
         operations, trains = diagnose_logs(data, model)
-        report = write_log_diagnosis(data, model, operations, trains, out, options.language)
-    else:
-        past = read_curves(history, None, read) if history else None
-        visits = read_maintenance(maintenance, read) if maintenance else None
-        diagnosis = diagnose(data, past, model, visits, options)
-        data = replace(diagnosis.curves, notes=[*diagnosis.curves.notes, *diagnosis.notes])
-        operations, report = diagnosis.operations, write_diagnosis(diagnosis, out)
-    faults, flagged = (operations["status"] == FAULT).sum(), operations["status"].isin(FLAGGED).sum()
-    origin = " (simulated)" if data.simulated else ""
-    found = f"{len(operations):,} records{origin}: {faults:,} faults, {flagged - faults:,} warnings."
-    return "\n".join([found, *(f"  note: {note}" for note in data.notes), f"Open {report}"])
+        return _found(data, operations, write_log_diagnosis(data, model, operations, trains, out, options.language))
+    history = read_curves(files.history, None, read) if files.history else None
+    visits = read_maintenance(files.maintenance, read) if files.maintenance else None
+    if files.station:
+        return _diagnose_at_station(files, data, history, model, visits, out, options)
+    review = review_of(diagnose(data, history, model, visits, options))
+    return _found(review.read, review.operations, write_review(review, out))
+
+
+def _check_places(files: Files, out: Path, options: StationOptions) -> None:
+    for name in OUTPUTS:
+        protect_inputs(out / name, [*vars(files).values(), options.catalogue])
+    if is_station(files.export):
+        raise InputError(
+            f"{files.export} is a station's store. Look at it with 'turnout serve', or add a file with --station."
+        )
+    for option, folder in (("--out", out), ("--station", files.station)):
+        if folder and files.export.is_dir() and folder.resolve().is_relative_to(files.export.resolve()):
+            raise InputError(
+                f"{folder} lies inside {files.export}, so the results would be read as data next time. Choose another {option}."
+            )
+
+
+def _diagnose_at_station(
+    files: Files,
+    curves: Curves,
+    history: Curves | None,
+    model: "Model | None",
+    visits: pd.DataFrame | None,
+    out: Path,
+    options: StationOptions,
+) -> str:
+    from turnout_lib.station.register.adding import add_curves, add_maintenance
+    from turnout_lib.station.register.judging import catch_up
+    from turnout_lib.station.register.models import adopt_model
+    from turnout_lib.station.register.review import station_review
+
+    assert files.station
+    if model:
+        model.check(curves)
+    with open_store(files.station, create=True) as store:
+        remember_options(store, options)
+        if history is not None:
+            curves = fit_together(curves, history, None).curves  # for the history's notes
+            add_curves(store, history)
+        added = add_curves(store, curves)
+        if files.maintenance and visits is not None:
+            added = replace(added, curves=add_maintenance(store, added.curves, visits, files.maintenance.name))
+        if files.model:
+            adopt_model(store, files.model)
+        catch_up(store)
+        with store.reading():
+            review = station_review(store, added)
+            report = write_review(review, out, with_alarms=True)
+    waiting = review.alarms[review.alarms["state"] != CLOSED]
+    standing = (
+        f"{added.new:,} throws are new to {files.station}. Alarms not closed: {len(waiting):,}, "
+        f"{(waiting['status'] == FAULT).sum():,} of them faults. To act on them: turnout serve {files.station}"
+    )
+    return _found(review.read, review.operations, report, standing)
+
+
+def _found(read: Curves | Logs, operations: pd.DataFrame, report: Path, *more: str) -> str:
+    counts = operations["status"].value_counts()
+    origin = " (simulated)" if read.simulated else ""
+    explained = f", {counts[EXPLAINED]:,} explained" if EXPLAINED in counts else ""
+    found = f"{len(operations):,} records{origin}: {counts.get(FAULT, 0):,} faults, {counts.get(WARNING, 0):,} warnings{explained}."
+    return "\n".join([found, *(f"  note: {note}" for note in read.notes), *more, f"Open {report}"])
 
 
 def train_file(
@@ -68,16 +146,38 @@ def train_file(
     classes: Path | None = None,
     maintenance: Path | None = None,
 ) -> str:
-    """Train on curves or logs, save the model as ``out``, and say how well it did."""
+    """Train on curves, logs or a station's findings, save the model as ``out``, and say how well it did."""
     from turnout_lib.station.model.file import save_model
     from turnout_lib.station.model.training import describe, train
+    from turnout_lib.station.register.learning import labelled_curves
 
-    protect_inputs(out, [file, labels, classes, maintenance])
-    data = read_any(file, labels, read)
+    protect_inputs(out, [file, labels, classes, maintenance, file / FILE_NAME])
+    visits = read_maintenance(maintenance, read) if maintenance else None
+    if is_station(file):
+        with open_store(file) as store:
+            found = labelled_curves(store)
+            options = combined_options(store, options)
+            visits = journal.visits(store) if visits is None else visits
+        data: Curves | Logs = attach_labels(found, labels, read) if labels else found
+    else:
+        data = read_any(file, labels, read)
     if classes:
         if not isinstance(data, Logs):
             raise InputError(f"--classes describes the classes of logs, and {file.name} holds curves.")
         data = attach_classes(data, classes, read)
-    model = train(data, method, options, seed, read_maintenance(maintenance, read) if maintenance else None)
+    model = train(data, method, options, seed, visits)
     save_model(model, out)
     return "\n".join([describe(model), *(f"  note: {note}" for note in data.notes), f"Saved {out}"])
+
+
+def curves_for_book(path: Path) -> Path:
+    """``path`` itself; or, for a station, a file of its labelled curves, written inside it."""
+    if not is_station(path):
+        return path
+    from turnout_lib.station.register.learning import labelled_curves
+    from turnout_lib.writers import write_curves
+
+    with open_store(path) as store:
+        file = path / "book" / f"{store.name}.parquet"
+        write_curves(labelled_curves(store), file)
+    return file

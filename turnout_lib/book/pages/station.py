@@ -8,6 +8,7 @@ from turnout_lib.station.detect.trends import MIN_HISTORY
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.report.outputs import operations_table
 from turnout_lib.station.report.page import curve_report
+from turnout_lib.station.report.review import review_of
 
 #: The report on more operations than this would make the page too heavy.
 MOST_EMBEDDED = 3000
@@ -63,5 +64,4 @@ def report(diagnosis: Diagnosis) -> None:
     if len(diagnosis.operations) > MOST_EMBEDDED:
         show.say(f"With over {MOST_EMBEDDED:,} operations the report is not shown here. 'turnout diagnose' writes it.")
         return
-    tables = {language: operations_table(diagnosis, language) for language in ("en", "zh")}
-    show.embedded(curve_report(diagnosis, tables), "The station report")
+    show.embedded(curve_report(review_of(diagnosis)), "The station report")

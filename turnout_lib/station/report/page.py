@@ -1,131 +1,101 @@
-"""The report: one HTML file that holds its own data, style and script, and so works offline."""
+"""The report: the views with all their data in one file, which works offline."""
 
-from base64 import b64encode
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader
 
-from turnout_lib.curves.container import NORMAL, UNITS, Curves
-from turnout_lib.font import chinese_font_for
 from turnout_lib.logs import Logs
-from turnout_lib.readers.yaml_files import read_yaml
-from turnout_lib.station.detect.terms import FAULT
-from turnout_lib.station.diagnosis import Diagnosis
-from turnout_lib.station.model.trained import Model
+from turnout_lib.notes import Note, Wording
+from turnout_lib.station.alarms import CLOSED
+from turnout_lib.station.detect.terms import EXPLAINED, FAULT, NORMAL, STATUSES, WARNING
+from turnout_lib.station.options import StationOptions
+from turnout_lib.station.report import content
+from turnout_lib.station.report.review import Review
+from turnout_lib.station.report.shell import ASSETS, render
 
-ASSETS = Path(__file__).with_name("assets")
-#: The tables hold every operation. Curves are heavy, so only so many are drawn, each with at most so many points.
-MOST_CURVES, MOST_POINTS, MOST_SKIPPED = 2000, 400, 200
+if TYPE_CHECKING:
+    from turnout_lib.station.model.trained import Model
+
+#: The tables hold every record. Curves and logs are heavy, so only so many are shown, each up to this length.
+MOST_DRAWN = 2000
+MOST_POINTS = 800
+MOST_CHARACTERS = 5000
+_BY_MODEL = Wording(
+    "Diagnosed by a {method} model trained on {source}{mark}.",
+    "由 {method} 模型诊断，该模型的训练数据为 {source}{mark}。",
+)
+_SIMULATED = Note(" (simulated)", "（仿真）")
 
 
-def curve_report(diagnosis: Diagnosis, tables: Mapping[str, pd.DataFrame]) -> str:
-    """The report on a station's throws. ``tables`` are the operations in English and in Chinese."""
-    operations, curves, options = diagnosis.operations, diagnosis.curves, diagnosis.options
-    translated = {f"{name}_zh": tables["zh"][name] for name in ("reason", "likely_cause", "check_first")}
-    drawn = _worth_drawing(operations)
-    groups = operations.groupby(["reference_id", operations["start_s"].round(1)], dropna=False).ngroup()
-    bands = {int(group): _band(diagnosis.band(at)) for at, group in groups.iloc[drawn].drop_duplicates().items()}
-    return _render(
-        curves,
-        options.language,
-        diagnosis.notes,
-        tables["en"].assign(group=groups, **translated),
-        diagnosis.turnouts,
-        units={name: UNITS.get(name, "") for name in curves.channels},
-        curves={int(at): _points(curves, at) for at in drawn},
-        bands=bands,
-        trends={
-            name: {key: _listed(part) for key, part in trend.items() if key not in ("time", "operation_id")}
-            for name, trend in diagnosis.trends.items()
-            if trend
-        },
-        limits=[options.warning_limit, options.fault_limit],
-        horizon=options.horizon,
-        names=dict(operations[["diagnosis", "diagnosis_zh"]].drop_duplicates().to_numpy().tolist()),
+def curve_report(review: Review) -> str:
+    """The report on a station's throws."""
+    throws = review.throws
+    drawn = _worth_drawing(throws, review.alarms)
+    band_numbers = drawn.groupby(["reference_id", "start_s"], dropna=False, sort=False).ngroup()
+    bands = drawn[~band_numbers.duplicated()][["reference_id", "start_s"]].itertuples(index=False)
+    band_of = dict(zip(drawn["id"], band_numbers, strict=True))
+    curves = {
+        throw: content.curve_content(*curve, MOST_POINTS) | {"band": band_of[throw]}
+        for throw, curve in review.curves_of(list(band_of)).items()
+    }
+    counts = _counts(review.operations) | {"without_step": (~review.operations["step_checked"]).sum()}
+    tables = {"turnouts": review.turnouts, "alarms": review.alarms, "events": review.events}
+    return _report(
+        review.options.language,
+        overview=content.overview(review.read, review.options, counts, throws["time"].max(), **tables),
+        reading=content.reading_notes(review.read),
+        throws=content.columns_of(throws[[*content.THROW_COLUMNS, "earlier"]]),
+        curves=curves,
+        bands=[content.band_content(review.references, *band) for band in bands],
+        visits=content.columns_of(review.visits),
+        forecasts=review.forecasts,
+        together_s=content.TOGETHER_S,
     )
 
 
-def log_report(logs: Logs, model: Model, operations: pd.DataFrame, trains: pd.DataFrame, language: str) -> str:
+def log_report(logs: Logs, model: "Model", operations: pd.DataFrame, trains: pd.DataFrame, language: str) -> str:
     """The report on logs."""
-    note = f"Diagnosed by a {model.method} model trained on {model.source}{' (simulated)' if model.simulated else ''}."
-    texts = {at: text[:5000] for at, text in enumerate(logs.texts[:MOST_CURVES])}
-    return _render(logs, language, [note], operations, trains, texts=texts)
+    note = _BY_MODEL(method=model.method, source=model.source, mark=_SIMULATED if model.simulated else "")
+    gravest_first = np.argsort(-operations["status"].map(STATUSES.index).to_numpy(), kind="stable")
+    tables = {"turnouts": trains, "alarms": pd.DataFrame(), "events": pd.DataFrame()}
+    return _report(
+        language,
+        overview=content.overview(logs, StationOptions(), _counts(operations), None, **tables),
+        reading=content.reading_notes(replace(logs, notes=[*logs.notes, note])),
+        throws=content.columns_of(operations.assign(id=np.arange(len(operations)))),
+        texts={row: logs.texts[row][:MOST_CHARACTERS] for row in gravest_first[:MOST_DRAWN].tolist()},
+    )
 
 
-def _render(
-    data: Curves | Logs, language: str, notes: list[str], operations: pd.DataFrame, turnouts: pd.DataFrame, **more: Any
-) -> str:
-    content = {
-        "source": data.source,
-        "simulated": data.simulated,
-        "language": language,
-        "notes": [*data.notes, *notes],
-        "skipped": data.skipped.head(MOST_SKIPPED).to_numpy().tolist(),
-        "skippedCount": len(data.skipped),
-        "operations": _columns(operations),
-        "turnouts": _columns(turnouts),
-        "words": read_yaml(ASSETS / "words.yml"),
+def _report(language: str, **carried: Any) -> str:
+    setup = {"language": language, "logs": "texts" in carried, "content": carried}
+    return render(carried["overview"]["source"], setup, [ASSETS / "embedded.js"])
+
+
+def _counts(operations: pd.DataFrame) -> dict[str, int]:
+    statuses = operations["status"].value_counts()
+    return {
+        "records": len(operations),
+        "machines": operations["turnout"].nunique(),
+        "faults": statuses.get(FAULT, 0),
+        "warnings": statuses.get(WARNING, 0),
+        "explained": statuses.get(EXPLAINED, 0),
     }
-    templates = Environment(loader=FileSystemLoader(ASSETS), autoescape=True)
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
-    page = templates.get_template("report.html").render(content=content | more)
-    return page.replace("CHINESE_FONT", b64encode(chinese_font_for(page)).decode(), 1)
 
 
-def _columns(table: pd.DataFrame) -> dict[str, dict[str, list]]:
-    """Each column as its different values and a number for each row, which is far smaller than the rows."""
-    columns = {}
-    for name, column in table.items():
-        if column.dtype.kind == "M":
-            column = column.dt.strftime("%Y-%m-%d %H:%M:%S")
-        codes, values = pd.factorize(column.round(4) if column.dtype.kind == "f" else column)
-        columns[str(name)] = {"values": values.tolist(), "codes": codes.tolist()}
-    return columns
-
-
-def _worth_drawing(operations: pd.DataFrame) -> np.ndarray:
-    """Each turnout's gravest and latest few first, then the other flagged throws, then normal ones while there is room."""
-    table = operations.assign(flagged=operations["status"] != NORMAL, fault=operations["status"] == FAULT)
-    table["latest"] = table.groupby("turnout").cumcount(ascending=False)
-    table = table.sort_values(["fault", "flagged", "score"], ascending=False)
-    turn = np.minimum(table.groupby("turnout").cumcount(), table["latest"])
-    return table.index[np.argsort(turn + 1e6 * (~table["flagged"] & (table["latest"] > 0)), kind="stable")][
-        :MOST_CURVES
-    ].to_numpy()
-
-
-def _listed(values: np.ndarray) -> list:
-    """Four significant figures, with gaps as None."""
-    if np.ndim(values) > 1:
-        return [_listed(row) for row in values]
-    return [
-        None if value != value else value if isinstance(value, int) else float(f"{value:.4g}")
-        for value in values.tolist()
-    ]
-
-
-def _points(curves: Curves, at: int) -> dict[str, Any]:
-    curve, dt = curves[at], float(curves.meta["interval_s"][at])
-    every = -(-curve.shape[1] // MOST_POINTS)
-    if every > 1:  # keep each block's most extreme sample, so that a brief dip still shows
-        blocks = np.pad(curve, ((0, 0), (0, -curve.shape[1] % every)), "edge").reshape(len(curve), -1, every)
-        extreme = np.abs(blocks - np.median(blocks, axis=2, keepdims=True)).argmax(axis=2, keepdims=True)
-        curve = np.take_along_axis(blocks, extreme, axis=2)[..., 0]
-    shown = [
-        row for row, name in enumerate(curves.channels) if UNITS.get(name) != "V" and not np.isnan(curve[row]).all()
-    ]
-    return {"dt": dt * every, "channels": {curves.channels[row]: _listed(curve[row]) for row in shown}}
-
-
-def _band(reference: Mapping[str, np.ndarray]) -> dict[str, Any]:
-    """For each unit, the reference's low and high edge on an even grid."""
-    dt, units = 0.04, {}
-    for unit, (seconds, *edges) in reference.items():
-        units[unit] = _listed(
-            np.array([np.interp(np.arange(0, seconds[-1] + dt, dt), seconds, edge) for edge in edges])
-        )
-    return {"dt": dt, "units": units}
+def _worth_drawing(throws: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
+    """What leads an alarm; each turnout's gravest and latest few; the other flagged throws; then the latest normal ones."""
+    table = throws.assign(gravity=throws["status"].map(STATUSES.index))
+    age = table.groupby("turnout").cumcount(ascending=False)
+    by_gravity = table.sort_values(["gravity", "score"], ascending=False).groupby("turnout").cumcount()
+    keys = pd.DataFrame(
+        {
+            "follows": ~table["id"].isin(alarms.loc[alarms["state"] != CLOSED, "lead"]),
+            "routine": (table["status"] == NORMAL) & (age > 0),
+            "earlier": table["earlier"],
+            "turn": np.minimum(by_gravity.reindex(table.index), age),
+        }
+    )
+    return throws.loc[keys.sort_values(list(keys), kind="stable").index[:MOST_DRAWN]]

@@ -1,0 +1,121 @@
+"""A store of a million simulated throws: the time to add a day, and to draw each view in a browser.
+
+    python -m benchmarks.station FOLDER
+
+The store is made in FOLDER on the first run, which takes a few minutes. Each further run adds one more day to it.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import sync_playwright
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.simulate.fleet import simulate_fleet
+from turnout_lib.station.register.adding import add_curves
+from turnout_lib.station.register.judging import catch_up
+from turnout_lib.station.register.store import is_station, open_store
+from turnout_lib.writers import write_curves
+
+TURNOUTS = 200
+THROWS_A_DAY = 14
+DAYS = 360
+FAULT_SHARE = 0.01
+#: Each turnout's throws are drawn from those of one of so many simulated machines.
+MACHINES = 20
+FAULTS = {"jam mid-throw": 200, "hard locking": 200, "hard unlocking": 200}
+VIEWS = [
+    "home",
+    "turnouts",
+    "throws",
+    "turnout/7%23-J1",
+    "throw/500000",
+    "alarm/5",
+    "label",
+    "model",
+    "data",
+    "journal",
+]
+TURNOUT = [sys.executable, "-m", "turnout_lib"]
+
+
+def days(pool: Curves, first: int, count: int) -> Curves:
+    """The station's throws on ``count`` days."""
+    rng = np.random.default_rng(first)
+    slot, turnout = np.divmod(np.arange(count * THROWS_A_DAY * TURNOUTS), TURNOUTS)
+    is_fault = rng.random(len(slot)) < FAULT_SHARE
+    kinds = [pool.meta["turnout"].factorize()[0], pool.meta["direction"] == "R-N", pool.labels != NORMAL]
+    rows = np.zeros(len(slot), dtype=int)
+    for (machine, back, faulty), members in pool.meta.groupby(kinds).indices.items():
+        wanted = (turnout % MACHINES == machine) & (slot % 2 == back) & (is_fault == faulty)
+        rows[wanted] = rng.choice(members, wanted.sum())
+    seconds = (first + (slot + turnout // 2 / TURNOUTS) / THROWS_A_DAY) * 86_400
+    curves = pool[rows]
+    curves.meta = curves.meta.assign(
+        turnout=[f"{number // 2 + 1}#-J{number % 2 + 1}" for number in turnout],
+        time=pd.Timestamp("2024-01-01") + pd.to_timedelta(seconds.round(), unit="s"),
+        operation_id=[f"{first}-{number}" for number in range(len(rows))],
+        label="",
+    )
+    return curves
+
+
+def add_a_day(folder: Path, pool: Curves) -> None:
+    """Time ``turnout diagnose --station`` as a whole."""
+    with open_store(folder / "station") as store:
+        stored = store.value("SELECT count(*) FROM throws")
+    write_curves(days(pool, stored // (TURNOUTS * THROWS_A_DAY), 1), file := folder / "day.csv")
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [*TURNOUT, "diagnose", file, "--station", folder / "station", "--out", folder / "report"]
+    )
+    _, _, used = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    print(
+        f"a day on {stored:,} throws: {seconds:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU, {used.ru_maxrss // 1024} MB"
+    )
+
+
+def draw_views(folder: Path) -> None:
+    """Time each view from the click to its last chart, with nothing kept from the view before."""
+    draw = """async (view) => {
+        history.replaceState(null, "", `#/${view}`);
+        const started = performance.now();
+        await refresh();
+        await new Promise(requestAnimationFrame);
+        return (performance.now() - started) / 1000;
+    }"""
+    with subprocess.Popen(
+        [*TURNOUT, "serve", folder / "station", "--port", "0"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            with sync_playwright() as playwright:
+                page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+                page.goto(next(server.stdout or iter([])).split()[-1])
+                for view in VIEWS:
+                    print(f"{view}: {median(page.evaluate(draw, view) for _ in range(3)):.2f} s")
+        finally:
+            server.kill()
+
+
+def main(folder: Path) -> None:
+    """Fill the store if need be, and time it."""
+    pool = simulate_fleet("S700K", {NORMAL: 4000} | FAULTS, MACHINES, severity=(0.4, 1))
+    if not is_station(folder / "station"):
+        with open_store(folder / "station", create=True) as store:
+            for first in range(0, DAYS, 30):
+                add_curves(store, days(pool, first, 30))
+            catch_up(store)
+    add_a_day(folder, pool)
+    draw_views(folder)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""A station's memory: its throws, verdicts and alarms, and what its people wrote, in one SQLite file."""

@@ -1,0 +1,91 @@
+"""Everything in a store, as tables. The large ones come in parts, so that a store of any size can be exported."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from turnout_lib.files import publishing
+from turnout_lib.station.register import journal, reading
+from turnout_lib.station.register.alarms import read_alarms
+from turnout_lib.station.register.curves import is_simulated, load_curves
+from turnout_lib.station.register.judging import catch_up
+from turnout_lib.station.register.settings import options_of
+from turnout_lib.station.register.store import LIST, Store, listed, open_store
+from turnout_lib.station.report.outputs import ALARM_COLUMNS, OPERATION_COLUMNS, for_spreadsheet, worded
+from turnout_lib.writers import csv_bytes, curve_table
+
+PART = 5000
+_CURVE_COLUMNS = [
+    "operation_id", "station", "turnout", "time", "direction", "machine_type", "temperature", "interval_s", "label", "channel",
+    "values",
+]  # fmt: skip
+
+
+def _parts(store: Store, condition: str = "TRUE") -> Iterator[list[int]]:
+    """The throws' numbers in order of time. There is always one part, so that an empty table has its header."""
+    cursor = store.run(f"SELECT id FROM throws WHERE {condition} ORDER BY moment, id")
+    yield [throw for (throw,) in cursor.fetchmany(PART)]
+    while rows := cursor.fetchmany(PART):
+        yield [throw for (throw,) in rows]
+
+
+def _operations(store: Store, condition: str = "TRUE") -> Iterator[pd.DataFrame]:
+    for ids in _parts(store, condition):
+        yield _worded(store, reading.read_throws(store, ids))[[*OPERATION_COLUMNS, "alarm", "finding"]]
+
+
+def _findings(store: Store) -> Iterator[pd.DataFrame]:
+    for throws in _operations(store, f"id IN (SELECT throw FROM entry_throws) AND {journal.FINDING} IS NOT NULL"):
+        yield throws[["operation_id", "turnout", "time", "direction", "alarm"]].assign(label=throws["finding"])
+
+
+def labels_of(store: Store, ids: list[int]) -> pd.Series:
+    """What people say of each throw: a finding, or else the label that its file gave it, or else nothing."""
+    rows = store.run(f"SELECT id, coalesce({journal.FINDING}, label) FROM throws WHERE id IN {LIST}", listed(ids))
+    return pd.Series(ids).map(dict(rows.fetchall())).astype(str)
+
+
+def _curves(store: Store) -> Iterator[pd.DataFrame]:
+    for ids in _parts(store):
+        curves = load_curves(store, ids)
+        curves.meta["label"] = labels_of(store, ids)
+        yield (curve_table(curves) if ids else pd.DataFrame()).reindex(columns=_CURVE_COLUMNS)
+
+
+def _worded(store: Store, table: pd.DataFrame) -> pd.DataFrame:
+    return worded(table, options_of(store).language)
+
+
+#: Each table's name, and how to make its parts.
+TABLES: dict[str, Callable[[Store], Iterator[pd.DataFrame] | list[pd.DataFrame]]] = {
+    "alarms": lambda store: [_worded(store, read_alarms(store))[ALARM_COLUMNS]],
+    "turnouts": lambda store: [_worded(store, reading.read_turnouts(store, read_alarms(store)))],
+    "operations": _operations,
+    "findings": _findings,
+    "visits": lambda store: [journal.visits(store)],
+    "journal": lambda store: [journal.entries(store).iloc[::-1]],
+    "imports": lambda store: [
+        store.table("SELECT added, source, throws, new, json_extract(error, '$[0]') AS error FROM imports")
+    ],
+    "curves": _curves,
+}
+
+
+def csv_parts(store: Store, name: str) -> Iterator[bytes]:
+    """One of ``TABLES`` as CSV."""
+    simulated = is_simulated(store)
+    for number, part in enumerate(TABLES[name](store)):
+        yield csv_bytes(for_spreadsheet(part, simulated), header=not number)
+
+
+def export_station(station: Path, folder: Path) -> list[str]:
+    """Write every table into ``folder`` as the store is at one instant, and return the files' names."""
+    names = [f"{name}.csv" for name in TABLES]
+    with open_store(station) as store:
+        catch_up(store)
+        with publishing(folder, names) as new, store.reading():
+            for name in TABLES:
+                with (new / f"{name}.csv").open("wb") as file:
+                    file.writelines(csv_parts(store, name))
+    return names

@@ -1,0 +1,186 @@
+"""Bring the verdicts up to date with the throws, the visits and the findings.
+
+Whatever changes the store notes the moment from which verdicts are out of date. The detector then resumes from the last
+checkpoint before that moment, so a new day costs a day's work, and a late file the work from its own date on.
+"""
+
+import json
+from dataclasses import dataclass
+from importlib.metadata import version
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.readers.turnouts import match_turnouts
+from turnout_lib.station.detect import measures
+from turnout_lib.station.detect.events import events
+from turnout_lib.station.detect.judge import Memory, Verdicts, judge
+from turnout_lib.station.detect.turnouts import maintenance_list
+from turnout_lib.station.options import StationOptions
+from turnout_lib.station.register import journal
+from turnout_lib.station.register.adding import PART, Progress, known_turnouts, unwatched
+from turnout_lib.station.register.alarms import update_alarms
+from turnout_lib.station.register.curves import load_curves
+from turnout_lib.station.register.measures import keep_measures, load_measures, measured, packed, unpacked
+from turnout_lib.station.register.models import current_model
+from turnout_lib.station.register.settings import options_of
+from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, Store, listed, times
+from turnout_lib.station.report.content import forecast_line, in_both_languages, with_basis
+
+#: About so many throws are judged at a time, in whole days. It bounds the memory used, and what a kill costs.
+BATCH = 50_000
+#: A store of fewer throws keeps no checkpoints, and is judged whole at every change.
+SMALL = 20_000
+#: A turnout's wear and forecast come from so many of its latest throws.
+RECENT = 300
+
+
+@dataclass
+class Checkpoint:
+    """The detector's ``memory``, and each turnout's ``recent`` verdicts, after every throw up to the moment ``through``."""
+
+    through: int = BEGINNING
+    memory: Memory | None = None
+    recent: pd.DataFrame | None = None
+
+
+def catch_up(store: Store, progress: Progress = unwatched) -> None:
+    """Judge whatever is out of date. After a kill, the next call goes on from the last whole batch."""
+    with store.turn():
+        follow_release(store)
+        _measure_again(store)
+        start = None
+        while (since := store.value("SELECT min(moment) FROM changes")) is not None:
+            first, last = (store.value(f"SELECT coalesce({end}(moment), 0) FROM throws") for end in ("min", "max"))
+            start = max(since, first) if start is None else start
+            progress("judging", float(np.clip((since - start) / max(last - start, 1), 0, 1)))
+            _judge_batch(store)
+
+
+def follow_release(store: Store) -> None:
+    """Another release may measure and judge otherwise, and its checkpoints may not be ours."""
+    detector = [version("turnout-lib"), measures.VERSION]
+    if (earlier := store.setting("detector", [None, None])) != detector:
+        with store.writing():
+            if earlier[1] not in (None, measures.VERSION):
+                store.run("UPDATE throws SET measures = NULL")
+                store.run("DELETE FROM measures")
+            store.judge_again_from(BEGINNING)
+            store.keep("detector", detector)
+
+
+def _measure_again(store: Store) -> None:
+    while ids := store.values("SELECT id FROM throws WHERE measures IS NULL LIMIT ?", PART):
+        curves = load_curves(store, ids)
+        table = measured(curves, curves.meta["id"])
+        with store.writing():
+            store.run(f"UPDATE throws SET measures = ? WHERE id IN {LIST}", keep_measures(store, table), listed(ids))
+
+
+def _judge_batch(store: Store) -> None:
+    with store.reading():
+        last_change, since = store.run("SELECT max(id), min(moment) FROM changes").fetchone()
+        before = _checkpoint_before(store, since)
+        throws = _next_throws(store, before.through)
+        options = options_of(store)
+        visits = match_turnouts(journal.visits(store), known_turnouts(store))[["turnout", "time", "kind", "until"]]
+        if len(throws):
+            verdicts = judge(_for_detector(store, throws), visits if len(visits) else None, options, before.memory)
+            operations = _named(store, verdicts.operations, options)
+    with store.writing():
+        store.run("DELETE FROM changes WHERE id <= ?", last_change)
+        store.run("DELETE FROM checkpoints WHERE through >= ?", since)
+        if throws.empty:
+            return
+        through = int(throws["moment"].max())
+        timeline = pd.concat([before.recent, operations]).drop_duplicates("id", keep="last")
+        timeline = timeline.sort_values(["moment", "id"], ignore_index=True)
+        recent = timeline.groupby("turnout").tail(RECENT).reset_index(drop=True)
+        _keep_verdicts(store, operations, verdicts)
+        update_alarms(store, timeline, operations["id"])
+        if unfinished := store.value("SELECT 1 FROM throws WHERE moment > ?", through):
+            store.judge_again_from(through + 1)
+        else:
+            _keep_turnouts(store, recent, options)
+        if unfinished or (store.value("SELECT max(id) FROM throws") >= SMALL and throws["time"].notna().any()):
+            _keep_checkpoint(store, through, verdicts.memory, recent)
+
+
+def _checkpoint_before(store: Store, moment: int) -> Checkpoint:
+    found = store.run("SELECT * FROM checkpoints WHERE through < ? ORDER BY through DESC LIMIT 1", moment).fetchone()
+    return Checkpoint(found[0], Memory.from_bytes(found[1]), unpacked(found[2])) if found else Checkpoint()
+
+
+def _keep_checkpoint(store: Store, through: int, memory: Memory, recent: pd.DataFrame) -> None:
+    """Keep this one, and of the earlier ones the oldest of about 1, 2, 4, 8 and so on days ago."""
+    earlier = pd.Series(store.values("SELECT through FROM checkpoints ORDER BY through"), dtype=int)
+    age_class = np.floor(np.log2(1 + (through - earlier) / DAY) + 0.5)
+    store.run(f"DELETE FROM checkpoints WHERE through IN {LIST}", listed(earlier[age_class.duplicated()]))
+    store.insert("checkpoints", through=through, memory=memory.to_bytes(), recent=packed(recent))
+
+
+def _next_throws(store: Store, after: int) -> pd.DataFrame:
+    cut = store.value("SELECT moment FROM throws WHERE moment > ? ORDER BY moment LIMIT 1 OFFSET ?", after, BATCH)
+    return store.table(
+        f"SELECT id, time, moment, measures, {journal.FINDING} AS finding FROM throws "
+        "WHERE moment > ? AND moment < ? ORDER BY moment, turnout, direction, operation_id",
+        after,
+        END if cut is None else (cut // DAY + 1) * DAY,
+    )
+
+
+def _for_detector(store: Store, throws: pd.DataFrame) -> pd.DataFrame:
+    """The measurements, with findings as labels. Among dated throws, an undated one goes by its arrival."""
+    is_dated = store.value("SELECT 1 FROM throws WHERE time IS NOT NULL LIMIT 1")
+    clock = times(throws["moment"]) if is_dated else throws["time"]
+    return load_measures(store, throws).assign(label=throws["finding"].fillna("").astype(str), time=clock)
+
+
+def _named(store: Store, operations: pd.DataFrame, options: StationOptions) -> pd.DataFrame:
+    """``operations`` with their ``id`` and ``moment``, and with the say of the station's model, if it has one."""
+    ids = operations["operation_id"].astype(int)
+    if model := current_model(store):
+        from turnout_lib.station.model.advice import with_model
+
+        operations = with_model(operations.reset_index(drop=True), load_curves(store, ids), model, options)
+    moment_of = dict(store.run(f"SELECT id, moment FROM throws WHERE id IN {LIST}", listed(ids)).fetchall())
+    return operations.assign(id=ids.to_numpy(), moment=ids.map(moment_of).to_numpy())
+
+
+def _keep_verdicts(store: Store, operations: pd.DataFrame, verdicts: Verdicts) -> None:
+    events_before = store.values(
+        f"SELECT DISTINCT event_id FROM verdicts WHERE event_id != '' AND id IN {LIST}", listed(operations["id"])
+    )
+    store.put("verdicts", operations[store.columns("verdicts")])
+    _keep_events(store, {*events_before, *verdicts.events["event_id"]})
+    if len(references := verdicts.references):
+        content = references.to_json(orient="records", lines=True).splitlines()
+        store.put("reference_rows", pd.DataFrame({"reference_id": references.index, "content": content}))
+    store.keep("notes", [in_both_languages(note) for note in verdicts.notes])
+
+
+def _keep_events(store: Store, event_ids: set[str]) -> None:
+    """Tell these common causes afresh, from all their throws: one may have lasted through many files."""
+    store.run(f"DELETE FROM events WHERE event_id IN {LIST}", listed(event_ids))
+    throws = store.table(
+        "SELECT event_id, station, diagnosis, time, turnout_group FROM verdicts JOIN throws USING (id) "
+        f"WHERE event_id != '' AND event_id IN {LIST}",
+        listed(event_ids),
+    )
+    if len(throws):
+        store.put("events", events(throws))
+
+
+def _keep_turnouts(store: Store, recent: pd.DataFrame, options: StationOptions) -> None:
+    """Each turnout's row of the maintenance list, with counts over its whole past."""
+    turnouts, trends = maintenance_list(recent, options)
+    turnouts = with_basis(turnouts, recent).drop(columns="operation_id")
+    counts = store.table(
+        "SELECT turnout, count(*) AS operations, sum(status = 'warning') AS warnings, sum(status = 'fault') AS faults, "
+        "sum(status = 'explained') AS explained FROM verdicts GROUP BY turnout"
+    )
+    turnouts = turnouts.assign(**turnouts[["turnout"]].merge(counts))
+    summaries = turnouts.to_json(orient="records", lines=True, date_format="iso").splitlines()
+    for turnout, summary in zip(turnouts["turnout"], summaries, strict=True):
+        ahead = json.dumps(forecast_line(trends.get(turnout)))
+        store.run("UPDATE turnouts SET summary = ?, ahead = ? WHERE turnout = ?", summary, ahead, turnout)

@@ -1,0 +1,135 @@
+"""What the views are given, as plain data. The report carries it, and the server sends it."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import UNITS, Curves
+from turnout_lib.errors import InputError
+from turnout_lib.logs import Logs
+from turnout_lib.notes import in_language
+from turnout_lib.simulate.catalogue import Fault, catalogue, read_catalogue
+from turnout_lib.station.detect.band import band
+from turnout_lib.station.detect.terms import CHINESE
+from turnout_lib.station.options import StationOptions
+
+#: The columns of a throw that the views use.
+THROW_COLUMNS = [
+    "id", "operation_id", "turnout", "time", "direction", "status", "diagnosis", "diagnosis_zh", "confidence", "basis", "stage",
+    "symptom", "from_s", "to_s", "reason", "reason_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh",
+    "reference", "rise_level", "rise_power", "rise_time", "alarm", "finding",
+]  # fmt: skip
+#: Throws of a turnout's drives belong together if they start within so many seconds.
+TOGETHER_S = 60
+#: A page lists so many of the skipped rows; skipped.csv has them all.
+MOST_SKIPPED = 200
+#: A forecast's dates assume the pace of so many of the trend's latest points.
+PACE_POINTS = 40
+_GAP = np.iinfo(np.int16).min
+_CLOCK = "%Y-%m-%d %H:%M:%S"
+
+
+def columns_of(table: pd.DataFrame) -> dict[str, dict[str, list]]:
+    """Each column as its different values and a code for each row, which is far smaller than the rows."""
+    columns = {}
+    for name, column in table.items():
+        if column.dtype.kind == "f":
+            column = column.astype(float).replace([np.inf, -np.inf], np.nan).round(3)
+        codes, values = pd.factorize(column)
+        shown = values.strftime(_CLOCK) if isinstance(values, pd.DatetimeIndex) else values
+        columns[str(name)] = {"values": shown.tolist(), "codes": codes.tolist()}
+    return columns
+
+
+def overview(
+    data: Curves | Logs, options: StationOptions, counts: Mapping[str, int], latest: Any, **tables: pd.DataFrame
+) -> dict[str, Any]:
+    """What every view may need: the ``turnouts``, ``alarms`` and ``events`` among it. ``data`` only names the source."""
+    faults = [] if isinstance(data, Logs) else catalogue_faults(options)
+    return {
+        "source": data.source,
+        "simulated": data.simulated,
+        "counts": {name: int(count) for name, count in counts.items()},
+        "latest": None if pd.isna(latest) else latest.strftime(_CLOCK),
+        "limits": [options.warning_limit, options.fault_limit],
+        "horizon": options.horizon,
+        "names": CHINESE | {fault.name: fault.zh for fault in faults},
+        **{name: columns_of(table) for name, table in tables.items()},
+    }
+
+
+def catalogue_faults(options: StationOptions) -> list[Fault]:
+    """The faults of every machine type in the station's catalogue."""
+    by_type = read_catalogue(options.catalogue) if options.catalogue else catalogue()
+    return [fault for faults in by_type.values() for fault in faults]
+
+
+def in_both_languages(note: str) -> list[str]:
+    """A note's English and its Chinese."""
+    return [in_language(note, "en"), in_language(note, "zh")]
+
+
+def error_in_both_languages(error: Exception) -> list[str]:
+    """An error's message. One that has no Chinese is English in both."""
+    return in_both_languages(error.args[0] if isinstance(error, InputError) else str(error) or type(error).__name__)
+
+
+def reading_notes(data: Curves | Logs) -> dict[str, Any]:
+    """What was assumed and what was skipped in reading a file."""
+    skipped = data.skipped.head(MOST_SKIPPED).itertuples(index=False)
+    return {
+        "notes": [in_both_languages(note) for note in data.notes],
+        "skipped": [[file, int(row), *in_both_languages(reason)] for file, row, reason in skipped],
+        "skipped_count": len(data.skipped),
+    }
+
+
+def with_basis(turnouts: pd.DataFrame, operations: pd.DataFrame) -> pd.DataFrame:
+    """``turnouts`` with the ``basis`` of each one's diagnosis, so that a suggestion is marked as one there too."""
+    keys = ["turnout", "diagnosis"]
+    return turnouts.assign(
+        **turnouts[keys].merge(operations.drop_duplicates(keys, keep="last")[[*keys, "basis"]], how="left")
+    )
+
+
+def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
+    """A turnout's forecast by date, or None if it has no forecast or no dates."""
+    if not trend or "ahead" not in trend or pd.isna(trend["time"]).any():
+        return None
+    numbers = np.asarray(trend["x"])[-PACE_POINTS:]
+    dates = pd.DatetimeIndex(trend["time"])[-PACE_POINTS:]
+    pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
+    value, low, high = np.round(trend["band"], 4).tolist()
+    ahead = [(dates[-1] + pace * (number - numbers[-1])).strftime(_CLOCK) for number in trend["ahead"]]
+    return {"time": ahead, "value": value, "low": low, "high": high}
+
+
+def curve_content(curve: np.ndarray, channels: tuple[str, ...], dt: float, most_points: int) -> dict[str, Any]:
+    """One throw's recorded channels, each to four or five figures. ``leading`` is the unit to show if only one is."""
+    every = -(-curve.shape[1] // most_points)
+    if every > 1:  # keep each block's most extreme sample, so that a brief dip still shows
+        blocks = np.pad(curve, ((0, 0), (0, -curve.shape[1] % every)), "edge").reshape(len(curve), -1, every)
+        extreme = np.abs(blocks - np.median(blocks, axis=2, keepdims=True)).argmax(axis=2, keepdims=True)
+        curve = np.take_along_axis(blocks, extreme, axis=2)[..., 0]
+    known = np.isfinite(curve)
+    peaks = np.abs(curve, where=known, out=np.zeros(curve.shape)).max(axis=1, initial=1e-6)
+    powers = np.ceil(np.log10(peaks / -(_GAP + 1)))
+    steps = np.where(known, np.rint(curve / 10 ** powers[:, None]), _GAP).astype("<i2")
+    shown = [
+        {"name": name, "unit": UNITS.get(name, ""), "power": int(power), "steps": b64encode(row.tobytes()).decode()}
+        for name, power, row, recorded in zip(channels, powers, steps, known.any(axis=1), strict=True)
+        if recorded
+    ]
+    return {"dt": dt * every, "channels": shown, "leading": shown[0]["unit"] if shown else ""}
+
+
+def band_content(references: pd.DataFrame, reference_id: str, start_s: float) -> dict[str, list] | None:
+    """For each unit, the seconds, the lower edge and the upper edge of the healthy band that a throw was held to."""
+    if reference_id not in references.index:
+        return None
+    edges = band(references.loc[reference_id], float(np.nan_to_num(start_s)))
+    finite = {unit: rows[:, np.isfinite(rows).all(axis=0)] for unit, rows in edges.items()}
+    return {unit: rows.astype(float).round(3).tolist() for unit, rows in finite.items()}
