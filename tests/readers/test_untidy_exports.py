@@ -294,6 +294,17 @@ def test_a_cell_cut_by_excel_is_no_curve(read):
     assert len(read(f'turnout,values\nP1,"{long[:32_767]}"\nP2,"{long}"')) == 2
 
 
+def test_a_file_that_ends_in_mid_curve(read):
+    curves = read('turnout,values\nP1,"0,5,2,2,0"\nP2,"0,5,2')
+    assert curves.meta["turnout"].tolist() == ["P1"]
+    assert curves.skipped.to_numpy().tolist() == [["x.csv", 3, "the file ends in the middle of this row"]]
+
+
+def test_samples_stamped_to_the_second_are_one_throw_until_a_pause(read):
+    rows = [f"P1,2024-03-01 0{hour}:00:0{n // 5},{n}" for hour in (1, 2) for n in range(15)]
+    assert [curve[0].tolist() for curve in read("turnout,time,current\n" + "\n".join(rows))] == [list(range(15))] * 2
+
+
 def test_an_overflow_is_named_and_a_true_spike_is_kept(read):
     curves = read(
         'channel,values\ncurrent,"0,9,2,655.35,2,2,0"\ncurrent,"0,9,2,28,2,2,0"\ncurrent,"0,9,-99.99,-99.99,-99.99,2,0"'
@@ -307,6 +318,7 @@ def test_voltage_is_kept_and_said_to_be_unjudged(read):
     curves = read('time,channel,values\n2024-03-01,A,"0,2,0"\n2024-03-01,A相电压,"0,380,0"')
     assert curves.channels == ("A", "voltage_A")
     assert said(curves, "Voltage")
+    assert said(read('current,voltage\n"0,2,0","0,380,0"'), "'voltage' is not a current or a power")
 
 
 @pytest.mark.parametrize(

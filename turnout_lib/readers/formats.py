@@ -44,11 +44,12 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 @dataclass(frozen=True)
 class Grid:
-    """A sheet or a file, as columns of equal length."""
+    """A sheet or a file, as columns of equal length. It is ``cut_short`` if it ends inside a quoted cell."""
 
     name: str
     columns: list[pa.ChunkedArray]
     encoding: str = "utf-8"
+    cut_short: bool = False
 
 
 def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
@@ -139,12 +140,21 @@ def _delimited(name: str, data: bytes, options: ReadOptions) -> Grid:
     width = max(map(len, first_rows(delimiter)), default=0)
     content = text.encode()
     del text
+    cut_short = _ends_in_quotes(content, delimiter)
     # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.
     if width and f'{delimiter} "' not in head:
         with suppress(pa.ArrowInvalid):
-            return Grid(name, _equal_rows(content, delimiter, width), encoding)
+            return Grid(name, _equal_rows(content, delimiter, width), encoding, cut_short)
     lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # StringIO would take four bytes a character
-    return Grid(name, columns_of(name, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)), encoding)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return Grid(name, columns_of(name, rows), encoding, cut_short)
+
+
+def _ends_in_quotes(content: bytes, delimiter: str) -> bool:
+    """Whether the last cell opens a quote that never closes, as when a copy was interrupted."""
+    at = content.rfind(b'"')
+    opens_last_cell = at > content.rfind(b"\n") and content[at - 1 : at] in (delimiter.encode(), b"\n")
+    return opens_last_cell and content.count(b'"') % 2 == 1
 
 
 def _equal_rows(content: bytes, delimiter: str, width: int) -> list[pa.ChunkedArray]:

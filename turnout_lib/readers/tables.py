@@ -1,6 +1,6 @@
 """Any table file, as a header and columns of text."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -86,11 +86,17 @@ def read_tables(
 
 def tables_of(source: Source, options: ReadOptions, remarks: Remarks) -> list[Table]:
     """The tables of one file that have rows of data."""
-    grids = [grid for grid in read_grids(source, options) if grid.columns]
-    for grid in grids:
+    tables = []
+    for grid in read_grids(source, options):
+        if not grid.columns:
+            continue
         if not options.encoding and not grid.encoding.startswith("utf"):
             remarks.note(wordings.ENCODING_ASSUMED(encoding=grid.encoding.upper()))
-    return [table for grid in grids if len((table := _find_header(grid, options)).index)]
+        if grid.cut_short:
+            remarks.skip(grid.name, [len(grid.columns[0])], wordings.CUT_SHORT())
+            grid = replace(grid, columns=[column[:-1] for column in grid.columns])
+        tables.append(_find_header(grid, options))
+    return [table for table in tables if len(table.index)]
 
 
 def _find_header(grid: Grid, options: ReadOptions) -> Table:

@@ -38,8 +38,10 @@ def convert(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.
         channel = channel.mask(unnamed, cells.channel(options.channel) if options.channel else by_unit)
     if (channel == UNNAMED).any():
         remarks.note(wordings.CHANNEL_UNNAMED())
-    if voltages := sorted(name for name in channel.unique() if UNITS.get(name) == "V"):
-        remarks.note(wordings.VOLTAGE_UNCHECKED(channels=", ".join(voltages)))
+    names = set(channel.unique()) - {UNNAMED}
+    others = sorted(name for name in names if UNITS.get(name) not in PLAUSIBLE)
+    if 0 < len(others) < len(names):
+        remarks.note(wordings.CHANNELS_UNCHECKED(channels=", ".join(others)))
 
     measures = each(channel, lambda name: UNITS.get(name, ""))
     scale = traces["scale"].where((traces["measures"] == measures) & (measures != ""))

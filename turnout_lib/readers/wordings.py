@@ -21,6 +21,7 @@ CUT_BY_EXCEL = Wording(
     "the cell was cut at Excel's limit of 32,767 characters; export it again as CSV",
     "单元格在 Excel 的 32,767 字符上限处被截断；请重新导出为 CSV",
 )
+CUT_SHORT = Wording("the file ends in the middle of this row", "文件在这一行中途结束")
 WRONG_COUNT = Wording(
     "the count says {stated:g} samples but there are {found}", "点数写的是 {stated:g}，实际有 {found} 个"
 )
@@ -46,6 +47,10 @@ EMPTY_FILE = Wording("{file} has no rows of data.", "{file} 没有数据行。")
 COLUMNS_UNUSED = Wording(
     "The samples are read from {used!r}; the numbered columns {first!r} to {last!r} are not used.",
     "采样值取自“{used}”列；编号列“{first}”至“{last}”未使用。",
+)
+SIGNAL_UNUSED = Wording(
+    "The column {header!r} is not a current or a power, and is not used.",
+    "“{header}”列不是电流或功率，未使用。",
 )
 ENCODING_ASSUMED = Wording(
     "Text that isn't Unicode is read as {encoding}. If names look wrong, set read.encoding.",
@@ -122,9 +127,9 @@ SIGN_REVERSED = Wording(
     "{count} channel records are negative, as where the sign shows the direction; their sign was reversed.",
     "{count} 条通道记录为负值（符号常表示转动方向），已取反。",
 )
-VOLTAGE_UNCHECKED = Wording(
-    "Voltage ({channels}) is read and kept, but faults are judged on current and power only.",
-    "电压（{channels}）已读取并保留，但故障判断只依据电流和功率。",
+CHANNELS_UNCHECKED = Wording(
+    "Voltage and other channels ({channels}) are read and kept, but faults are found on current and power only.",
+    "电压等其他通道（{channels}）已读取并保留，但故障判断只依据电流和功率。",
 )
 GAPS_BRIDGED = Wording(
     "{count} channel records had gaps of up to {widest} samples, which were bridged.",

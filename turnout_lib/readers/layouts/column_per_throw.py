@@ -18,7 +18,9 @@ from turnout_lib.readers.tables import Table
 
 #: What stands before the number in the header of a sample's column.
 SAMPLE_STEMS = ("s", "t", "x", "v", "pt", "sample", "point", "value", "点", "采样", "采样点", "数据", "值")
-_THROW = re.compile(r"(throw|curve|op|operation|move|movement|run|cycle|trace|record|动作|曲线)[ _#-]*\d+|第?\d+次")
+_THROW = re.compile(
+    r"(throw|curve|op|operation|move|movement|run|cycle|trace|record|动作|曲线)([ _#-]*\d+|[ _-][a-z])|第?\d+次"
+)
 _DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+")
 _CHANNEL_NUMBER = re.compile(r"(i|u|l|ch|channel|phase|通道)[ _]?\d(\W.*)?")
 _BRACKETS = re.compile(r"\s*[(\[].*")
@@ -48,7 +50,7 @@ def one_row_a_throw(columns: Columns, remarks: Remarks) -> Table | None:
         return _turn(table, [table.header[0], *table.column(0)], leading)
 
     axis = _axis(columns)
-    names = {at: _BRACKETS.sub("", name) for at, name in enumerate(table.header) if re.search(r"\d", name)}
+    names = {at: _BRACKETS.sub("", name) for at, name in enumerate(table.header) if _may_name_a_throw(name)}
     names = {at: name for at, name in names.items() if not columns.headers[at].role and _holds_numbers(table, at)}
     if not names or (roles and axis is None) or not (role := _role_of_names(columns, names, axis)):
         return None
@@ -76,6 +78,10 @@ def _names_its_rows(columns: Columns) -> bool:
     words = [cell for cell in side[:MIN_SAMPLE_COLUMNS] if fold(cell) not in CHANNELS]
     is_numbered = all(re.search(r"\d", cell) for cell in side[-MIN_SAMPLE_COLUMNS:])
     return is_numbered and count_roles(words, columns.options) > 1
+
+
+def _may_name_a_throw(header: str) -> bool:
+    return bool(re.search(r"\d", header) or _THROW.match(fold(header)))
 
 
 def _holds_numbers(table: Table, at: int) -> bool:

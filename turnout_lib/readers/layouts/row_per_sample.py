@@ -102,9 +102,7 @@ def _number_runs(rows: pd.DataFrame, axis: Axis, name: str) -> pd.Series:
     """The same number for the samples of one trace."""
     names = [each(rows[role], turnout_key) for role in ("station", "turnout")]
     series = rows.groupby(["operation_id", *names, "direction", "channel", "problem"]).ngroup()
-    places = rows.groupby([series, axis.positions], dropna=False).ngroups / rows["channel"].nunique()
-    times = rows["time"].nunique()
-    if times > max(1, places / 2):  # each sample has its own clock time
+    if _clock_runs_on(rows, series, axis):
         ordered = pd.DataFrame({"series": series, "time": rows["time"]}).sort_values(["series", "time"], kind="stable")
         after_pause = ordered["time"].diff().dt.total_seconds().abs() > PAUSE_S
         if not axis.stated and after_pause.mean() > 0.5:
@@ -114,6 +112,16 @@ def _number_runs(rows: pd.DataFrame, axis: Axis, name: str) -> pd.Series:
     if _is_anonymous(rows):  # a curve ends where the count starts again
         keys.append((axis.positions.groupby(series).diff() < 0).groupby(series).cumsum())
     return rows.groupby(keys, dropna=False, sort=False).ngroup()
+
+
+def _clock_runs_on(rows: pd.DataFrame, series: pd.Series, axis: Axis) -> bool:
+    """Whether the time is each sample's own, if only to the second, and not that of its whole operation."""
+    places = rows.groupby([series, axis.positions], dropna=False).ngroups / rows["channel"].nunique()
+    if rows["time"].nunique() > max(1, places / 2):
+        return True
+    steps = rows["time"].groupby(series).diff().dt.total_seconds()
+    ticks = (steps > 0) & (steps <= PAUSE_S) & (axis.positions.groupby(series).diff() > 0)
+    return bool(ticks.sum() > (steps.abs() > 0).sum() / 2)
 
 
 def _check_labels(rows: pd.DataFrame, columns: Columns) -> None:

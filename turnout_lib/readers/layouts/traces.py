@@ -1,5 +1,6 @@
 """Tell which layout a table has, and read its traces."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from turnout_lib.readers.tables import Table
 
 #: So many numbered columns are a curve, whatever they are called. Fewer may be extras, such as ``temp1`` to ``temp4``.
 SURELY_A_CURVE = 20
+_VOLTAGE = re.compile("volt|电压", re.IGNORECASE)
 
 
 class Packed(NamedTuple):
@@ -79,6 +81,9 @@ def _find_packed(columns: Columns, named: dict[str, int], remarks: Remarks) -> l
         return [
             Packed(columns.headers[last].role or "values", columns.headers[last], samples.pack(table.columns[last:]))
         ]
+    for name, header, cell in zip(table.header, columns.headers, table.first_rows[0], strict=True):
+        if header.role is None and (_is_packed(cell) or _VOLTAGE.search(name)):
+            remarks.note(wordings.SIGNAL_UNUSED(header=name))
     if one_number_a_cell and "count" not in columns.at:
         return []
     return [Packed(role, columns.headers[at], table.columns[at]) for role, at in named.items()]
