@@ -19,7 +19,7 @@ from turnout_lib.readers.headers import count_roles
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.sources import Source, check_unpacked
 from turnout_lib.readers.spelling import is_number
-from turnout_lib.readers.text import MAX_FILE_BYTES, decode
+from turnout_lib.readers.text import MAX_FILE_BYTES, Decoded, decode
 
 TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
 FORMATS_READ = "CSV, TSV, xlsx, xls, ods and Parquet are read, also in a folder or as .gz or .zip"
@@ -62,7 +62,9 @@ def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
             return _sheets(source.name, data, options)
         if data.startswith(b"PAR1"):
             return [_parquet(source.name, data)]
-        return [_delimited(source.name, data, options)]
+        decoded = decode(data, options.encoding)
+        del data  # a large file would otherwise be in memory once more
+        return [_delimited(source.name, decoded, options)]
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each format's library has its own family of errors
@@ -101,7 +103,7 @@ def _sheets(name: str, data: bytes, options: ReadOptions) -> list[Grid]:
 def _parquet(name: str, data: bytes) -> Grid:
     from pyarrow import parquet
 
-    file = parquet.ParquetFile(pa.BufferReader(data))
+    file = parquet.ParquetFile(_arrow_file(data))
     check_unpacked(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
     table = file.read()
     columns = [
@@ -122,8 +124,8 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column.cast(pa.string()).fill_null("")
 
 
-def _delimited(name: str, data: bytes, options: ReadOptions) -> Grid:
-    text, encoding = decode(data, options.encoding)
+def _delimited(name: str, decoded: Decoded, options: ReadOptions) -> Grid:
+    text, encoding = decoded
     head = text[:_HEAD_CHARACTERS]
     if len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL * len(head):
         raise InputError(f"{name}: not a format that is read. {FORMATS_READ}.")
@@ -138,29 +140,34 @@ def _delimited(name: str, data: bytes, options: ReadOptions) -> Grid:
 
     delimiter = max(",;\t|", key=merit)
     width = max(map(len, first_rows(delimiter)), default=0)
-    content = text.encode()
-    del text
-    cut_short = _ends_in_quotes(content, delimiter)
+    cut_short = _ends_in_quotes(text, delimiter)
     # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.
     if width and f'{delimiter} "' not in head:
         with suppress(pa.ArrowInvalid):
-            return Grid(name, _equal_rows(content, delimiter, width), encoding, cut_short)
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")  # StringIO would take four bytes a character
+            return Grid(name, _equal_rows(text, delimiter, width), encoding, cut_short)
+    lines = io.TextIOWrapper(
+        io.BytesIO(text.encode()), "utf-8", newline=""
+    )  # StringIO would take four bytes a character
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     return Grid(name, columns_of(name, rows), encoding, cut_short)
 
 
-def _ends_in_quotes(content: bytes, delimiter: str) -> bool:
+def _ends_in_quotes(text: str, delimiter: str) -> bool:
     """Whether the last cell opens a quote that never closes, as when a copy was interrupted."""
-    at = content.rfind(b'"')
-    opens_last_cell = at > content.rfind(b"\n") and content[at - 1 : at] in (delimiter.encode(), b"\n")
-    return opens_last_cell and content.count(b'"') % 2 == 1
+    at = text.rfind('"')
+    opens_last_cell = at > text.rfind("\n") and text[at - 1 : at] in (delimiter, "\n")
+    return opens_last_cell and text.count('"') % 2 == 1
 
 
-def _equal_rows(content: bytes, delimiter: str, width: int) -> list[pa.ChunkedArray]:
+def _arrow_file(content: str | bytes) -> pa.BufferReader:
+    """A copy in Arrow's own memory. If one of its threads still held a Python object at exit, the process would abort."""
+    return pa.BufferReader(pa.array([content], pa.large_binary()).buffers()[-1])
+
+
+def _equal_rows(text: str, delimiter: str, width: int) -> list[pa.ChunkedArray]:
     names = [str(at) for at in range(width)]
     return arrow_csv.read_csv(
-        pa.BufferReader(content),
+        _arrow_file(text),
         arrow_csv.ReadOptions(column_names=names, block_size=_BYTES_AT_A_TIME),
         arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
