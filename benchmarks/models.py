@@ -5,10 +5,7 @@ from functools import partial
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import balanced_accuracy_score, f1_score
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 from benchmarks.race import SEED, Row, fleet, timed
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
@@ -16,6 +13,7 @@ from turnout_lib.datasets.fra import load_fra, split_by_year
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.peers import AEON, AeonClassifier, TomotopyLLDA
 from turnout_lib.methods.text_classifier.classifier import TextClassifier
+from turnout_lib.methods.text_rivals import TextSVM
 from turnout_lib.methods.tokens import terms
 
 
@@ -44,9 +42,7 @@ def text_classifier() -> Iterator[Row]:
     """Fit, and predict the later years, from raw text."""
     reports, later = split_by_year(load_fra())
     peers = {
-        "TF-IDF + linear SVM": make_pipeline(
-            TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), LinearSVC(class_weight="balanced")
-        ),
+        "character TF-IDF + linear SVM": TextSVM(random_state=0),
         "tomotopy": TomotopyLLDA(),
     }
 

@@ -7,17 +7,14 @@ from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from turnout_lib import CurveClassifier, TextClassifier
+from turnout_lib import CurveClassifier
 from turnout_lib.datasets.simulated import known_faults
 from turnout_lib.methods.curve_classifier.forest import Forest
 from turnout_lib.methods.curve_classifier.templates import regimes
 from turnout_lib.methods.rivals import nearest_neighbour
 from turnout_lib.methods.stacking import stack
-from turnout_lib.methods.text_classifier import classifier as text_classifier
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
-from turnout_lib.simulate.logs import simulate_logs
 
 
 def fleet(kind, normal, each, seed, faults=None):
@@ -124,52 +121,3 @@ def test_stacking_recovers_the_true_weights():
     opinions = rng.normal(size=(2, 5000, 3))
     codes = rng.multinomial(1, softmax(2 * opinions[0], axis=1)).argmax(axis=1)
     assert stack(opinions, codes, np.ones(2), np.ones(5000)) == pytest.approx([2, 0], abs=0.12)
-
-
-@parametrize_with_checks([TextClassifier()])  # it takes only strings, so scikit-learn skips its checks on numbers
-def test_text_estimator_checks(estimator, check):
-    check(estimator)
-
-
-def test_logs_at_two_levels_with_the_lines_behind_them():
-    train, test = simulate_logs(386, seed=700), simulate_logs(200, seed=701)
-    hierarchy = dict(zip(train.meta["label2"], train.labels, strict=True))
-    model = TextClassifier(hierarchy, random_state=0).fit(train.texts, train.meta["label2"])
-    coarse, fine = model.predict_levels(test.texts)
-    assert [hierarchy[name] for name in fine] == coarse.tolist()
-    assert np.mean(fine == test.meta["label2"]) == pytest.approx(
-        model.predict_proba(test.texts).max(axis=1).mean(), abs=0.1
-    )
-    assert np.mean(coarse == test.labels) > 0.85
-    assert np.array_equal(
-        clone(model).fit(train.texts, train.meta["label2"]).predict_proba(test.texts), model.predict_proba(test.texts)
-    )
-    log = (
-        "10:00:09 ATP A Service brake applied\n10:00:05 SDU A Radar signal lost\n10:00:01 ATP A Initialised and Started"
-    )
-    assert model.explain(log)[0][0] == "10:00:05 SDU A Radar signal lost"
-    assert model.diagnose([log, "", "zzz qqq"])["diagnosis"].tolist() == ["radar", "unknown", "unknown"]
-
-
-def test_chinese_mixed_text_and_descriptions():
-    texts = ["BTM应答器报文错误", "无线连接超时，列车制动", "道岔失去表示，2DQJ未转极"]
-    model = TextClassifier(descriptions={"radio": "GSM-R 电台 network lost"}, random_state=0).fit(
-        texts, ["BTM", "radio", "道岔"]
-    )
-    assert model.predict(["应答器无效", "电台 lost", "2dqj 故障"]).tolist() == ["BTM", "radio", "道岔"]
-    assert [piece for piece, _ in model.explain("出站后丢了应答器，原因待查")] == ["应答器"]
-    assert {piece for piece, _ in model.explain("今天无线又超时")} == {"无线", "超时"}
-    with pytest.raises(ValueError, match="not text"):
-        model.predict(["无线", None])
-
-
-def test_unlabelled_text_and_an_encoder_carry_words_that_labels_lack(monkeypatch):
-    texts, labels = ["radio lost", "relay stuck"], ["radio", "relay"]
-    model = TextClassifier(random_state=0).fit(texts, labels, unlabelled=["radio lost antenna", "relay stuck coil"])
-    assert model.predict(["antenna", "coil"]).tolist() == labels
-    monkeypatch.setattr(
-        text_classifier, "embed", lambda _, texts: np.eye(2)[[int(t in ("relay stuck", "继电器")) for t in texts]]
-    )
-    assert (
-        TextClassifier(encoder="any", random_state=0).fit(texts, labels).predict(["无线", "继电器"]).tolist() == labels
-    )

@@ -136,10 +136,7 @@ METHODS = (
     _peer("QUANT"),
     _peer("MultiRocket-Hydra"),
     Method(
-        "TextClassifier",
-        _text_classifier,
-        RECOMMENDED,
-        reads="logs",
+        "TextClassifier", _text_classifier, RECOMMENDED, reads="logs", retired=("text_classifier.edition_1.classifier",)
     ),
     Method("LLDA + PSO-SVM", _labeled_lda, "labeled-lda", reads="logs"),
 )

@@ -11,7 +11,9 @@ import numpy as np
 
 _START = re.compile(r"initiali[sz]ed and started", re.IGNORECASE)
 _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d\b")
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+#: The Chinese characters, as a range within a regular expression's brackets.
+HAN = r"\u3400-\u9fff"
+_HAN = re.compile(f"[{HAN}]+")
 _TERM = re.compile(r"[^\W_]+(?:[-/][^\W_]+)*")
 
 
@@ -33,7 +35,12 @@ def lines_of(text: str) -> list[str]:
 def words(line: str) -> list[str]:
     """Lower-case words without numbers and single letters. Chinese, which has no spaces, gives overlapping pairs."""
     paired = _HAN.sub(_pairs, unicodedata.normalize("NFKC", line).casefold())
-    return [w for w in _TERM.findall(paired) if (w.strip("0123456789-/") if len(w) > 1 else "\u3400" <= w <= "\u9fff")]
+    return [w for w in _TERM.findall(paired) if (w.strip("0123456789-/") if len(w) > 1 else is_chinese(w))]
+
+
+def is_chinese(word: str) -> bool:
+    """Whether ``word`` is made of Chinese characters only."""
+    return _HAN.fullmatch(word) is not None
 
 
 def _pairs(run: re.Match[str]) -> str:

@@ -5,16 +5,18 @@ from typing import Any
 
 from sphinx.search.en import SearchEnglish
 
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+from turnout_lib.methods.tokens import HAN
+
+_HAN = re.compile(f"[{HAN}]+")
 
 
 class EnglishAndChinese(SearchEnglish):
     """Indexes each run of Chinese as overlapping pairs of characters, and splits queries the same way."""
 
     js_splitter_code = r"""
-var splitQuery = (query) => (query.match(/[\u3400-\u9fff]+|(?:(?![\u3400-\u9fff])[\p{L}\p{N}_])+/gu) || []).flatMap((run) =>
-  /[\u3400-\u9fff]{3}/.test(run) ? [...run].slice(1).map((last, i) => run[i] + last) : [run]);
-"""
+var splitQuery = (query) => (query.match(/[HAN]+|(?:(?![HAN])[\p{L}\p{N}_])+/gu) || []).flatMap((run) =>
+  /[HAN]{3}/.test(run) ? [...run].slice(1).map((last, i) => run[i] + last) : [run]);
+""".replace("HAN", HAN)
 
     def split(self, input: str) -> list[str]:
         pairs = [run[i : i + 2] for run in _HAN.findall(input) for i in range(max(1, len(run) - 1))]

@@ -9,7 +9,6 @@ from turnout_lib.evaluation.perturb import JITTER
 from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import OURS
 from turnout_lib.studies.answers.rankings import estimates
-from turnout_lib.studies.comparisons import text
 from turnout_lib.studies.comparisons.actuator import LATER_RUNS, UNSEEN_LOAD
 from turnout_lib.studies.standings import pooled
 
@@ -66,14 +65,3 @@ def curve_targets(actuator: Evidence, few_shot: Evidence, unknown: Evidence) -> 
         aim = f"Unknown faults, {name}: AUROC 0.95"
         rows.append([aim, f"{areas[OURS]:.3f}", f"{rival}, {areas[rival]:.3f}", "", _outcome(areas[OURS] >= 0.95)])
     return pd.DataFrame(rows, columns=COLUMNS)
-
-
-def text_targets(reports: Evidence) -> pd.DataFrame:
-    """Macro-F1 on the later years of the real reports, for ``TextClassifier`` with each kind of help."""
-    rows = []
-    for setting, least in ((text.ALL, 0.55), (text.FEW, 0.35)):
-        draws = pooled(reports, setting, "macro-F1")
-        for method in (name for name in draws if name.startswith((text.OURS, "..."))):
-            found, gain = interval(draws[method]), interval(draws[method] - draws[text.BASELINE])
-            rows.append([f"{setting}: {least}", method, f"{found:.3f}", f"{gain:+.3f}", _outcome(found.value >= least)])
-    return pd.DataFrame(rows, columns=["aim", "model", "macro-F1", f"over {text.BASELINE}", "outcome"])

@@ -20,13 +20,28 @@ from turnout_lib.methods.lda.two_level import TwoLevelClassifier
 from turnout_lib.methods.peers import TomotopyLLDA
 from turnout_lib.methods.pso_svc import PSOSVC
 from turnout_lib.methods.text_classifier.classifier import TextClassifier
+from turnout_lib.methods.text_rivals import TextSVM
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.studies.comparisons.probes import probe_trial
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
 LOGS, FEW, ALL = "simulated logs", "FRA, 386 reports", "FRA, all reports"
-OURS, BASELINE, DESCRIBED = "TextClassifier", "TF-IDF + linear SVM", "TextClassifier, hierarchy and descriptions"
+OURS = "TextClassifier"
+DESCRIBED = f"{OURS} with descriptions"
+ENCODED = f"{OURS} with descriptions and an encoder"
+SELF_TAUGHT = f"{OURS} with descriptions and unlabelled reports"
+WORD_SVM = "TF-IDF + linear SVM"
+BASELINE = "character TF-IDF + linear SVM"
+BASELINE_DESCRIBED = "character TF-IDF + SVM with descriptions"
+BASELINE_ENCODED = "character TF-IDF and encoder + SVM with descriptions"
+ENCODER_SVM = "encoder + SVM with descriptions"
+#: For each kind of input, our model and the rivals that get the same.
+MATCHES = {
+    "labels": (OURS, (BASELINE, WORD_SVM)),
+    "labels, descriptions": (DESCRIBED, (BASELINE_DESCRIBED,)),
+    "labels, descriptions, an encoder": (ENCODED, (BASELINE_ENCODED, ENCODER_SVM)),
+}
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEEDS = (0, 1, 2)
 
@@ -50,11 +65,9 @@ def _jobs(
         candidates = [model, clone(model).set_params(**alternative)] if alternative else [model]
         return partial(trial, seed, method, candidates, train, {setting: test}, "label2", **extra)
 
-    topics, tfidf = LabeledLDA(random_state=seed), TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
-    ours = TextClassifier(
-        dict(zip(train.meta["label2"], train.meta["label"], strict=True)), descriptions, random_state=seed
-    )
-    found = [  # the budget is two candidates; the swarm is itself a search, and ours has one set of defaults
+    topics = LabeledLDA(random_state=seed)
+    tfidf = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    found = [  # the budget is two candidates; the swarm is itself a search, and the last two were set on validation years
         job("WF + SVM", make_pipeline(SelectedTerms("frequency"), SVC(C=10)), {"selectedterms__count": 1000}),
         job("CHI + SVM", make_pipeline(SelectedTerms("chi-square"), SVC(C=10)), {"selectedterms__count": 1000}),
         job("LLDA + SVM", make_pipeline(topics, SVC(C=10)), {"labeledlda__chi_square": False}),
@@ -62,15 +75,23 @@ def _jobs(
         job("FLLDA + PSO-SVM", TwoLevelClassifier(random_state=seed), coarse=train.labels),
         job("tomotopy labelled LDA", TomotopyLLDA(random_state=seed), {"alpha": 0.1}),
         job(
-            BASELINE, make_pipeline(tfidf, LinearSVC(class_weight="balanced", random_state=seed)), {"linearsvc__C": 10}
+            WORD_SVM, make_pipeline(tfidf, LinearSVC(class_weight="balanced", random_state=seed)), {"linearsvc__C": 10}
         ),
+        job(BASELINE, TextSVM(random_state=seed)),
         job(OURS, TextClassifier(random_state=seed)),
-        job(f"{OURS}, hierarchy", clone(ours).set_params(descriptions=None)),
     ]
     if descriptions:
-        found += [job(DESCRIBED, ours), job("... and an encoder", clone(ours).set_params(encoder=ENCODER))]
+        found += [
+            job(BASELINE_DESCRIBED, TextSVM(descriptions, random_state=seed)),
+            job(DESCRIBED, TextClassifier(descriptions=descriptions, random_state=seed)),
+            job(ENCODER_SVM, TextSVM(descriptions, ENCODER, keep_tfidf=False, random_state=seed)),
+            job(BASELINE_ENCODED, TextSVM(descriptions, ENCODER, random_state=seed)),
+            job(ENCODED, TextClassifier(descriptions=descriptions, encoder=ENCODER, random_state=seed)),
+        ]
     if unlabelled:
-        found.append(job("... and unlabelled reports", ours, unlabelled=unlabelled))
+        found.append(
+            job(SELF_TAUGHT, TextClassifier(descriptions=descriptions, random_state=seed), unlabelled=unlabelled)
+        )
     return found
 
 

@@ -35,9 +35,6 @@ class View:
         by_feature = sparse.csc_matrix((np.ones(len(rows), bool), (rows, columns)), (count, len(different)))
         return cls(by_feature.tocsr(), different)
 
-    def __getitem__(self, rows: np.ndarray) -> "View":
-        return View(self.present[rows], self.hashes)
-
     def among(self, known: np.ndarray) -> sparse.csr_matrix:
         """Ones, with a column for each of the sorted hashes ``known``, and a spare one so that there is always a column."""
         places = np.searchsorted(known, self.hashes)

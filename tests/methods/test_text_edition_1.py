@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnout_lib.methods.text_classifier.views import ENDING, REACH, STEM, views
+from turnout_lib.methods.text_classifier.edition_1.views import ENDING, REACH, STEM, views
 from turnout_lib.methods.tokens import lines_of, words
 
 WORDS = ["radar", "radars", "signal", "signalling", "lost", "1DQJ", "道岔", "无表示", "7", "\n"]

@@ -1,0 +1,48 @@
+"""From scores to a decision: favour the rare classes, as far as held-out documents show to be safe."""
+
+import numpy as np
+
+from turnout_lib.methods.stacking import stack
+
+#: Ridge regression shrinks the scores of a class with fewer than about this many documents.
+RARE = 100
+#: Added to each class's size, or a class of one document would take every text that is a little unusual.
+ADDED_DOCUMENTS = 2
+#: The exponents that are tried. Below zero, the large classes are favoured.
+EXPONENTS = np.arange(-8, 8) / 10
+#: The share of the best lead over always guessing the largest class that the exponent must keep.
+KEPT_LEAD = 0.9
+#: How far the exponent stays below the last one that is as accurate as that guess, which may have passed by luck.
+#: So it is at most 0.5, above which macro-F1 fell on validation years.
+MARGIN = 0.2
+#: The sharpness that is assumed without held-out documents, and how firmly: about as much as a few documents say.
+USUAL_SHARPNESS = 6.0
+SHARPNESS_PULL = 0.1
+#: Even where the scores told nothing on held-out documents, they keep their order.
+LEAST_SHARPNESS = 0.1
+
+
+def class_boosts(sizes: np.ndarray, exponent: float) -> np.ndarray:
+    """What each class's score is multiplied by, given its number of documents. That of the largest class is one."""
+    rarity = 1 + RARE / (sizes + ADDED_DOCUMENTS)
+    return (rarity / rarity.min()) ** exponent
+
+
+def choose_exponent(scores: np.ndarray, codes: np.ndarray, sizes: np.ndarray) -> float:
+    """The largest exponent that keeps nearly the best accuracy on held-out ``scores`` of classes ``codes``.
+
+    Accuracy is counted from that of always guessing the largest class. Where the text says little, that lead is small,
+    and none of it is given up for the rare classes' sake.
+    """
+    right = [np.sum((scores * class_boosts(sizes, exponent)).argmax(axis=1) == codes) for exponent in EXPONENTS]
+    leads = np.array(right) - np.sum(codes == sizes.argmax())
+    best = leads.max()
+    keeps_lead = EXPONENTS[leads >= min(best, KEPT_LEAD * best)].max()
+    matches_guess = EXPONENTS[leads >= min(best, 0)].max()
+    return round(float(min(keeps_lead, matches_guess - MARGIN)), 1)
+
+
+def choose_sharpness(scores: np.ndarray, codes: np.ndarray) -> float:
+    """The factor under which a softmax of held-out ``scores`` gives their classes ``codes`` the highest likelihood."""
+    fitted = stack(scores[None], codes, np.array([USUAL_SHARPNESS]), np.ones(len(codes)), pull=SHARPNESS_PULL)
+    return max(float(fitted[0]), LEAST_SHARPNESS)

@@ -1,0 +1,32 @@
+"""``TextClassifier`` beside the best simple rival that was given the same inputs."""
+
+import pandas as pd
+
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
+from turnout_lib.studies.comparisons import text
+from turnout_lib.studies.standings import pooled
+
+
+def same_inputs(reports: Evidence) -> pd.DataFrame:
+    """Macro-F1 for each data set and each kind of help. The gain is a paired difference, with its 95% interval."""
+    rows = []
+    for setting in (text.FEW, text.ALL, text.LOGS):
+        draws = pooled(reports, setting, "macro-F1")
+        for given, (ours, rivals) in text.MATCHES.items():
+            if ours not in draws:
+                continue
+            scores = {name: interval(draws[name]).value for name in (ours, *rivals)}
+            rival = max(rivals, key=scores.__getitem__)
+            gain = interval(draws[ours] - draws[rival])
+            rows.append(
+                {
+                    "data": setting,
+                    "both are given": given,
+                    "ours": f"{scores[ours]:.3f}",
+                    "rival": f"{scores[rival]:.3f}",
+                    "gain": f"{gain:+.3f}",
+                    "ahead": "ours" if gain.low > 0 else "the rival" if gain.high < 0 else "not clear",
+                }
+            )
+    return pd.DataFrame(rows)
