@@ -14,6 +14,7 @@ def ridge(table: sparse.csr_matrix, targets: np.ndarray, penalty: float) -> tupl
     ``Ridge`` solves a sparse problem one class at a time. Here a single run of conjugate gradients solves
     (X Xᵀ + penalty I) A = Y, with X and Y centred, so that each pass over the table serves every class.
     """
+    table = table.tocsc()  # both products then run through the coefficients in order, which suits the processor's cache
 
     def times_gram(flat: np.ndarray) -> np.ndarray:
         duals = flat.reshape(targets.shape)

@@ -30,3 +30,18 @@ def same_inputs(reports: Evidence) -> pd.DataFrame:
                 }
             )
     return pd.DataFrame(rows)
+
+
+def speeds(reports: Evidence) -> list[str]:
+    """For each size of training set, the time to fit and to predict, beside that of the rival."""
+    sentences = []
+    for setting in (text.FEW, text.ALL):
+        fit, predict = (
+            [interval(reports.draws(setting, method, measure)).value for method in (text.OURS, text.BASELINE)]
+            for measure in ("fit seconds", "ms a prediction")
+        )
+        sentences.append(
+            f"{setting}: ours fits in {fit[0]:.2g} s, its cross-validation included, and reads a report in "
+            f"{predict[0]:.2g} ms. The rival takes {fit[1]:.2g} s and {predict[1]:.2g} ms."
+        )
+    return sentences
