@@ -46,5 +46,4 @@ def advice(studies: Mapping[str, Evidence]) -> pd.DataFrame:
         [have, found.best, f"{found.score} {found.figure}", "; ".join(found.level_with) or "none", data]
         for have, found, data in cases
     ]
-    table = pd.DataFrame(rows, columns=["You have", "Leader", "It scored", "No clear difference from", "Measured on"])
-    return table.replace(r"\.\.\. and", f"{text.OURS} with descriptions and", regex=True)
+    return pd.DataFrame(rows, columns=["You have", "Leader", "It scored", "No clear difference from", "Measured on"])

@@ -32,6 +32,25 @@ def same_inputs(reports: Evidence) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def worth_of_help(reports: Evidence) -> list[str]:
+    """What each further input adds to our model's macro-F1, from few reports and from all."""
+    steps = {
+        "Descriptions change": (text.DESCRIBED, text.OURS),
+        "On top of them, the encoder changes": (text.ENCODED, text.DESCRIBED),
+        "On top of them, unlabelled reports change": (text.SELF_TAUGHT, text.DESCRIBED),
+    }
+    by_size = {"386 reports": pooled(reports, text.FEW, "macro-F1"), "all": pooled(reports, text.ALL, "macro-F1")}
+    sentences = []
+    for subject, (given, without) in steps.items():
+        gains = [
+            f"{interval(draws[given] - draws[without]):+.3f} from {size}"
+            for size, draws in by_size.items()
+            if given in draws
+        ]
+        sentences.append(f"{subject} our macro-F1 by {', and by '.join(gains)}.")
+    return sentences
+
+
 def speeds(reports: Evidence) -> list[str]:
     """For each size of training set, the time to fit and to predict, beside that of the rival."""
     sentences = []

@@ -36,11 +36,11 @@ BASELINE = "character TF-IDF + linear SVM"
 BASELINE_DESCRIBED = "character TF-IDF + SVM with descriptions"
 BASELINE_ENCODED = "character TF-IDF and encoder + SVM with descriptions"
 ENCODER_SVM = "encoder + SVM with descriptions"
-#: For each kind of input, our model and the rivals that get the same.
+#: For each kind of input, our model and the rivals that get the same. A rival is free to ignore an input.
 MATCHES = {
     "labels": (OURS, (BASELINE, WORD_SVM)),
     "labels, descriptions": (DESCRIBED, (BASELINE_DESCRIBED,)),
-    "labels, descriptions, an encoder": (ENCODED, (BASELINE_ENCODED, ENCODER_SVM)),
+    "labels, descriptions, an encoder": (ENCODED, (BASELINE_ENCODED, ENCODER_SVM, BASELINE_DESCRIBED)),
 }
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEEDS = (0, 1, 2)
