@@ -126,6 +126,7 @@ METHODS = (
         OURS,
         lambda request: _new("curve_classifier.classifier.CurveClassifier", request, costs=request.costs),
         RECOMMENDED,
+        retired=("curve_classifier.edition_1",),
     ),
     Method(
         FOREST,

@@ -16,6 +16,7 @@ COMPARISONS = (
     "few_shot",
     "health",
     "hydraulic",
+    "real_few_shot",
     "text",
     "unknown",
 )

@@ -3,17 +3,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.special import softmax
 from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from turnout_lib import CurveClassifier
 from turnout_lib.datasets.simulated import known_faults
-from turnout_lib.methods.curve_classifier.forest import Forest
-from turnout_lib.methods.curve_classifier.templates import regimes
+from turnout_lib.methods.curve_classifier.template_expert import regimes
 from turnout_lib.methods.rivals import nearest_neighbour
-from turnout_lib.methods.stacking import stack
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 
 
@@ -41,7 +37,8 @@ def test_plain_arrays_do_as_well_as_named_channels(fitted):
     model, test = fitted
     train = fleet("ZYJ7", 100, 10, 700)
     assert np.allclose(
-        clone(model).fit(train.values, train.labels).predict_proba(test.values), model.predict_proba(test)
+        clone(model).fit(train.values, train.labels, train.meta["turnout"]).predict_proba(test.values),
+        model.predict_proba(test),
     )
 
 
@@ -109,15 +106,36 @@ def test_any_lengths_and_channels(seed, channels, longest):
     assert model.diagnose(X)["novelty"].notna().all()
 
 
-def test_the_array_forest_equals_scikit_learns():
+def test_curves_without_stages_go_to_the_general_expert(fitted):
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(200, 6)), rng.integers(3, size=100)
-    forest = ExtraTreesClassifier(10, min_samples_leaf=3).fit(X[:100], y)
-    assert np.allclose(Forest.of(forest).predict_proba(X), forest.predict_proba(X), atol=1e-6)
+    y = np.arange(63) % 3
+    X = np.sin(np.outer(0.3 + 0.2 * y, np.arange(200)) + rng.uniform(0, 7, (63, 1))) + 0.3 * rng.normal(size=(63, 200))
+    model = CurveClassifier(random_state=0).fit(X[:3], y[:3])
+    assert model.stage_fit_ < 0.1 < 0.9 < fitted[0].stage_fit_
+    assert model.score(X[3:], y[3:]) > 0.95
+    assert (model.novelty(X[3:]) > 1).mean() < 0.1
 
 
-def test_stacking_recovers_the_true_weights():
+def test_with_machines_a_quirk_of_the_machine_earns_no_confidence():
     rng = np.random.default_rng(0)
-    opinions = rng.normal(size=(2, 5000, 3))
-    codes = rng.multinomial(1, softmax(2 * opinions[0], axis=1)).argmax(axis=1)
-    assert stack(opinions, codes, np.ones(2), np.ones(5000)) == pytest.approx([2, 0], abs=0.12)
+    machines = np.arange(36).repeat(5)
+    X = 1 + 0.1 * rng.normal(size=(36, 40))[machines] + 0.01 * rng.normal(size=(180, 40))
+    y = machines % 2
+    leaky, clean = (CurveClassifier(random_state=0).fit(X[:120], y[:120], g) for g in (None, machines[:120]))
+    sure = [model.predict_proba(X[120:]).max(axis=1).mean() for model in (clean, leaky)]
+    assert sure[0] < sure[1] - 0.1
+    assert (clean.novelty(X[120:]) > 1).mean() < 0.2 < (leaky.novelty(X[120:]) > 1).mean()
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        CurveClassifier().fit(X, y, machines[:5])
+
+
+def test_priors_multiply_the_odds():
+    train = fleet("ZD6", 6, 2, 705, ["obstruction"])
+    even, wary = (
+        CurveClassifier(priors={"normal": 1, "obstruction": odds}, random_state=0).fit(train, train.labels)
+        for odds in (1, 5)
+    )
+    ratios = wary.predict_proba(train) / even.predict_proba(train)
+    assert ratios[:, 1] / ratios[:, 0] == pytest.approx(5)
+    with pytest.raises(ValueError, match="a positive number for each"):
+        CurveClassifier(priors={"normal": 1}).fit(train, train.labels)

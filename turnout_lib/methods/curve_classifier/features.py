@@ -1,0 +1,97 @@
+"""Curves as the three experts read them."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from numpy.random import Generator
+
+from turnout_lib.curves.container import Curves, stretch
+from turnout_lib.curves.window import window
+from turnout_lib.methods.curve_classifier.convolutions import TAPS, Convolutions
+from turnout_lib.methods.curve_classifier.quantiles import interval_quantiles
+from turnout_lib.methods.curve_classifier.trait_table import TraitTable
+from turnout_lib.methods.storing import storable
+
+#: The window holds a curve up to this much longer than the median one. The tail of a longer one is squeezed.
+WINDOW_SLACK = 1.25
+#: The most samples, over all channels, of a window and of a template. Longer curves are averaged down.
+MOST_SAMPLES, MOST_TEMPLATE_SAMPLES = 6000, 400
+#: Samples are capped at so many times their channel's usual size, which keeps their squares within single precision.
+_LARGEST = 1e6
+#: A template needs so many samples to have a second difference.
+_SHORTEST_TEMPLATE = 3
+
+
+@dataclass
+class Features:
+    """What the experts read. ``coarse`` is the templates' windows, of shape (curves, channels, samples)."""
+
+    quantiles: np.ndarray
+    convolutions: np.ndarray
+    traits: np.ndarray
+    landmarks: np.ndarray
+    coarse: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Features":
+        return Features(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+@storable("curve window 2")
+@dataclass
+class ScaledWindow:
+    """Puts curves into a window of one ``length``, with time shrunk by ``shrink`` and each channel over its ``level``."""
+
+    length: int
+    shrink: float
+    levels: np.ndarray
+
+    @classmethod
+    def learn(cls, curves: Curves) -> Self:
+        """Choose a window that holds most of these curves."""
+        span = min(curves.lengths.max(), WINDOW_SLACK * np.median(curves.lengths))
+        shrink = float(np.ceil(span * len(curves.channels) / MOST_SAMPLES))
+        levels = np.abs(curves.flat()[0]).mean(axis=1, keepdims=True)
+        return cls(max(round(span / shrink), TAPS), shrink, np.where(levels > 0, levels, 1))
+
+    def __call__(self, curves: Curves) -> np.ndarray:
+        """An array of shape (curves, channels, length)."""
+        scaled = window(curves.values, self.length, self.shrink) / self.levels
+        return scaled.clip(-_LARGEST, _LARGEST).astype(np.float32)
+
+
+@storable("curve features 2")
+@dataclass
+class FeatureExtractor:
+    """All that is learnt before the experts. It sees no label but which curves are healthy."""
+
+    trait_table: TraitTable
+    window: ScaledWindow
+    of_samples: Convolutions
+    of_slopes: Convolutions
+
+    @classmethod
+    def learn(cls, curves: Curves, healthy: Curves, rng: Generator) -> Self:
+        """Learn the traits' units from the ``healthy`` curves, and the window and kernels from all."""
+        scaled = ScaledWindow.learn(curves)
+        windows = scaled(curves)
+        kernels = (Convolutions.learn(series, rng) for series in (windows, np.diff(windows)))
+        return cls(TraitTable.learn(healthy), scaled, *kernels)
+
+    def measure(self, curves: Curves) -> Features:
+        """Everything that the experts read."""
+        windows = self.window(curves)
+        landmarks = self.trait_table.landmarks(curves)
+        traits = self.trait_table.measure(curves, landmarks)
+        return Features(interval_quantiles(windows), self.convolutions(windows), traits, landmarks, _coarse(windows))
+
+    def convolutions(self, windows: np.ndarray) -> np.ndarray:
+        """The kernels' features of these windows and of their slopes."""
+        return np.hstack([self.of_samples.measure(windows), self.of_slopes.measure(np.diff(windows))])
+
+
+def _coarse(windows: np.ndarray) -> np.ndarray:
+    count, channels, length = windows.shape
+    shrink = np.ceil(channels * length / MOST_TEMPLATE_SAMPLES)
+    rows = windows.reshape(-1, length).astype(float)
+    return stretch(rows, max(int(length / shrink), _SHORTEST_TEMPLATE)).reshape(count, channels, -1)

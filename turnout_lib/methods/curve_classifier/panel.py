@@ -1,0 +1,132 @@
+"""The three experts side by side, and what they say of curves that they weren't fitted on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from turnout_lib.methods.curve_classifier.features import Features
+from turnout_lib.methods.curve_classifier.general_expert import GeneralExpert
+from turnout_lib.methods.curve_classifier.stage_expert import StageExpert
+from turnout_lib.methods.curve_classifier.template_expert import TemplateExpert
+from turnout_lib.methods.partition import folds
+from turnout_lib.methods.storing import storable
+
+EXPERTS = STAGE, TEMPLATE, GENERAL = range(3)
+#: Each model that votes, and its expert.
+MODELS = {
+    "forest on traits": STAGE,
+    "linear model on traits": STAGE,
+    "templates": TEMPLATE,
+    "forest on quantiles": GENERAL,
+    "linear model on convolutions": GENERAL,
+}
+#: Added to a forest's and to a linear model's probabilities, so that no one model can rule a class out.
+PROBABILITY_FLOORS = (0.02, 0.05)
+FOLDS = 3
+
+
+def by_expert(weights: np.ndarray) -> np.ndarray:
+    """The sum of the ``weights`` of each expert's models."""
+    return np.bincount(list(MODELS.values()), weights)
+
+
+@dataclass
+class TrainingSet:
+    """Labelled curves, the ``families`` of their traits, and the convolutions of jittered ``copies`` of ``sources``."""
+
+    features: Features
+    codes: np.ndarray
+    normal: int
+    families: np.ndarray
+    copies: np.ndarray
+    sources: np.ndarray
+
+
+@storable("panel of experts 2")
+@dataclass
+class Panel:
+    """The experts, fitted on the same curves."""
+
+    stage: StageExpert
+    template: TemplateExpert
+    general: GeneralExpert
+
+    @classmethod
+    def learn(cls, data: TrainingSet, rows: np.ndarray, rng: Generator) -> Self:
+        """Fit on these ``rows``, which hold every class, and on the copies of these rows alone."""
+        features = data.features[rows]
+        codes = data.codes[rows]
+        copied = np.isin(data.sources, rows)
+        general = GeneralExpert.learn(
+            features.quantiles,
+            np.vstack([features.convolutions, data.copies[copied]]),
+            np.append(codes, data.codes[data.sources[copied]]),
+            rng,
+        )
+        stage = StageExpert.learn(features.traits, codes, data.normal, data.families, rng)
+        return cls(stage, TemplateExpert.learn(features.coarse, codes), general)
+
+    def opinions(self, features: Features) -> np.ndarray:
+        """What each of ``MODELS`` makes of each class, on a logarithmic scale, of shape (models, curves, classes)."""
+        floors = np.reshape(PROBABILITY_FLOORS, (-1, 1, 1))
+        stage = np.log(floors + self.stage.probabilities(features.traits))
+        general = np.log(floors + self.general.probabilities(features.quantiles, features.convolutions))
+        return np.array([*stage, self.template.opinion(features.coarse), *general])
+
+    def strangeness(self, features: Features, codes: np.ndarray) -> np.ndarray:
+        """How unlike the class given for it each expert finds each curve, of shape (experts, curves)."""
+        return np.array(
+            [
+                self.stage.strangeness(features.traits, codes),
+                self.template.strangeness(features.coarse, codes),
+                self.general.strangeness(features.convolutions, codes),
+            ]
+        )
+
+
+@dataclass
+class HeldOut:
+    """The true ``codes`` of held-out curves, with ``Panel.opinions`` of them and their ``strangeness`` in their class."""
+
+    codes: np.ndarray
+    opinions: np.ndarray
+    strangeness: np.ndarray
+
+
+def cross_validate(data: TrainingSet, machines: np.ndarray | None, rng: Generator) -> HeldOut:
+    """Show each curve that can be spared to a panel that was fitted without it, and without its machine."""
+    count = len(data.codes)
+    opinions = np.zeros((len(MODELS), count, data.codes.max() + 1))
+    strangeness = np.zeros((len(EXPERTS), count))
+    held = np.zeros(count, dtype=bool)
+    for train, test in inner_folds(data.codes, machines, rng):
+        panel = Panel.learn(data, train, rng)
+        features = data.features[test]
+        opinions[:, test] = panel.opinions(features)
+        strangeness[:, test] = panel.strangeness(features, data.codes[test])
+        held[test] = True
+    return HeldOut(data.codes[held], opinions[:, held], strangeness[:, held])
+
+
+def inner_folds(
+    codes: np.ndarray, machines: np.ndarray | None, rng: Generator
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """(train, test) rows, with every class in each training part.
+
+    Machines are kept whole, except that a class seen on only one machine is split by curve. With about two examples a
+    class there are two folds, so that no class trains on twice as many as another.
+    """
+    groups = None
+    if machines is not None:
+        numbers = pd.factorize(machines, use_na_sentinel=False)[0]
+        on_one_machine = pd.Series(numbers).groupby(codes).transform("nunique").to_numpy() == 1
+        groups = None if on_one_machine.all() else np.where(on_one_machine, -1 - np.arange(len(codes)), numbers)
+    count = int(np.clip(np.median(np.bincount(codes)), 2, FOLDS))
+    for train, test in folds(codes, groups, count, rng):
+        spared = np.isin(codes[test], codes[train])
+        if spared.any():
+            yield np.union1d(train, test[~spared]), test[spared]

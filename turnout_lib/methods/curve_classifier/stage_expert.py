@@ -1,0 +1,142 @@
+"""The expert for throws: a fault is a direction away from health, at any severity and on any machine."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.random import Generator
+from scipy.stats import norm
+
+from turnout_lib.methods.curve_classifier.forest import Forest
+from turnout_lib.methods.curve_classifier.linear import LinearModel, group_means
+from turnout_lib.methods.storing import storable
+
+#: The variants that are imagined of each class.
+VARIANTS = 60
+TREES, FEATURE_SHARE = 60, 0.3
+#: The ridge penalty for each row.
+PENALTY = 0.03
+#: How traits vary from class to class counts as this many healthy curves. No spread is taken to be under the floor.
+PRIOR_CURVES, SPREAD_FLOOR = 3, 0.005
+#: A trait within so many healthy standard deviations belongs to the machine, and not to the fault. A variant keeps this
+#: share of what belongs to its example's machine.
+MACHINE_EFFECT, MACHINE_KEPT = 1.5, 0.3
+#: The widest standard deviation of a variant's log severity, and the power of the number of examples that narrows it.
+SEVERITY_SPREAD, SEVERITY_DECAY = 1.7, -0.3
+#: Each family of traits strays from the variant's severity by this share of that.
+FAMILY_SPREAD = 0.4
+#: Healthy variants are this much wider than the healthy curves, with this much noise on each trait.
+HEALTHY_WIDTH, HEALTHY_NOISE = 1.2, 0.3
+#: A curve is as far from a class as its few most unusual traits are, so that the many usual ones can't outvote them.
+UNUSUAL_TRAITS = 6
+#: A trait's variance within a class has this share of the healthy variance, and this floor, added to it.
+HEALTHY_SHARE, VARIANCE_FLOOR = 0.25, 0.02**2
+#: A trait is evidence from so many healthy standard deviations.
+NOTABLE = 2
+_LINEAR_UP_TO, _LEAST_DISTANCE = 3, 0.1
+
+
+def squash(z: np.ndarray) -> np.ndarray:
+    """Linear near health and logarithmic far from it, so that one gross trait doesn't drown the rest."""
+    return np.arcsinh(z / _LINEAR_UP_TO)
+
+
+def healthy_standard(traits: np.ndarray, codes: np.ndarray, normal: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each trait's centre and spread in health.
+
+    A fault leaves most traits alone, so the median over classes stands in for the healthy curves that are lacking.
+    """
+    by_class = [traits[codes == code] for code in range(codes.max() + 1)]
+    common_centre = np.median([np.median(rows, axis=0) for rows in by_class], axis=0)
+    deviations = [np.median(np.abs(rows - common_centre), axis=0) for rows in by_class]
+    common_spread = np.median(deviations, axis=0) / norm.ppf(0.75)
+    healthy = by_class[normal]
+    count = len(healthy)
+    centre = (count * np.median(healthy, axis=0) + common_centre) / (count + 1)
+    variance = (count * healthy.var(axis=0) + PRIOR_CURVES * common_spread**2) / (count - 1 + PRIOR_CURVES)
+    return centre, np.sqrt(variance) + SPREAD_FLOOR
+
+
+def fault_variants(z: np.ndarray, healthy: np.ndarray, families: np.ndarray, rng: Generator) -> np.ndarray:
+    """Examples ``z`` of one fault, milder and grosser, on other machines. The more examples, the less they are varied."""
+    examples = z[rng.integers(len(z), size=VARIANTS)]
+    fault = examples * (1 - MACHINE_EFFECT**2 / np.maximum(examples**2, MACHINE_EFFECT**2))
+    spread = SEVERITY_SPREAD * rng.random((VARIANTS, 1)) * len(z) ** SEVERITY_DECAY
+    of_family = rng.normal(0, FAMILY_SPREAD, (VARIANTS, families.max() + 1))
+    severity = np.exp(spread * (rng.normal(size=(VARIANTS, 1)) + of_family[:, families]))
+    return severity * fault + MACHINE_KEPT * (examples - fault) + _other_machines(healthy, rng)
+
+
+def _healthy_variants(healthy: np.ndarray, rng: Generator) -> np.ndarray:
+    return rng.normal(HEALTHY_WIDTH * _other_machines(healthy, rng), HEALTHY_NOISE)
+
+
+def _other_machines(healthy: np.ndarray, rng: Generator) -> np.ndarray:
+    """Differences between healthy curves, with noise for as much as so few of them can't show."""
+    first, second = healthy[rng.integers(len(healthy), size=(2, VARIANTS))]
+    return rng.normal((first - second) / np.sqrt(2), len(healthy) ** -0.5)
+
+
+@storable("stage expert 2")
+@dataclass
+class StageExpert:
+    """A forest and a linear model on the traits of the examples and of their variants."""
+
+    centre: np.ndarray
+    spread: np.ndarray
+    forest: Forest
+    linear: LinearModel
+    #: The squashed examples and variants, their classes, and each trait's standard deviation within each class.
+    points: np.ndarray
+    point_codes: np.ndarray
+    class_spreads: np.ndarray
+
+    @classmethod
+    def learn(cls, traits: np.ndarray, codes: np.ndarray, normal: int, families: np.ndarray, rng: Generator) -> Self:
+        """Fit on ``traits``, of which those in one of the ``families`` change together."""
+        centre, spread = healthy_standard(traits, codes, normal)
+        z = (traits - centre) / spread
+        counts = np.bincount(codes)
+        healthy = z[codes == normal]
+        variants = [
+            _healthy_variants(healthy, rng)
+            if code == normal
+            else fault_variants(z[codes == code], healthy, families, rng)
+            for code in range(len(counts))
+        ]
+        X = squash(np.vstack([z, *variants]))
+        y = np.append(codes, np.arange(len(counts)).repeat(VARIANTS))
+        # With one or two examples, the variants say how a class varies; with more, the examples themselves do.
+        of_examples = _class_variances(squash(z), codes)
+        variances = of_examples + _class_variances(X, y) / counts[:, None] ** 2
+        variances += HEALTHY_SHARE * of_examples[normal] + VARIANCE_FLOOR
+        forest = Forest.learn(X, y, TREES, FEATURE_SHARE, rng)
+        linear = LinearModel.learn(X, y, PENALTY * len(X))
+        return cls(centre, spread, forest, linear, X.astype(np.float32), y, np.sqrt(variances))
+
+    def probabilities(self, traits: np.ndarray) -> list[np.ndarray]:
+        """The forest's and the linear model's, each of shape (curves, classes)."""
+        X = squash(self._z(traits))
+        return [self.forest.predict_proba(X), self.linear.predict_proba(X)]
+
+    def strangeness(self, traits: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        """The logarithm of each curve's distance from the nearest point of the class given for it, in its spreads."""
+        X = squash(self._z(traits)) / self.class_spreads[codes]
+        for code in np.unique(codes):
+            points = self.points[self.point_codes == code] / self.class_spreads[code]
+            nearest = (np.square(points).sum(axis=1) - 2 * X[codes == code] @ points.T).argmin(axis=1)
+            X[codes == code] -= points[nearest]
+        return np.log(np.linalg.norm(np.sort(np.abs(X))[:, -UNUSUAL_TRAITS:], axis=1) + _LEAST_DISTANCE)
+
+    def contributions(self, traits: np.ndarray, code: int | None, normal: int) -> np.ndarray:
+        """How much each of one curve's traits speaks for class ``code`` against health; with none, how far it departs."""
+        z = self._z(traits)
+        slopes = squash(z) if code is None else self.linear.slopes[code] - self.linear.slopes[normal]
+        return np.maximum(slopes * squash(z), 0) * (np.abs(z) > NOTABLE)
+
+    def _z(self, traits: np.ndarray) -> np.ndarray:
+        return (traits - self.centre) / self.spread
+
+
+def _class_variances(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    return group_means(np.square(X - group_means(X, codes)[codes]), codes)

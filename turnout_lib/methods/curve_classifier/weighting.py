@@ -1,0 +1,78 @@
+"""How much say each model gets: first from what the healthy curves look like, and then from cross-validation."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from turnout_lib.curves.container import Curves
+from turnout_lib.methods.curve_classifier.panel import HeldOut
+from turnout_lib.methods.curve_classifier.trait_table import SHAPE_COLUMNS, TraitTable
+
+#: The weights of ``MODELS`` before any cross-validation, for curves that are throws and for curves that are not.
+#: Templates need repeats, so they start with no say and have to earn it.
+FOR_THROWS = np.array([1.0, 0.8, 0.0, 0.12, 0.12])
+FOR_OTHERS = np.array([0.0, 0.0, 0.0, 0.6, 0.6])
+#: Stages half fit curves whose healthy shape varies by this share of its level. Real throws vary by a tenth of that.
+SHAPE_SPREAD = 0.15
+#: They fit this much less if the motor is never seen at rest.
+NEVER_AT_REST = 0.25
+#: What it costs, in log-likelihood, to move the models' shares by a distance of 1, or their sum by a factor of e.
+SHARE_PENALTY, SUM_PENALTY = 8.0, 1.0
+#: The share of held-out healthy curves that may be called faults, unless the user gives priors.
+FALSE_ALARMS = 0.01
+_TINY = 1e-6
+
+
+def stage_fit(table: TraitTable, spread: np.ndarray, healthy: Curves) -> float:
+    """From 0 to 1, how well stages describe these curves, given each trait's ``spread`` in health. It needs no fault."""
+    repeatable = 1 / (1 + (np.median(spread[SHAPE_COLUMNS]) / SHAPE_SPREAD) ** 2)
+    at_rest = 1 if table.come_to_rest(healthy) else NEVER_AT_REST
+    enough = len(healthy) / (len(healthy) + 1)
+    return float(repeatable * at_rest * enough)
+
+
+def prior_weights(fit: float) -> np.ndarray:
+    """The weights before any cross-validation, for this ``stage_fit``."""
+    return fit * FOR_THROWS + (1 - fit) * FOR_OTHERS
+
+
+def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
+    """The non-negative weights that make the held-out classes likeliest, near ``prior`` where there is little to go on.
+
+    Their shares say whom to believe, and their sum how firmly, so fitting them also calibrates the probabilities. No
+    class counts for more than the median one does.
+    """
+    counts = np.bincount(held.codes, minlength=held.opinions.shape[-1])
+    importance = np.minimum(1, np.median(counts) / counts[held.codes])
+    rows = np.arange(len(held.codes))
+    of_truth = held.opinions[:, rows, held.codes]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(np.tensordot(weights, held.opinions, 1), axis=1)
+        total = weights.sum() + _TINY
+        shift = weights / total - prior / prior.sum()
+        growth = np.log(total / prior.sum())
+        value = SHARE_PENALTY * shift @ shift + SUM_PENALTY * growth**2 - importance @ logs[rows, held.codes]
+        slopes = ((held.opinions * np.exp(logs)).sum(axis=2) - of_truth) @ importance
+        slopes += 2 * (SHARE_PENALTY * (shift - shift @ weights / total) + SUM_PENALTY * growth) / total
+        return value, slopes
+
+    return minimize(loss, prior, jac=True, bounds=[(0, None)] * len(prior)).x if importance.any() else prior
+
+
+def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
+    """Log-odds for each class: 0 for faults, and for health the least that keep to ``FALSE_ALARMS`` on held-out curves.
+
+    Two limits follow from the training ``counts``. Health gains odds only as far as it is commoner than the median fault
+    (the square of that ratio), and only as far as faults have examples (half their number): a fault that is known from
+    one or two is found by a narrow margin, which any odds would swallow.
+    """
+    is_healthy = np.arange(len(counts)) == normal
+    scores = np.tensordot(weights, held.opinions[:, held.codes == normal], 1)
+    if not len(scores):
+        return np.zeros(len(counts))
+    shortfalls = scores[:, ~is_healthy].max(axis=1) - scores[:, normal]
+    needed = np.quantile(shortfalls, 1 - FALSE_ALARMS)
+    examples = np.median(counts[~is_healthy])
+    allowed = np.log(min((counts[normal] / examples) ** 2, examples / 2))
+    return max(min(needed, allowed), 0) * is_healthy
