@@ -103,7 +103,7 @@ ZYJ7:
     signature: effort up in the last second; the throw completes
     cause: [tight rod, 密贴杆过紧]
     check: [closure, 密贴]
-    shows: [{stage: locking, symptom: [high, long]}]
+    shows: [{stage: locking, symptom: [high, long, spike]}]
   - name: early stop
     zh: 中途停转
     signature: the motor stops part-way
@@ -247,7 +247,7 @@ S700K:
     signature: power up in the last second; the step is normal
     cause: [tight rod, 密贴杆过紧]
     check: [closure, 密贴]
-    shows: [{stage: locking, symptom: [high, long]}]
+    shows: [{stage: locking, symptom: [high, long, spike]}]
     effects:
       - {do: load, start: {any: [0.78, 0.88]}, end: 1, by: [0.1, 0.75], edge: 0.5}
   - name: fails to lock
@@ -438,7 +438,7 @@ ZD6:
     signature: current up in the last half second; the throw completes
     cause: [tight blade, 尖轨过紧]
     check: [closure, 密贴]
-    shows: [{stage: locking, symptom: [high, long]}]
+    shows: [{stage: locking, symptom: [high, long, spike]}]
     effects:
       - {do: load, start: {any: [0.8, 0.88]}, end: 1, by: [0.2, 1.4], edge: 0.4}
   - name: seized machine

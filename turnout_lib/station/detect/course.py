@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, LOCKING_FROM, POWER, PROFILE, RUN, UNLOCKED_AT
+from turnout_lib.station.detect.columns import COLUMN, DRIVE, EFFORT, LEVEL, LOCKING_FROM, POWER, PROFILE, RUN, UNLOCKED_AT
 from turnout_lib.station.detect.measures import unit_of
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.terms import COMPLETED, CUT, LOCKING, STALLED, THROWING, UNLOCKING
+from turnout_lib.station.detect.tracking import Compared
 
 #: Without a reference, stages are told from the time that machines with such a drive usually take.
 TYPICAL_RUN_S = {"current": 3.3}
@@ -18,6 +19,8 @@ TYPICAL_AC_RUN_S = 5.0
 STALL_TIMES, SHORT_STALL_TIMES = 1.5, 1.15
 #: The least lasting rise that tells a stall from a slow throw, and the rise to a DC machine's friction current.
 LEAST_RISE, FRICTION_RISE = 0.035, 0.3
+#: Without a rise, a level this far over the expected one tells the same.
+HELD_HIGH = 0.12
 #: A run under this share of the usual one didn't finish, whatever follows it.
 UNFINISHED = 0.7
 #: A motor that stops early at under this share of its usual level never ran.
@@ -36,27 +39,31 @@ def stage_at(share: np.ndarray) -> np.ndarray:
 
 
 class Course:
-    """Throws with their ``values``, their ``usual`` ones, how far they lie ``outside`` their range, and which ``departs``.
+    """Throws with their ``values``, how far they lie ``outside`` their range, and which measure ``departs``.
 
-    The four arrays have the shape (throws, measures). ``usual`` is NaN for a throw without a reference.
+    Those arrays have the shape (throws, measures). ``usual`` is the baseline, which reasons quote; it is NaN without a
+    reference. What is ``expected`` takes in the wear and the weather of the time, and so tells stages and symptoms.
     """
 
     def __init__(
-        self, throws: pd.DataFrame, values: np.ndarray, usual: np.ndarray, outside: np.ndarray, departs: np.ndarray
+        self, throws: pd.DataFrame, compared: Compared, values: np.ndarray, outside: np.ndarray, departs: np.ndarray
     ) -> None:
+        usual = compared.baseline
         self.throws = throws
         self.values = values
         self.usual = usual
         self.outside = outside
         self.departs = departs
         self.change = values - usual
+        self.expected = usual.copy()
+        self.expected[:, EFFORT] = values[:, EFFORT] - compared.change
         self.start_s = self.fact("start_s")
         self.run_s = np.exp(values[:, RUN])
         self.stop_s = self.start_s + self.run_s
         self.step_s, self.usual_step_s = self.pair("step time")
         typical = throws["kind"].map(TYPICAL_RUN_S).fillna(TYPICAL_AC_RUN_S).to_numpy()
-        self.usual_run_s = np.where(np.isnan(usual[:, RUN]), typical, np.exp(usual[:, RUN]))
-        self.times_as_long = self.run_s / self.usual_run_s
+        self.expected_run_s = np.where(np.isnan(usual[:, RUN]), typical, np.exp(self.expected[:, RUN]))
+        self.times_as_long = self.run_s / self.expected_run_s
         self.longer = departs[:, RUN] & (outside[:, RUN] > 0)
         self.shorter = departs[:, RUN] & (outside[:, RUN] < 0)
         self.lacks_step = (self.step_s == 0) & (self.usual_step_s > 0)
@@ -115,13 +122,18 @@ class Course:
         )
 
     @cached_property
+    def held_over_expected(self) -> np.ndarray:
+        """How far the final level is over the expected running level, as a logarithm."""
+        return np.log(self.held_at[0]) - self.of_load(*(self.expected[:, LEVEL[signal]] for signal in (DRIVE, POWER)))
+
+    @cached_property
     def held_from(self) -> np.ndarray:
         """How far through the usual run a stall began: at its rise, else at once if it is high, else at the usual end."""
         rise = self.of_load(self.fact("drive rise"), self.fact("power rise"))
-        at = (self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) - self.start_s) / self.usual_run_s
-        over_usual = np.log(self.held_at[0] / self.held_at[1])
+        at = (self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) - self.start_s) / self.expected_run_s
+        over_usual = self.held_over_expected
         first_part = self.of_load(*(self.profiles(signal)[0][:, 0] for signal in (DRIVE, POWER)))
-        high_at_once = (over_usual > 2 * LEAST_RISE) & (np.log(first_part / self.held_at[1]) > over_usual / 2)
+        high_at_once = (over_usual > 2 * LEAST_RISE) & (np.log(first_part / self.held_at[0]) > -over_usual / 2)
         rose = (rise >= LEAST_RISE / 2) & ~((rise < 0.4 * over_usual) & high_at_once)
         return np.select([rose, high_at_once], [at, 0], 1)
 
@@ -136,15 +148,17 @@ class Course:
     @cached_property
     def step_merged(self) -> np.ndarray:
         """Whether the step has risen to the running level or over it, and so was taken for the end of the run."""
-        as_long_as_both = np.abs(self.run_s - self.usual_run_s - self.usual_step_s) < MERGED_WITHIN_S
+        as_long_as_both = np.abs(self.run_s - self.expected_run_s - self.usual_step_s) < MERGED_WITHIN_S
         return self.lacks_step & self.longer & as_long_as_both
 
     @cached_property
     def stalled(self) -> np.ndarray:
         """Whether the motor was held, and no step followed."""
         rise = self.of_load(self.fact("drive rise"), self.fact("power rise"))
-        over_usual = np.log(self.held_at[0] / self.held_at[1])
-        held_high = (over_usual > 2 * LEAST_RISE) | ((over_usual > LEAST_RISE / 2) & (rise > LEAST_RISE))
+        over_usual = self.held_over_expected
+        level_departs = self.of_load(self.departed("drive level"), self.departed("power level"))
+        rose = (over_usual > LEAST_RISE / 2) & (rise > LEAST_RISE) & (self.held_from < SHORT_STALL_TIMES)
+        held_high = rose | ((over_usual > HELD_HIGH) & level_departs)
         at_friction = (self.fact("kind") == "current") & (over_usual > FRICTION_RISE) & (self.held_from > 0.93)
         stalled = (
             ((self.times_as_long > STALL_TIMES) & (held_high | self.lacks_step))

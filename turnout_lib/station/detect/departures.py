@@ -18,6 +18,7 @@ from turnout_lib.station.detect.columns import (
     DRIVE,
     EDGES,
     LEVEL,
+    LOAD_IN_AC_CURRENT,
     LOCKING_FROM,
     PROFILE,
     RIPPLE_SPANS,
@@ -36,9 +37,13 @@ DECISIVE = 10.0
 #: A hump reaches as far as the profile keeps this share of its height. One that covers this share of the run is the level.
 HUMP_FOOT, WHOLE_RUN = 0.4, 0.8
 #: A hump accounts for a longer throw if it is at least this share of that difference.
-HUMP_EXPLAINS = 0.2
+HUMP_EXPLAINS = 0.25
+#: A hump from the start is unlocking's if it ends by this share of the travel; one to the end is locking's from that.
+OPENS_UNTIL, CLOSES_FROM = 0.5, 0.6
 #: A dip or a spike is brief if it is this many times the change of the part of the run that holds it.
 BRIEF = 1.15
+#: A fall that is over within this time is a dip.
+NARROW_S = 0.55
 #: A profile that goes up and down this many times is waves.
 SWINGS = 1.5
 #: Ripple is told from peak to peak, which is this many standard deviations.
@@ -117,7 +122,7 @@ def _unfinished(course: Course) -> Iterator[Departure]:
 
     stalled = course.ending == terms.STALLED
     held, usual = course.held_at
-    from_s = np.minimum(course.start_s + course.held_from * course.usual_run_s, course.stop_s - 0.1)
+    from_s = np.minimum(course.start_s + course.held_from * course.expected_run_s, course.stop_s - 0.1)
     stage = stage_at(course.held_from)
     over_usual = np.log(held / usual)
     unit = course.of_load(unit, course.units["power"])
@@ -155,7 +160,7 @@ class _Hump:
         self.departs = course.departs[:, parts].any(axis=1)
         level_departs = course.departs[:, LEVEL[signal]]
         # Wear that is within the healthy range is no part of the hump.
-        level_change = np.where(level_departs, course.change[:, LEVEL[signal]], course.outside[:, LEVEL[signal]])
+        level_change = np.where(level_departs, (course.values - course.expected)[:, LEVEL[signal]], 0)
         difference = np.nan_to_num(course.change[:, parts] + level_change[:, None])
         # A longer run leaves its inrush and its own humps sooner, and a shorter one later.
         inrush_moved = (course.longer[:, None] & (difference < 0)) | (course.shorter[:, None] & (difference > 0))
@@ -179,12 +184,14 @@ class _Hump:
             np.ptp(moving, axis=1) > np.abs(self.height) / 2
         )
 
-    @property
-    def stage(self) -> np.ndarray:
-        """A hump that opens or closes the run belongs to that end, however far it reaches."""
-        opens = (self.left <= 0.12) & (self.right <= 0.6)
-        closes = (self.right >= 0.96) & (self.left >= 0.6)
-        return np.select([opens, closes], [terms.UNLOCKING, terms.LOCKING], stage_at((self.left + self.right) / 2))
+        # Extra time is spent in the hump, so its far edge is told by what is left of the run. A hump that opens or closes
+        # the run belongs to that end, however far it reaches.
+        times = np.maximum(course.times_as_long, 1)
+        opens = (self.left < UNLOCKED_AT) & (1 - (1 - self.right) * times <= OPENS_UNTIL)
+        closes = (self.right >= EDGES[-3]) & (self.left * times >= CLOSES_FROM)
+        self.stage = np.select([opens, closes], [terms.UNLOCKING, terms.LOCKING], stage_at((self.left + self.right) / 2))
+        load = self.height / np.where(course.alternating & (signal == DRIVE), LOAD_IN_AC_CURRENT, 1)
+        self.explains_time = self.local & course.longer & (load > HUMP_EXPLAINS * np.log(times)) & (self.stage != terms.THROWING)
 
 
 def _timing(course: Course, humps: list[_Hump]) -> Iterator[Departure]:
@@ -192,23 +199,23 @@ def _timing(course: Course, humps: list[_Hump]) -> Iterator[Departure]:
     change = course.change[:, RUN]
     present = (course.longer | course.shorter) & _ran_its_course(course) & ~course.step_merged
     symptom = np.where(change > 0, terms.LONG, terms.SHORT)
-    from_s, to_s = course.start_s, np.fmax(course.stop_s, course.start_s + course.usual_run_s)
+    from_s, to_s = course.start_s, np.fmax(course.stop_s, course.start_s + course.expected_run_s)
     stage = np.full(len(change), terms.WHOLE, dtype=object)
     located = np.zeros(len(change), dtype=bool)
     for hump in humps:
-        here = hump.local & course.longer & (hump.height > HUMP_EXPLAINS * change) & (hump.stage != terms.THROWING)
+        here = hump.explains_time
         stage[here] = hump.stage[here]
         from_s = np.where(here, course.start_s + hump.left * course.run_s, from_s)
         to_s = np.where(here, course.start_s + hump.right * course.run_s, to_s)
         located |= here
-    usual_s = course.usual_run_s
+    usual_s = np.exp(course.usual[:, RUN])
     yield Departure(
         present, "run", stage, symptom, np.abs(change), from_s, to_s, course.run_s, usual_s, companion=located
     )
 
     lead_in, usual = course.pair("lead-in")
     late = course.departed("lead-in") & ~course.dead
-    size = (lead_in - usual) / course.usual_run_s
+    size = (lead_in - usual) / course.expected_run_s
     yield Departure(
         late, "lead-in", terms.START, terms.LONG, size, course.start_s - lead_in, course.start_s, lead_in, usual
     )
@@ -309,7 +316,9 @@ def _of_signal(course: Course, hump: _Hump) -> Iterator[Departure]:
     throughout = (added > ripple / 3).sum(axis=0) >= 2
     dip, spike, height = grown("dip"), grown("spike"), np.abs(np.expm1(hump.height))
     dipped = course.departed(f"{signal} dip") & (dip > np.maximum(1.8 * spike * (ripple > 0), 1.2 * ripple))
-    dipped &= (dip > BRIEF * height) | (dip > 1 - DROP_OUT) | (hump.height > 0) & (dip > height)
+    narrow = (hump.right - hump.left) * course.run_s < NARROW_S
+    dipped &= (dip > BRIEF * height) | (dip > 1 - DROP_OUT) | (narrow & (hump.height < 0))
+    dipped &= ~(hump.swings & (hump.height > 0) & (dip < 2 * height))  # the troughs between waves
     spiked = (
         course.departed(f"{signal} spike") & (spike > np.maximum(BRIEF * height, 1.2 * ripple)) & (spike > 1.5 * dip)
     )
@@ -340,8 +349,7 @@ def _of_signal(course: Course, hump: _Hump) -> Iterator[Departure]:
     profile, usual_profile = (parts[every, hump.top] for parts in course.profiles(signal))
     symptom = np.where(profile < DROP_OUT * usual_profile, terms.DIP, _high_or_low(hump.height))
     size = np.abs(np.log(profile / usual_profile))
-    with_time = course.longer & (hump.height > HUMP_EXPLAINS * course.change[:, RUN]) & (hump.stage != terms.THROWING)
-    size = np.where(with_time, np.maximum(size, course.change[:, RUN]), size)
+    size = np.where(hump.explains_time, np.maximum(size, course.change[:, RUN]), size)
     span = seconds(hump.left), seconds(hump.right)
     at_s = seconds(CENTRES[hump.top])
     yield Departure(

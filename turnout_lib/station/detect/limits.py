@@ -91,7 +91,7 @@ def other_departures(course: Course, options: StationOptions) -> Iterator[Depart
         limit = np.clip(friction, *options.friction_current_a)
         symptom = np.where(friction > limit, terms.HIGH, terms.LOW)
         present = friction_out_of_range(course, options)
-        from_s = course.start_s + np.minimum(course.held_from * course.usual_run_s, course.run_s - 0.1)
+        from_s = course.start_s + np.minimum(course.held_from * course.expected_run_s, course.run_s - 0.1)
         in_test = course.fact("in_test")
         size = np.where(in_test, 5.0, 0.5)  # in a test, the friction current is the finding and the stall is not
         yield Departure(

@@ -66,7 +66,7 @@ def measure(curves: Curves) -> pd.DataFrame:
                 signal: samples[np.ix_([curves.channels.index(name) for name in names], members)]
                 for signal, names in signals.items()
             }
-            found = _measure_batch(recorded, lengths[members], interval_s)
+            found = _measure_batch(recorded, lengths[members], interval_s, drive == ["power"])
             values[np.ix_(rows[members], columns.get_indexer(list(found)))] = np.column_stack(list(found.values()))
     facts = curves.meta[META].assign(kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str))
     return pd.concat([facts, pd.DataFrame(values, columns=columns)], axis=1)
@@ -104,8 +104,8 @@ def _batches(curves: Curves) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarra
             yield rows[batch], samples, lengths[batch], max(float(interval_s), INTERVAL_S)
 
 
-def _measure_batch(signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float) -> Columns:
-    marks = find_landmarks(signals[DRIVE], lengths, interval_s)
+def _measure_batch(signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float, is_power: bool) -> Columns:
+    marks = find_landmarks(signals[DRIVE], lengths, interval_s, is_power)
     found = {
         "run": np.log((marks.stop - marks.start) * interval_s),
         "lead-in": np.maximum(marks.start - marks.first, 0) * interval_s,

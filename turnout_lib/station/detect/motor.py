@@ -10,8 +10,16 @@ ACTIVE_OF_PEAK, ACTIVE_OF_LEVEL = 0.03, 0.06
 IDLE_OF_LEVEL = 0.15
 #: The inrush comes within this time of the first activity, and the motor starts at this share of it.
 INRUSH_WITHIN_S, START_OF_INRUSH = 1.2, 0.6
-#: A step begins with a fall of this share of the running level, lies under that share of it, and lasts this long.
-STEP_FALL, STEP_BELOW, SHORTEST_STEP_S = 0.12, 0.9, 0.16
+#: A step begins with a fall of this share of the running level, and lasts at least this long.
+STEP_FALL, SHORTEST_STEP_S = 0.12, 0.16
+#: It lies under this share of the level late in the run: far under in current, and in power only just.
+CURRENT_STEP_BELOW, POWER_STEP_BELOW = 0.72, 0.88
+#: A tail under this share of the running level is a step however long it is.
+SURELY_STEP = 0.35
+#: A step may begin this many times as high as it ends.
+NEAR_TAIL = 1.35
+#: A fall that comes sooner than this is the end of the inrush.
+SHORTEST_RUN_S = 0.4
 
 
 class Records:
@@ -72,7 +80,7 @@ class Landmarks:
         return self.start + share * (self.stop - self.start)
 
 
-def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float) -> Landmarks:
+def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is_power: bool) -> Landmarks:
     """The landmarks of ``drive``, of shape (channels, records, samples). Without a step, ``stop`` is ``end``."""
     mean = Records(drive.mean(axis=0))
     highest = Records(drive.max(axis=0))
@@ -92,19 +100,23 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float) ->
     inrush = (mean.samples * mean.between(first, first + INRUSH_WITHIN_S / interval_s + 1)).max(axis=1)
     running = mean.samples >= np.minimum(level, START_OF_INRUSH * inrush)[:, None]
     start = np.minimum(first_true(running & mean.between(first, end)), end - 1)
-    return Landmarks(first, start, _stop(mean, start, end, level, interval_s), end)
+    fall = _fall_to_tail(mean, start, end, level, interval_s)
+    late_level = mean.typical(start + 0.55 * (end - start), start + 0.8 * (end - start))
+    below = np.maximum((POWER_STEP_BELOW if is_power else CURRENT_STEP_BELOW) * late_level, SURELY_STEP * level)
+    is_step = (mean.typical(fall, end, 7) < below) & (fall - start > SHORTEST_RUN_S / interval_s)
+    return Landmarks(first, start, np.where(is_step, fall, end), end)
 
 
-def _stop(signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, interval_s: float) -> np.ndarray:
-    """The last sharp fall from which the signal never comes back, if a low step follows it; else the ``end``."""
+def _fall_to_tail(signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, interval_s: float) -> np.ndarray:
+    """The largest sharp fall that brings the signal near its final level for good, or else the ``end``."""
     before = signal.shifted(-2)
     fall = before - signal.shifted(1)
     highest_later = Records(np.maximum.accumulate(signal.samples[:, ::-1], axis=1)[:, ::-1]).shifted(1)
     shortest = max(2, round(SHORTEST_STEP_S / interval_s))
-    falls = (fall > STEP_FALL * level[:, None]) & (highest_later < before - fall / 2)
+    falls = (fall > STEP_FALL * level[:, None]) & (highest_later < before - fall / 4)
     falls &= (before > level[:, None] / 2) & signal.between(start + 3, end - shortest + 1)
-    near = last_true(falls)[:, None] + np.arange(-2, 2)
+    falls &= signal.shifted(1) < NEAR_TAIL * signal.typical(end - 2 * shortest, end, 7)[:, None]
+    near = (fall * falls).argmax(axis=1)[:, None] + np.arange(-2, 2)
     sharpest = (signal.at(near - 1) - signal.at(near)).argmax(axis=1)
     stop = np.maximum(near[:, 0] + sharpest, start + 1)
-    is_step = falls.any(axis=1) & (signal.typical(stop, end, 7) < STEP_BELOW * level)
-    return np.where(is_step, stop, end)
+    return np.where(falls.any(axis=1), stop, end)

@@ -17,7 +17,8 @@ FEWEST_MACHINES, SMALLEST_SHARE = 5, 0.12
 LARGE_SHARE = 0.4
 #: What may part two populations, and by how much at least.
 _GAPS = {"step time": 0.3, "drive level": 0.25, "run": 0.2}
-#: No fault moves the idle time before a throw. A machine that differs by this much in it has another recorder.
+#: No fault moves the idle time before a throw. Machines that differ by this much in it have other recorders, and one of
+#: those may not show the step.
 _OTHER_RECORDER_S = 0.2
 #: The assumed spread between machines counts for as much as this many machines.
 PRIOR_MACHINES = 3
@@ -25,6 +26,8 @@ PRIOR_MACHINES = 3
 _TAILS = np.where(np.isin(np.arange(len(NAMES)), of_kind("profile", "spike", "dip")), 1.3, 1.0)
 #: In choosing a throw's population, no measure counts as further off than this many standard deviations.
 _FURTHEST = 4
+#: Each of these counts once in that choice. The details move together, so all of them count as only this many.
+_TELLING, _DETAILS, _DETAILS_WEIGH = of_kind("run", "step time", "level", "peak"), of_kind("profile", "ripple"), 2
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,8 @@ class Population:
         spread = np.hypot(self.spread, FLOOR)
         terms = np.minimum(((throws[NAMES].to_numpy() - self.centre) / spread) ** 2, _FURTHEST**2) + 2 * np.log(spread)
         recorder = np.minimum(np.abs(throws["start_s"].to_numpy() - self.start_s) / _OTHER_RECORDER_S, 1)
-        return np.nansum(np.delete(terms, STEP, axis=1), axis=1) + terms[:, STEP_TIME] + (_FURTHEST * recorder) ** 2
+        details = np.nan_to_num(terms[:, _DETAILS]).mean(axis=1)
+        return np.nansum(terms[:, _TELLING], axis=1) + _DETAILS_WEIGH * details + (_FURTHEST * recorder) ** 2
 
 
 def is_alternating(kind: str) -> bool:
@@ -98,6 +102,7 @@ def _split(typical: pd.DataFrame) -> list[pd.Index]:
 def _both_are_populations(one: pd.DataFrame, other: pd.DataFrame) -> bool:
     smaller = min(one, other, key=len)
     share = len(smaller) / (len(one) + len(other))
-    if abs(one["start_s"].median() - other["start_s"].median()) > _OTHER_RECORDER_S:
+    apart = (one.median() - other.median()).abs()
+    if apart["start_s"] > _OTHER_RECORDER_S and apart["step time"] > _GAPS["step time"] and apart["run"] < _GAPS["run"]:
         return True
     return share >= LARGE_SHARE or (share >= SMALLEST_SHARE and smaller["machine"].nunique() >= FEWEST_MACHINES)

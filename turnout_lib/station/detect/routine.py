@@ -83,7 +83,7 @@ def _reversed(course: Course) -> np.ndarray:
     came_back = np.isin(direction, _RETURNS) & (restarted | (other_length & (course.times_as_long > UNLOCKED_AT)))
     twice_started = np.isin(direction, _UNTOLD) & restarted & other_length & ~course.lacks_step
     stopped_to_return = course.cut & course.fact("thrown_back")
-    ran = (course.times_as_long < THERE_AND_BACK) & _unblocked(course) & ~course.fact("stalled")
+    ran = (course.times_as_long < THERE_AND_BACK) & _unblocked(course)
     return ran & (came_back | twice_started | stopped_to_return)
 
 

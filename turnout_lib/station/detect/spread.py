@@ -5,6 +5,7 @@ import pandas as pd
 
 from turnout_lib.station.detect.columns import (
     COLUMN,
+    DRIVE,
     FLOOR,
     NAMES,
     PROFILE,
@@ -24,6 +25,8 @@ OUTLIER = 6
 ONE_STEP = 2.2
 #: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
 OTHER_RATE = 3
+#: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run.
+EDGE_IN_POWER = (0.012, 0.025)
 _BY_RATE = np.concatenate(
     [of_kind("peak", "ripple", "waves", "dip", "spike", "lead-in"), *(parts[[0, -1]] for parts in PROFILE.values())]
 )
@@ -49,6 +52,7 @@ def least_spreads(throws: pd.DataFrame) -> np.ndarray:
     steps[:, COLUMN["step dip"]] = steps[:, COLUMN["drive step"]]
     steps[:, RUN] = throws["interval_s"] / np.exp(throws["run"])
     steps[:, STEP_TIME] = throws["interval_s"]
+    steps[np.ix_(throws["kind"] == "power", PROFILE[DRIVE][-2:])] += np.array(EDGE_IN_POWER) * ONE_STEP
     return np.fmax(FLOOR, steps / ONE_STEP)
 
 

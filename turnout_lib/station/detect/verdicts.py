@@ -44,9 +44,7 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     operations = _blank(marked, rises, basis, found, distances.max(axis=1), sudden)
     flagged = np.flatnonzero((sudden | worn) & found.judged)
     course = Course(
-        marked.iloc[flagged],
-        found.values[flagged],
-        compared.baseline[flagged],
+        marked.iloc[flagged], compared[flagged], found.values[flagged],
         found.outside[flagged],
         departs[flagged],
     )
@@ -163,10 +161,10 @@ def _describe(course: Course, departures: pd.DataFrame) -> pd.DataFrame:
         "evidence": leading["wording"].fillna(""),
         "also_long": course.longer,
         "times": np.where(is_stall, course.held_at[0] / course.held_at[1], leading["value"] / leading["usual"]),
-        "level": np.exp(np.fmax.reduce(course.change[:, list(LEVEL.values())], axis=1)),
+        "level": np.exp(np.fmax.reduce((course.values - course.expected)[:, list(LEVEL.values())], axis=1)),
         "amps": np.where(course.fact("kind") == "current", course.final("drive"), np.nan),
         "at": np.where(is_stall, course.held_from, course.share_at(leading["from_s"].to_numpy())),
-        "extra_s": course.run_s - course.usual_run_s,
+        "extra_s": course.run_s - course.expected_run_s,
     }
     return pd.DataFrame(columns).set_axis(course.throws.index)
 
@@ -209,7 +207,7 @@ def _describe_furthest(throws: pd.DataFrame, found: Comparison, rows: np.ndarray
     """For throws that aren't flagged: describe whatever lies furthest ``outside``."""
     distances = np.nan_to_num(np.abs(outside) / found.compared.spread[rows])
     furthest = distances >= NEARLY * distances.max(axis=1, keepdims=True)
-    course = Course(throws, found.values[rows], found.compared.baseline[rows], outside, furthest)
+    course = Course(throws, found.compared[rows], found.values[rows], outside, furthest)
     return _describe(course, find_departures(course, []))
 
 
