@@ -10,7 +10,7 @@ from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.station.detect.trends import Forecast
-from turnout_lib.studies.comparisons.alarms import fleet_with_faults
+from turnout_lib.studies.comparisons.alarm_data import fleet_with_faults
 
 
 def changed(curves, change, rows):

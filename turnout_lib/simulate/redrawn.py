@@ -54,7 +54,12 @@ def _another_throw(record: Record, load: float, times: float, rng: Generator) ->
 
 
 def redrawn_season(
-    recorded: Curves, channels: tuple[str, ...], stated_type: str = "", days: int = 120, machines: int = 8, seed: int = 0
+    recorded: Curves,
+    channels: tuple[str, ...],
+    stated_type: str = "",
+    days: int = 120,
+    machines: int = 8,
+    seed: int = 0,
 ) -> Season:
     """A season in which each machine, in each direction, repeats one of the ``recorded`` healthy throws with variations."""
     rng = np.random.default_rng([seed, 3])

@@ -75,7 +75,9 @@ def _hard_unlocking(record: Record, severity: float, rng: Generator) -> Record:
 
 def _hard_locking(record: Record, severity: float, rng: Generator) -> Record:
     height = 0.15 + 0.8 * severity
-    return record.loaded([rng.uniform(0.76, 0.88), rng.uniform(0.9, 0.95), 1], [0, height, height * rng.choice([0, 0.5, 1])])
+    return record.loaded(
+        [rng.uniform(0.76, 0.88), rng.uniform(0.9, 0.95), 1], [0, height, height * rng.choice([0, 0.5, 1])]
+    )
 
 
 def _uneven(record: Record, severity: float, rng: Generator) -> Record:
@@ -143,12 +145,16 @@ SKETCHES = {
     "indication open": Sketch(lambda record, severity, rng: record.ending(rng), ("indication",), ("missing",), "step"),
     "shorted diode": Sketch(_step_times(1.3, 2.1), ("indication",), ("high",), "step"),
     "weak indication": Sketch(_step_times(0.8, 0.4), ("indication",), ("low",), "step"),
-    "slow throw": Sketch(lambda record, severity, rng: record.slowed(0, 1, 1.12 + 0.7 * severity), ("whole",), ("long",)),
+    "slow throw": Sketch(
+        lambda record, severity, rng: record.slowed(0, 1, 1.12 + 0.7 * severity), ("whole",), ("long",)
+    ),
     "high running resistance": Sketch(
         lambda record, severity, rng: record.loaded([0.02, 0.06], [0, 0.15 + 0.6 * severity]), ("whole",), ("high",)
     ),
     "open starting circuit": Sketch(
-        lambda record, severity, rng: replace(record, before=0 * record.before, run=0 * record.run[:, :10], after=0 * record.after),
+        lambda record, severity, rng: replace(
+            record, before=0 * record.before, run=0 * record.run[:, :10], after=0 * record.after
+        ),
         ("start",),
         ("missing",),
     ),

@@ -56,7 +56,9 @@ def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetabl
         throws.loc[during & (throws["event"] == ""), "event"] = SUPPLY_DIP
     throws["time"] = _clock(day)
     logged = pd.DataFrame(visits, columns=["turnout", "time", "kind", "until"])
-    return Timetable(throws.drop(columns="day"), logged.assign(time=_clock(logged["time"]), until=_clock(logged["until"])))
+    return Timetable(
+        throws.drop(columns="day"), logged.assign(time=_clock(logged["time"]), until=_clock(logged["until"]))
+    )
 
 
 def _clock(days: pd.Series) -> pd.Series:

@@ -5,7 +5,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.detect.columns import COLUMN, DRIVE, EFFORT, LEVEL, LOCKING_FROM, POWER, PROFILE, RUN, UNLOCKED_AT
+from turnout_lib.station.detect.columns import (
+    COLUMN,
+    DRIVE,
+    EFFORT,
+    LEVEL,
+    LOCKING_FROM,
+    POWER,
+    PROFILE,
+    RUN,
+    UNLOCKED_AT,
+)
 from turnout_lib.station.detect.measures import unit_of
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.terms import COMPLETED, CUT, LOCKING, STALLED, THROWING, UNLOCKING

@@ -59,7 +59,8 @@ class Departure:
     """One kind of departure, for all throws: each field is an array with a value for each, or one value for all.
 
     ``size`` is a relative difference, such as the logarithm of a ratio. ``wording`` names the sentence that tells it, with
-    ``value``, ``usual`` and ``unit``. A ``companion`` is told, but never leads.
+    ``value``, ``usual`` and ``unit``. A ``companion`` is told, but never leads. ``drift`` is how far wear and
+    weather had already taken the usual value, as a logarithm.
     """
 
     present: np.ndarray
@@ -75,6 +76,7 @@ class Departure:
     at_s: Any = np.nan
     gross: Any = GROSS
     companion: Any = False
+    drift: Any = 0.0
 
 
 def find_departures(course: Course, more: list[Departure]) -> pd.DataFrame:
@@ -158,9 +160,12 @@ class _Hump:
         parts = PROFILE[signal]
         every = np.arange(len(course.values))
         self.departs = course.departs[:, parts].any(axis=1)
-        level_departs = course.departs[:, LEVEL[signal]]
-        # Wear that is within the healthy range is no part of the hump.
-        level_change = np.where(level_departs, (course.values - course.expected)[:, LEVEL[signal]], 0)
+        # The profile is relative to the level, so a part that stayed as it was stands out when the rest has moved.
+        level_change = (course.values - course.expected)[:, LEVEL[signal]]
+        furthest = course.change[:, parts][every, np.abs(course.outside[:, parts]).argmax(axis=1)]
+        stayed = self.departs & (np.abs(furthest + level_change) < np.abs(furthest) / 2)
+        level_departs = course.departs[:, LEVEL[signal]] | stayed
+        self.level_change = level_change
         difference = np.nan_to_num(course.change[:, parts] + level_change[:, None])
         # A longer run leaves its inrush and its own humps sooner, and a shorter one later.
         inrush_moved = (course.longer[:, None] & (difference < 0)) | (course.shorter[:, None] & (difference > 0))
@@ -189,16 +194,21 @@ class _Hump:
         times = np.maximum(course.times_as_long, 1)
         opens = (self.left < UNLOCKED_AT) & (1 - (1 - self.right) * times <= OPENS_UNTIL)
         closes = (self.right >= EDGES[-3]) & (self.left * times >= CLOSES_FROM)
-        self.stage = np.select([opens, closes], [terms.UNLOCKING, terms.LOCKING], stage_at((self.left + self.right) / 2))
+        self.stage = np.select(
+            [opens, closes], [terms.UNLOCKING, terms.LOCKING], stage_at((self.left + self.right) / 2)
+        )
         load = self.height / np.where(course.alternating & (signal == DRIVE), LOAD_IN_AC_CURRENT, 1)
-        self.explains_time = self.local & course.longer & (load > HUMP_EXPLAINS * np.log(times)) & (self.stage != terms.THROWING)
+        self.explains_time = (
+            self.local & course.longer & (load > HUMP_EXPLAINS * np.log(times)) & (self.stage != terms.THROWING)
+        )
 
 
 def _timing(course: Course, humps: list[_Hump]) -> Iterator[Departure]:
     """A throw that is slow or quick, or whose motor starts late."""
-    change = course.change[:, RUN]
+    change = np.log(course.times_as_long)
+    drift = course.change[:, RUN] - change
     present = (course.longer | course.shorter) & _ran_its_course(course) & ~course.step_merged
-    symptom = np.where(change > 0, terms.LONG, terms.SHORT)
+    symptom = np.where(course.longer, terms.LONG, terms.SHORT)
     from_s, to_s = course.start_s, np.fmax(course.stop_s, course.start_s + course.expected_run_s)
     stage = np.full(len(change), terms.WHOLE, dtype=object)
     located = np.zeros(len(change), dtype=bool)
@@ -210,7 +220,17 @@ def _timing(course: Course, humps: list[_Hump]) -> Iterator[Departure]:
         located |= here
     usual_s = np.exp(course.usual[:, RUN])
     yield Departure(
-        present, "run", stage, symptom, np.abs(change), from_s, to_s, course.run_s, usual_s, companion=located
+        present,
+        "run",
+        stage,
+        symptom,
+        np.abs(change),
+        from_s,
+        to_s,
+        course.run_s,
+        usual_s,
+        companion=located,
+        drift=drift,
     )
 
     lead_in, usual = course.pair("lead-in")
@@ -330,25 +350,27 @@ def _of_signal(course: Course, hump: _Hump) -> Iterator[Departure]:
     side_effect = dipped | spiked | rough | wavy
 
     change = course.change[:, LEVEL[signal]]
+    drift = change - hump.level_change
     span = seconds(0), course.stop_s
     shifted = ran & hump.whole
     yield Departure(
         shifted,
         "level",
         terms.WHOLE,
-        _high_or_low(change),
-        np.abs(change),
+        _high_or_low(hump.level_change),
+        np.abs(hump.level_change),
         *span,
         level,
         usual_level,
         unit,
         gross=gross,
         companion=wavy,
+        drift=drift,
     )
 
     profile, usual_profile = (parts[every, hump.top] for parts in course.profiles(signal))
     symptom = np.where(profile < DROP_OUT * usual_profile, terms.DIP, _high_or_low(hump.height))
-    size = np.abs(np.log(profile / usual_profile))
+    size = np.abs(np.log(profile / usual_profile) - drift)
     size = np.where(hump.explains_time, np.maximum(size, course.change[:, RUN]), size)
     span = seconds(hump.left), seconds(hump.right)
     at_s = seconds(CENTRES[hump.top])
@@ -365,6 +387,7 @@ def _of_signal(course: Course, hump: _Hump) -> Iterator[Departure]:
         at_s,
         gross,
         side_effect,
+        drift,
     )
 
     stage = np.where(throughout, terms.WHOLE, np.array(list(RIPPLE_SPANS))[roughest])

@@ -103,18 +103,20 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is
     fall = _fall_to_tail(mean, start, end, level, interval_s)
     late_level = mean.typical(start + 0.55 * (end - start), start + 0.8 * (end - start))
     below = np.maximum((POWER_STEP_BELOW if is_power else CURRENT_STEP_BELOW) * late_level, SURELY_STEP * level)
-    is_step = (mean.typical(fall, end, 7) < below) & (fall - start > SHORTEST_RUN_S / interval_s)
+    is_step = mean.typical(fall, end, 7) < below
     return Landmarks(first, start, np.where(is_step, fall, end), end)
 
 
-def _fall_to_tail(signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, interval_s: float) -> np.ndarray:
+def _fall_to_tail(
+    signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, interval_s: float
+) -> np.ndarray:
     """The largest sharp fall that brings the signal near its final level for good, or else the ``end``."""
     before = signal.shifted(-2)
     fall = before - signal.shifted(1)
     highest_later = Records(np.maximum.accumulate(signal.samples[:, ::-1], axis=1)[:, ::-1]).shifted(1)
     shortest = max(2, round(SHORTEST_STEP_S / interval_s))
     falls = (fall > STEP_FALL * level[:, None]) & (highest_later < before - fall / 4)
-    falls &= (before > level[:, None] / 2) & signal.between(start + 3, end - shortest + 1)
+    falls &= (before > level[:, None] / 2) & signal.between(start + SHORTEST_RUN_S / interval_s, end - shortest + 1)
     falls &= signal.shifted(1) < NEAR_TAIL * signal.typical(end - 2 * shortest, end, 7)[:, None]
     near = (fall * falls).argmax(axis=1)[:, None] + np.arange(-2, 2)
     sharpest = (signal.at(near - 1) - signal.at(near)).argmax(axis=1)

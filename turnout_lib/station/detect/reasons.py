@@ -1,5 +1,6 @@
 """Verdicts in words and physical units, in English and Chinese."""
 
+from math import exp
 from typing import Any
 
 import pandas as pd
@@ -32,6 +33,9 @@ _SENTENCES = {
     "step dip": Wording("indication step drops by {value}", "小台阶中途下跌 {value}"),
 }
 _BESIDE_USUAL = Wording("{sentence}, usually {usual}", "{sentence}，通常为 {usual}")
+#: Where wear or weather has moved a value by more than this, the reason says so.
+WORTH_MENTION = 0.04
+_LATELY = Wording("{usual} (lately {lately})", "{usual}（近期为 {lately}）")
 #: Sentences that say for themselves what the value is compared with.
 _WHOLE_SENTENCES = {
     "no step": Wording("no indication step, usually {usual} long", "没有小台阶，通常持续 {usual}"),
@@ -129,7 +133,13 @@ def _sentence(departure: Any) -> Note:
     if departure.wording in _WHOLE_SENTENCES:
         return _WHOLE_SENTENCES[departure.wording](usual=usual, size=departure.size, **facts)
     sentence = _SENTENCES[departure.wording](**facts)
-    return sentence if pd.isna(departure.usual) else _BESIDE_USUAL(sentence=sentence, usual=usual)
+    if pd.isna(departure.usual):
+        return sentence
+    if abs(departure.drift) > WORTH_MENTION:
+        usual = _LATELY(
+            usual=usual, lately=_amount(departure.usual * exp(departure.drift), departure.wording, departure.unit)
+        )
+    return _BESIDE_USUAL(sentence=sentence, usual=usual)
 
 
 def _amount(amount: float, wording: str, unit: str) -> str:

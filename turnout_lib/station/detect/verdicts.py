@@ -44,7 +44,9 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     operations = _blank(marked, rises, basis, found, distances.max(axis=1), sudden)
     flagged = np.flatnonzero((sudden | worn) & found.judged)
     course = Course(
-        marked.iloc[flagged], compared[flagged], found.values[flagged],
+        marked.iloc[flagged],
+        compared[flagged],
+        found.values[flagged],
         found.outside[flagged],
         departs[flagged],
     )

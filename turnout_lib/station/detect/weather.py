@@ -10,11 +10,11 @@ FEWEST_TURNOUTS, EXEMPT = 3, 0.3
 #: On a quiet day, a turnout's last throws stand for it for this many days.
 STANDS_FOR_DAYS = 3
 #: The most that weather or supply can do to each effort, as logarithms. Cold oil slows a hydraulic machine by up to 30%.
-MOST = pd.Series({"rise_level": 0.2, "rise_power": 0.2, "rise_time": 0.32})
+MOST = pd.Series({"rise_level": 0.24, "rise_power": 0.24, "rise_time": 0.32})
 MOST_FALL = 0.35
-#: Cold that raises the level also slows the throw, and dry slide chairs hardly do. So the level is excused only by this
-#: much, and by this many times the station's rise in time.
-LEVEL_ALONE, LEVEL_PER_TIME = 0.06, 1.5
+#: A change counts as at most this many times what nearly all turnouts show. Levels also rise together as slide chairs dry
+#: out, but less evenly than with the cold, so less is allowed there.
+UNEVEN = pd.Series({"rise_level": 1.25, "rise_power": 1.25, "rise_time": 2.0})
 #: The most that one degree can do to an effort, and what a station may show without any change of temperature.
 MOST_PER_DEGREE, WITHOUT_COLD = 0.015, 0.03
 
@@ -35,11 +35,11 @@ def station_changes(throws: pd.DataFrame, rises: pd.DataFrame) -> pd.DataFrame:
 
 
 def _shared(daily: pd.DataFrame) -> pd.DataFrame:
-    """The median over turnouts, but at most twice what nearly all of them show."""
+    """The median over turnouts, but not much over what nearly all of them show."""
     days = daily.groupby(_PLACE)[list(EFFORTS)]
     nearly_all_above = days.quantile(EXEMPT, interpolation="lower").clip(lower=0)
     nearly_all_below = days.quantile(1 - EXEMPT, interpolation="higher").clip(upper=0)
-    shared = days.median().clip(2 * nearly_all_below, 2 * nearly_all_above).assign(turnouts=days.size())
+    shared = days.median().clip(2 * nearly_all_below, UNEVEN * nearly_all_above).assign(turnouts=days.size())
     return shared[shared["turnouts"] >= FEWEST_TURNOUTS]
 
 
@@ -49,9 +49,7 @@ def excused(station: np.ndarray, cooling: np.ndarray, by_temperature: np.ndarray
     ``station`` is what the station has risen since the throw's baseline, ``cooling`` the degrees by which it is colder than
     then (NaN if unknown), and ``by_temperature`` what the machine's own response to temperature predicts.
     """
-    most_level = LEVEL_ALONE + LEVEL_PER_TIME * np.maximum(station[:, -1:], 0)
-    without_temperature = np.column_stack([np.minimum(station[:, :-1], most_level), station[:, -1]])
     with_temperature = np.fmax(
         np.minimum(station, WITHOUT_COLD + MOST_PER_DEGREE * np.abs(cooling)[:, None]), by_temperature
     )
-    return np.clip(np.where(np.isnan(cooling)[:, None], without_temperature, with_temperature), 0, MOST.to_numpy())
+    return np.clip(np.where(np.isnan(cooling)[:, None], station, with_temperature), 0, MOST.to_numpy())

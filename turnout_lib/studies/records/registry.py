@@ -12,6 +12,7 @@ PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")
 COMPARISONS = (
     "actuator",
     "alarms",
+    "seasons",
     "curves",
     "few_shot",
     "health",
