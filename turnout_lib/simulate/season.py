@@ -75,7 +75,11 @@ def play(
     for plan in plans.throws.itertuples():
         drawn = draw(plan)
         curve = drawn.values
-        facts = {"direction": DIRECTIONS[plan.heading], "interval_s": INTERVAL_S, "label": NORMAL} | drawn.facts
+        facts: dict[str, Any] = {
+            "direction": DIRECTIONS[plan.heading],
+            "interval_s": INTERVAL_S,
+            "label": NORMAL,
+        } | drawn.facts
         if plan.event == events.TEST:
             facts["direction"] = facts["direction"][:2] + "X"
         if plan.event == events.REVERSED:

@@ -7,14 +7,43 @@ from turnout_lib.logs import Logs
 from turnout_lib.station.detect.terms import FAULT, STATUSES, WARNING
 from turnout_lib.station.model.trained import Model
 
-SURE = 0.5
+#: A diagnosis with less confidence than this is only a warning.
+LEAST_CONFIDENCE = 0.5
 
 
 def diagnose_logs(logs: Logs, model: Model) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each log, with the lines behind its diagnosis as ``reason``; and a row for each train, worst first."""
+    """Diagnose on-board logs, and rank their trains.
+
+    Parameters
+    ----------
+    logs : Logs
+        As ``read_logs`` returns them.
+    model : Model
+        One that was trained on logs.
+
+    Returns
+    -------
+    operations : DataFrame
+        A row for each log: its ``status``, ``diagnosis`` and ``confidence``, and the lines behind it as ``reason``.
+    trains : DataFrame
+        A row for each train, worst first.
+
+    Raises
+    ------
+    InputError
+        If ``model`` was trained on curves.
+
+    Examples
+    --------
+    >>> from turnout_lib import diagnose_logs, train
+    >>> from turnout_lib.simulate.logs import simulate_logs
+    >>> operations, trains = diagnose_logs(simulate_logs(5, seed=1), train(simulate_logs(60)))
+    >>> len(operations)
+    5
+    """
     model.check(logs)
     said = model.diagnose(logs.texts).reindex(columns=["diagnosis", "confidence", "evidence"])
-    doubtful = (said["diagnosis"] == UNKNOWN) | (said["confidence"] < SURE)
+    doubtful = (said["diagnosis"] == UNKNOWN) | (said["confidence"] < LEAST_CONFIDENCE)
     status = pd.Series(FAULT, said.index).mask(said["diagnosis"] == NORMAL, NORMAL).mask(doubtful, WARNING)
     operations = pd.DataFrame(
         {

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.station.detect.columns import BETWEEN, NAMES, STEP_TIME
+from turnout_lib.station.detect.columns import BETWEEN, EFFORT, NAMES, STEP_TIME
 from turnout_lib.station.detect.populations import FEWEST_THROWS, Population, find_populations
 from turnout_lib.station.detect.spread import MEDIAN_DISTANCE, excess, least_spreads, robust_spread
 from turnout_lib.station.detect.terms import LIKE, NONE, OWN, TURNOUT
@@ -24,6 +24,8 @@ OPENING = 5
 EARLY = 40
 #: With fewer machines than this, none can be called unlike the others.
 FEWEST_PEERS = 3
+#: A replacement may be another model, and come in other weather, so its efforts may differ this many times as much.
+NEW_MACHINE = 2.2
 #: An opening state that is worse than the usual one, and covers less than this share of the first throws, was a fault.
 BRIEF_OPENING = 0.3
 #: A series' own scatter is steadied by that of like machines, which counts for this many throws.
@@ -45,12 +47,16 @@ class Baselines:
         Its typical throw among those confirmed healthy, where it has no baseline of its own; else NaN.
     name, population : ndarray of str
         What to call its reference, and its like machines.
-    interval_s, throws : ndarray
-        The sampling of its reference, and how many of its own throws were there to learn from.
+    interval_s : ndarray
+        The sampling of its reference.
     complete : ndarray of bool
         Whether more throws would leave its baseline as it is.
-    learnt_from, unlike, needed : ndarray of bool
-        The throws in a baseline; those grossly unlike their like machines; and those that give these baselines again.
+    window, learnt_from : ndarray of bool
+        The throws that were considered for a baseline, and those that are in one.
+    unlike : ndarray of bool
+        The throws that are grossly unlike their like machines.
+    needed : ndarray of bool
+        The throws that would give these baselines again.
     """
 
     basis: np.ndarray
@@ -60,8 +66,8 @@ class Baselines:
     name: np.ndarray
     population: np.ndarray
     interval_s: np.ndarray
-    throws: np.ndarray
     complete: np.ndarray
+    window: np.ndarray
     learnt_from: np.ndarray
     unlike: np.ndarray
     needed: np.ndarray
@@ -77,8 +83,8 @@ class Baselines:
             name=np.full(series, "", dtype=object),
             population=np.full(series, "", dtype=object),
             interval_s=np.full(series, np.nan),
-            throws=np.zeros(series, dtype=int),
             complete=np.zeros(series, dtype=bool),
+            window=np.zeros(throws, dtype=bool),
             learnt_from=np.zeros(throws, dtype=bool),
             unlike=np.zeros(throws, dtype=bool),
             needed=np.zeros(throws, dtype=bool),
@@ -101,11 +107,12 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
     if not readable["past"].is_monotonic_decreasing:
         readable = readable.sort_values("past", ascending=False, kind="stable")
     readable = readable.assign(sound=~readable["evident"] & ~readable["labelled_fault"])
+    readable["original"] = readable["renewed"] == readable.groupby("turnout")["renewed"].transform("min")
     for _, kind in readable.groupby("kind"):
         sound = kind[kind["sound"]]
         found.needed[sound.groupby("series").head(EARLY).index] = True
         found.needed[kind.groupby("series").head(1).index] = True
-        teachers = sound[sound["past"]] if sound["past"].sum() >= FEWEST_THROWS else sound
+        teachers = _preferring(_preferring(sound, "past"), "original")
         if len(teachers) < FEWEST_THROWS:
             continue
         each = OPENING if teachers["series"].nunique() >= FEWEST_THROWS else BASELINE_THROWS
@@ -114,6 +121,11 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
         for number, members in kind.groupby(homes) if len(populations) > 1 else [(0, kind)]:
             _learn_population(found, members, populations[int(str(number))], sigmas)
     return found
+
+
+def _preferring(throws: pd.DataFrame, mark: str) -> pd.DataFrame:
+    """The marked throws, if there are enough. So neither a new file nor a replaced machine moves the others' references."""
+    return throws[throws[mark]] if throws[mark].sum() >= FEWEST_THROWS else throws
 
 
 def _homes(throws: pd.DataFrame, populations: list[Population]) -> pd.Series:
@@ -138,7 +150,7 @@ def _learn_population(found: Baselines, throws: pd.DataFrame, population: Popula
         throws["sound"] & ~throws["renewal_day"] & (throws["turnout"] != "") & (~unlike | confirmed | throws["chosen"])
     )
     window = throws[fit & ~_lacks_own_step(throws)].groupby("series").head(BASELINE_THROWS)
-    found.needed[window.index] = True
+    found.needed[window.index] = found.window[window.index] = True
     window = window[_opens_with_its_machine(window)]
     vouched = window[window["chosen"] | (window["label"] == NORMAL)].groupby("series")[NAMES].median()
     found.vouched[vouched.index] = vouched.to_numpy()
@@ -155,6 +167,7 @@ def _unlike(throws: pd.DataFrame, population: Population, sigmas: float) -> np.n
     lacks_step = (throws["step time"].to_numpy() == 0) & (population.centre[STEP_TIME] > 0)
     if population.machines < FEWEST_PEERS:
         return lacks_step
+    apart[np.ix_(throws["renewed"] > 0, EFFORT)] /= NEW_MACHINE
     return lacks_step | (apart > np.maximum(sigmas * population.spread, population.unlike)).any(axis=1)
 
 
@@ -162,7 +175,7 @@ def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:
     """Throws without a step, in a series whose early throws show that its recorder has one."""
     early = throws[throws["sound"]].groupby("series").head(EARLY)
     steps = (early["step time"] > 0).groupby(early["series"]).sum()
-    return (throws["step time"] == 0) & (throws["series"].map(steps) >= OPENING)
+    return (throws["step time"] == 0) & (throws["series"].map(steps) >= FEWEST_OWN)
 
 
 def _opens_with_its_machine(window: pd.DataFrame) -> pd.Series:
@@ -200,7 +213,8 @@ def _learn_turnouts(found: Baselines, throws: pd.DataFrame, window: pd.DataFrame
 def _learn_directions(found: Baselines, window: pd.DataFrame, population: Population, sigmas: float) -> None:
     """For series with enough throws: the median of those before its first change."""
     changes = _scatter(window, "series")
-    shared = _steadied(robust_spread(changes), len(changes), np.minimum(BETWEEN, population.spread) / 4)
+    pooled = changes[changes.index.isin(_preferring(window, "original").index)]
+    shared = _steadied(robust_spread(pooled), len(pooled), np.minimum(BETWEEN, population.spread) / 4)
     counts = window.groupby("series").size()
     own = (changes.abs().groupby(window["series"]).median() / MEDIAN_DISTANCE).fillna(pd.Series(shared, NAMES))
     weight = (counts / (counts + PRIOR_THROWS)).to_numpy()[:, None]
@@ -211,7 +225,6 @@ def _learn_directions(found: Baselines, window: pd.DataFrame, population: Popula
     healthy = window[_before_first_change(window, sigmas * np.hypot(spread[of_throw], least_spreads(window)))]
     found.adopt(OWN, healthy.groupby("series")[[*NAMES, "interval_s"]].median(), spread, window)
     found.vouched[counts.index] = np.nan
-    found.throws[counts.index] = counts
     found.complete[counts.index] = counts == BASELINE_THROWS
     found.learnt_from[healthy.index] = True
 

@@ -8,15 +8,16 @@ import pandas as pd
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.baselines import Baselines, learn
 from turnout_lib.station.detect.columns import EFFORT, EFFORTS, NAMES
-from turnout_lib.station.detect.episodes import shared_changes
+from turnout_lib.station.detect.episodes import SPELLS, beyond_spells, spell_sizes
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.spread import least_spreads, rate_factors
 from turnout_lib.station.detect.tracking import Compared, Observed, State, against_fixed, follow
-from turnout_lib.station.detect.weather import excused, station_changes
+from turnout_lib.station.detect.weather import FEWEST_TURNOUTS, excused, station_changes
 
-#: The station's change on each throw's day. A memory keeps it, since it keeps too few throws to work it out again.
-STATION_COLUMNS = [f"station {name}" for name in EFFORTS]
+_STATION = [f"station {name}" for name in EFFORTS]
+#: What a throw shared with its station. A memory keeps these, since it keeps too few throws to work them out again.
+SHARED = [*_STATION, *SPELLS]
 
 
 @dataclass
@@ -31,6 +32,8 @@ class Comparison:
         Whether it would have departed but for a common cause.
     station : ndarray of shape (throws, efforts)
         The station's change on its day.
+    spells : ndarray
+        The sizes of the spells that it was in.
     excused : ndarray of shape (throws, efforts)
         The part of its rise over its baseline that is weather.
     judged : ndarray of bool
@@ -43,6 +46,7 @@ class Comparison:
     outside: np.ndarray
     common: np.ndarray
     station: np.ndarray
+    spells: np.ndarray
     excused: np.ndarray
     judged: np.ndarray
     since: pd.Timestamp
@@ -80,7 +84,7 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     earlier = (throws["time"] < since).to_numpy() & throws["time"].notna().all()
     tracked = own & judged & (throws["problem"] == "").to_numpy()
     follow(state, observed, throws["series"][tracked & earlier], compared, sigmas)
-    learning_today = np.bincount(series, baselines.needed & ~earlier, len(keys)) > 0
+    learning_today = np.bincount(series, baselines.window & ~earlier, len(keys)) > 0
     settled = baselines.complete & ~learning_today
     settled_state = state[settled]
     follow(state, observed, throws["series"][tracked & ~earlier], compared, sigmas)
@@ -91,12 +95,12 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
         & ~observed.faulty
         & ~compared.long_departed
     )
-    may_fall, may_rise = shared_changes(
-        throws.assign(supply=throws.groupby(["station", "kind"]).ngroup()), compared, telling
-    )
-    outside = np.maximum(compared.outside - may_rise, 0) + np.minimum(compared.outside + may_fall, 0)
+    spells = _as_remembered(throws, SPELLS, spell_sizes(throws, compared, telling))
+    outside = beyond_spells(compared.outside, spells)
     departed, departs = ((np.abs(away) > sigmas * compared.spread).any(axis=1) for away in (compared.outside, outside))
     cooling = first_temperature[series] - observed.temperature
+    peers = openers["turnout_group"].groupby([openers["station"].to_numpy(), baselines.population]).transform("nunique")
+    has_peers = (peers >= FEWEST_TURNOUTS).to_numpy()[series]
     return Comparison(
         values=values,
         baselines=baselines,
@@ -104,7 +108,8 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
         outside=outside,
         common=(compared.by_weather | departed) & ~departs,
         station=station,
-        excused=excused(station - first_station[series], cooling, -compared.per_degree * cooling[:, None]),
+        spells=spells,
+        excused=excused(station - first_station[series], has_peers, cooling, compared.per_degree),
         judged=judged,
         since=since,
         settled_series=keys[settled],
@@ -120,7 +125,11 @@ def _station(throws: pd.DataFrame, values: np.ndarray, baselines: Baselines) -> 
         population=pd.factorize(baselines.population)[0][series]
     )
     found = station_changes(places, pd.DataFrame(rises, columns=list(EFFORTS))).to_numpy()
-    remembered = throws.reindex(columns=STATION_COLUMNS).to_numpy(dtype=float)
+    return _as_remembered(throws, _STATION, found)
+
+
+def _as_remembered(throws: pd.DataFrame, columns: list[str], found: np.ndarray) -> np.ndarray:
+    remembered = throws.reindex(columns=columns).to_numpy(dtype=float)
     return np.where(np.isnan(remembered), found, remembered)
 
 

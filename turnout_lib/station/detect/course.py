@@ -27,12 +27,15 @@ TYPICAL_AC_RUN_S = 5.0
 #: A run this many times the usual one, with a lasting rise or without its step, is a stall; so is one that has both
 #: and is that many times the usual.
 STALL_TIMES, SHORT_STALL_TIMES = 1.5, 1.15
-#: The least lasting rise that tells a stall from a slow throw, and the rise to a DC machine's friction current.
-LEAST_RISE, FRICTION_RISE = 0.035, 0.3
+#: The least lasting rise that tells a stall from a slow throw.
+LEAST_RISE = 0.035
+#: A DC machine's clutch is slipping if, from this share of its usual run, it draws this many times its usual final current;
+#: or if it runs that many times as long.
+AFTER_THE_THROW, FRICTION_TIMES, DC_STALL_TIMES = 0.93, 1.3, 2.0
 #: Without a rise, a level this far over the expected one tells the same.
 HELD_HIGH = 0.12
-#: A run under this share of the usual one didn't finish, whatever follows it.
-UNFINISHED = 0.7
+#: A run under this share of the usual one didn't finish, whatever follows it; or under that share, if no step does.
+UNFINISHED, UNFINISHED_WITHOUT_STEP = 0.62, 0.78
 #: A motor that stops early at under this share of its usual level never ran.
 NEVER_RAN = 0.4
 #: In power alone, a step as high as the running level looks like a run that is longer by the step's time, within this.
@@ -68,14 +71,21 @@ class Course:
         self.expected = usual.copy()
         self.expected[:, EFFORT] = values[:, EFFORT] - compared.change
         self.start_s = self.fact("start_s")
-        self.run_s = np.exp(values[:, RUN])
-        self.stop_s = self.start_s + self.run_s
-        self.step_s, self.usual_step_s = self.pair("step time")
         typical = throws["kind"].map(TYPICAL_RUN_S).fillna(TYPICAL_AC_RUN_S).to_numpy()
         self.expected_run_s = np.where(np.isnan(usual[:, RUN]), typical, np.exp(self.expected[:, RUN]))
+        run_s = np.exp(values[:, RUN])
+        step_s, self.usual_step_s = self.pair("step time")
+        # In power alone, a load that eases before the motor stops can pass for a short step, where there is none.
+        eased = (self.fact("kind") == "power") & self.departed("step time") & (step_s < self.usual_step_s)
+        eased &= (run_s < self.expected_run_s - step_s / 2) & (run_s + step_s < self.expected_run_s + MERGED_WITHIN_S)
+        self.run_s = run_s + eased * step_s
+        self.step_s = ~eased * step_s
+        self.stop_s = self.start_s + self.run_s
         self.times_as_long = self.run_s / self.expected_run_s
         self.longer = departs[:, RUN] & (outside[:, RUN] > 0)
-        self.shorter = departs[:, RUN] & (outside[:, RUN] < 0)
+        self.shorter = (
+            departs[:, RUN] & (outside[:, RUN] < 0) & (self.run_s < self.expected_run_s - eased * MERGED_WITHIN_S)
+        )
         self.lacks_step = (self.step_s == 0) & (self.usual_step_s > 0)
         self.alternating = throws["kind"].map(is_alternating).to_numpy(dtype=bool)
         self.units = {
@@ -169,7 +179,11 @@ class Course:
         level_departs = self.of_load(self.departed("drive level"), self.departed("power level"))
         rose = (over_usual > LEAST_RISE / 2) & (rise > LEAST_RISE) & (self.held_from < SHORT_STALL_TIMES)
         held_high = rose | ((over_usual > HELD_HIGH) & level_departs)
-        at_friction = (self.fact("kind") == "current") & (over_usual > FRICTION_RISE) & (self.held_from > 0.93)
+        final, usual_final = (profile[:, -2] for profile in self.profiles(DRIVE))
+        at_friction = (self.fact("kind") == "current") & (
+            ((final > FRICTION_TIMES * usual_final) & (self.held_from > AFTER_THE_THROW))
+            | (self.times_as_long > DC_STALL_TIMES)
+        )
         stalled = (
             ((self.times_as_long > STALL_TIMES) & (held_high | self.lacks_step))
             | ((self.times_as_long > SHORT_STALL_TIMES) & held_high & self.lacks_step)
@@ -180,7 +194,9 @@ class Course:
     @cached_property
     def cut(self) -> np.ndarray:
         """Whether the motor stopped before the end of the throw."""
-        early = self.shorter & (self.lacks_step | (self.times_as_long < UNFINISHED))
+        early = self.shorter & (
+            self.lacks_step | (self.times_as_long < np.where(self.step_s > 0, UNFINISHED, UNFINISHED_WITHOUT_STEP))
+        )
         return early | self.fact("brief") | self.dead
 
     @cached_property

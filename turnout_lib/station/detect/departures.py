@@ -26,7 +26,7 @@ from turnout_lib.station.detect.columns import (
     SIGNALS,
     UNLOCKED_AT,
 )
-from turnout_lib.station.detect.course import Course, stage_at
+from turnout_lib.station.detect.course import MERGED_WITHIN_S, Course, stage_at
 from turnout_lib.station.detect.measures import SETTLED_S
 from turnout_lib.station.detect.motor import first_true, last_true
 
@@ -48,7 +48,7 @@ NARROW_S = 0.55
 SWINGS = 1.5
 #: Ripple is told from peak to peak, which is this many standard deviations.
 PEAK_TO_PEAK = 4
-#: A fall to less than this share of the usual level is a drop-out, however long.
+#: A fall to less than this share of the usual level is a drop-out, however long; so is a narrow one by this share.
 DROP_OUT = 0.3
 #: A motor that stops early at this many times its usual level has a short circuit.
 SHORT_CIRCUIT = 2.5
@@ -279,7 +279,7 @@ def _indication(course: Course) -> Iterator[Departure]:
     has_step = completed & (course.step_s > 0)
     for signal in SIGNALS:
         change = course.change[:, COLUMN[f"{signal} step"]]
-        with_the_level = np.abs(change - course.change[:, LEVEL[signal]]) < np.abs(change) / 2
+        with_the_level = np.abs(change - course.change[:, LEVEL[signal]]) < np.abs(change) / 4
         present = has_step & course.departed(f"{signal} step")
         step, usual = np.exp(course.pair(f"{signal} step"))
         companion = with_the_level & course.departs[:, LEVEL[signal]]
@@ -293,6 +293,8 @@ def _indication(course: Course) -> Iterator[Departure]:
     present = has_step & course.departed("step time")
     size = np.abs(np.log(times))
     companion = course.departs[:, RUN] & (np.abs(np.log(times / course.times_as_long)) < size / 2)
+    ends_as_usual = np.abs(course.run_s + course.step_s - course.expected_run_s - course.usual_step_s) < MERGED_WITHIN_S
+    companion |= course.departs[:, RUN] & ends_as_usual  # only the edge between the run and the step has moved
     yield Departure(
         present,
         "step time",
@@ -369,7 +371,9 @@ def _of_signal(course: Course, hump: _Hump) -> Iterator[Departure]:
     )
 
     profile, usual_profile = (parts[every, hump.top] for parts in course.profiles(signal))
-    symptom = np.where(profile < DROP_OUT * usual_profile, terms.DIP, _high_or_low(hump.height))
+    symptom = np.where(
+        profile < np.where(narrow, 1 - DROP_OUT, DROP_OUT) * usual_profile, terms.DIP, _high_or_low(hump.height)
+    )
     size = np.abs(np.log(profile / usual_profile) - drift)
     size = np.where(hump.explains_time, np.maximum(size, course.change[:, RUN]), size)
     span = seconds(hump.left), seconds(hump.right)

@@ -15,8 +15,10 @@ SHORTEST_THROW_S = 1.0
 LOST_PHASE = 0.9
 #: A stall is a run with no step that rises, and is then held for this long.
 HELD_FOR_S = 3.0
-#: For a run of so many seconds, the least rise that is a stall. AC machines are cut off at 13 s or 30 s.
-STALL_RISES = {7.0: 0.3, 12.0: 0.035}
+#: For a run of so many seconds, the least rise that is a stall.
+STALL_RISES = {7.0: 0.3, 11.0: 0.035}
+#: AC machines are cut off at 13 s or 30 s. A run this long with no step is a stall even without a rise.
+CUT_OFF_S = 12.3
 
 
 def evident_faults(throws: pd.DataFrame, options: StationOptions) -> pd.DataFrame:
@@ -24,7 +26,7 @@ def evident_faults(throws: pd.DataFrame, options: StationOptions) -> pd.DataFram
     least = throws["kind"].map({kind: LEAST_PEAK.get(unit_of(kind), 2 * TINY) for kind in throws["kind"].unique()})
     run_s = np.exp(throws["run"])
     dead = np.exp(throws["drive peak"]) < least
-    stalled = pd.Series(False, throws.index)
+    stalled = run_s >= max(CUT_OFF_S, options.max_throw_s or 0)
     for signal in SIGNALS:
         held = throws["start_s"] + run_s - throws[f"{signal} rise_s"] >= HELD_FOR_S
         for seconds, rise in STALL_RISES.items():

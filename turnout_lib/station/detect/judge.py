@@ -8,7 +8,7 @@ import pandas as pd
 from turnout_lib.notes import Note, Wording
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.band import reference_table
-from turnout_lib.station.detect.comparison import STATION_COLUMNS, Comparison, compare
+from turnout_lib.station.detect.comparison import SHARED, Comparison, compare
 from turnout_lib.station.detect.events import event_ids, events
 from turnout_lib.station.detect.evident import evident_faults
 from turnout_lib.station.detect.limits import positions
@@ -120,6 +120,8 @@ def _placed(throws: pd.DataFrame, visits: pd.DataFrame | None, options: StationO
 def _remember(throws: pd.DataFrame, placed: pd.DataFrame, found: Comparison, lessons: pd.DataFrame) -> Memory:
     recent = ~(throws["time"] < found.since - pd.Timedelta(days=STANDS_FOR_DAYS))
     kept = (found.baselines.needed | placed["shows_position"] | recent).to_numpy()
-    station = np.where((throws["time"] < found.since).to_numpy()[:, None], found.station, np.nan)
-    remembered = throws[kept].assign(**dict(zip(STATION_COLUMNS, station[kept].T, strict=True)))
+    shared = np.where(
+        (throws["time"] < found.since).to_numpy()[:, None], np.hstack([found.station, found.spells]), np.nan
+    )
+    remembered = throws[kept].assign(**dict(zip(SHARED, shared[kept].T, strict=True)))
     return Memory(found.since, remembered, lessons, found.settled_series, found.settled_state)

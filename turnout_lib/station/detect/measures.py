@@ -63,7 +63,7 @@ def measure(curves: Curves) -> pd.DataFrame:
             if state.get("power") == 2 and drive != ["power"]:
                 signals[POWER] = ["power"]
             recorded = {
-                signal: samples[np.ix_([curves.channels.index(name) for name in names], members)]
+                signal: samples[[curves.channels.index(name) for name in names]].take(members, axis=1)
                 for signal, names in signals.items()
             }
             found = _measure_batch(recorded, lengths[members], interval_s, drive == ["power"])

@@ -37,7 +37,7 @@ class Memory:
         """As plain arrays and Parquet tables; nothing is pickled."""
         tables = {f"{name} table": np.frombuffer(getattr(self, name).to_parquet(), dtype=np.uint8) for name in _TABLES}
         file = io.BytesIO()
-        np.savez(file, since=str(self.since), series=self.series.astype(str), **tables, **vars(self.state))
+        np.savez(file, since=str(self.since), series=self.series.astype(str), **(vars(self.state) | tables))
         return file.getvalue()
 
     @classmethod

@@ -16,7 +16,7 @@ STEP_FALL, SHORTEST_STEP_S = 0.12, 0.16
 CURRENT_STEP_BELOW, POWER_STEP_BELOW = 0.72, 0.88
 #: A tail under this share of the running level is a step however long it is.
 SURELY_STEP = 0.35
-#: A step may begin this many times as high as it ends.
+#: A step may be this many times as high as it ends.
 NEAR_TAIL = 1.35
 #: A fall that comes sooner than this is the end of the inrush.
 SHORTEST_RUN_S = 0.4
@@ -117,7 +117,7 @@ def _fall_to_tail(
     shortest = max(2, round(SHORTEST_STEP_S / interval_s))
     falls = (fall > STEP_FALL * level[:, None]) & (highest_later < before - fall / 4)
     falls &= (before > level[:, None] / 2) & signal.between(start + SHORTEST_RUN_S / interval_s, end - shortest + 1)
-    falls &= signal.shifted(1) < NEAR_TAIL * signal.typical(end - 2 * shortest, end, 7)[:, None]
+    falls &= highest_later < NEAR_TAIL * signal.typical(end - 2 * shortest, end, 7)[:, None]
     near = (fall * falls).argmax(axis=1)[:, None] + np.arange(-2, 2)
     sharpest = (signal.at(near - 1) - signal.at(near)).argmax(axis=1)
     stop = np.maximum(near[:, 0] + sharpest, start + 1)

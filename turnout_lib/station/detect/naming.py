@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import PHASES
+from turnout_lib.readers.class_names import class_key
 from turnout_lib.simulate.catalogue import Fault, Sign, catalogue, read_catalogue
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.verdicts import EVIDENCE
@@ -105,9 +106,9 @@ def _for_each_type(entries: list[Fault]) -> Fault:
     return entries[0].model_copy(update=advice)
 
 
-def _shared_faults(faults: Catalogue, types: list[str]) -> dict[str, list[Fault]]:
-    """Each fault that all these types have, with its entry for each."""
-    by_type = [{fault.name: fault for fault in faults[name]} for name in types]
+def _shared_faults(faults: Catalogue, family: str) -> dict[str, list[Fault]]:
+    """Each fault that all the types of a family have, with its entry for each."""
+    by_type = [{fault.name: fault for fault in faults[name]} for name in family.split("|") if name]
     return {
         name: [own[name] for own in by_type] for name in (by_type or [{}])[0] if all(name in own for own in by_type)
     }
@@ -126,7 +127,7 @@ def name_faults(
         confidence=np.nan,
     )
     for family, members in waiting.groupby("family"):
-        shared = _shared_faults(faults, str(family).split("|") if family else [])
+        shared = _shared_faults(faults, str(family))
         if not shared:
             continue
         evidence = _evidence(members)
@@ -169,7 +170,7 @@ def candidates(lessons: pd.DataFrame) -> pd.DataFrame:
     counts = lessons.groupby([*LIKENESS, "label"]).size().rename("count").reset_index()
     of_label = counts["count"] / counts.groupby("label")["count"].transform("sum")
     counts["share"] = counts["count"] / counts.groupby(LIKENESS)["count"].transform("sum")
-    confirms = counts["label"] == counts["suggested"]
+    confirms = counts["label"].map(class_key) == counts["suggested"].map(class_key)
     counts = counts[(of_label >= CORRECTS) | confirms | (counts["suggested"] == terms.UNKNOWN)]
     return counts.assign(confirms=confirms).sort_values(["count", "confirms"], ascending=False)[
         [*LIKENESS, "label", "share"]
@@ -193,7 +194,8 @@ def with_advice(operations: pd.DataFrame, options: StationOptions) -> pd.DataFra
 
     @cache
     def advice(name: str, family: str) -> tuple[str, ...]:
-        entries = _shared_faults(faults, family.split("|") if family else []).get(name)
+        shared = _shared_faults(faults, family)
+        entries = shared.get(name) or {class_key(other): found for other, found in shared.items()}.get(class_key(name))
         fault = _for_each_type(entries) if entries else _ADVICE_FOR.get(name, Fault(name=name))
         return (fault.zh or terms.CHINESE.get(name, name), *fault.cause, *fault.check)
 

@@ -4,19 +4,23 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import terms
-from turnout_lib.station.detect.columns import DRIVE, SIGNALS, UNLOCKED_AT
+from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS, UNLOCKED_AT
 from turnout_lib.station.detect.course import Course
 
 #: A second inrush reaches this share of the first, and stands this share of the running level over it.
 SECOND_INRUSH, LEAST_INRUSH = 0.55, 0.35
+#: A dip of this share is the pause before the motor turns round.
+PAUSE = 0.9
 #: There and back takes at most this many times a whole throw.
 THERE_AND_BACK = 2.4
 #: A motor that works this many times as hard as usual for a quarter of its run was reversed because it was blocked.
 BLOCKED = {"alternating": 1.1, "other": 1.35}
 #: A throw back begins within this time of the end of the throw that it reverses.
 REVERSED_WITHIN_S = 8.0
-#: A test gauge stops the blades near the end of their travel. Where the test has only a date, no earlier stall is one.
-GAUGE_FROM = 0.75
+#: A test gauge stops the blades near the end of their travel. Only a DC machine's friction current is tested sooner.
+GAUGE_FROM = 0.7
+#: No routine raises the step this far over its range.
+DOUBLED_STEP = 0.4
 _RETURNS = ("N-N", "R-R")
 _UNTOLD = ("", "X-X")
 
@@ -38,7 +42,8 @@ def neighbours(throws: pd.DataFrame) -> pd.DataFrame:
 
 def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
     """For each throw, the wording of what explains it, or an empty string. ``leading`` is its leading departure."""
-    sound = ~course.dead & ~course.fact("lost_phase")
+    step_height = np.any([course.outside[:, COLUMN[f"{signal} step"]] > DOUBLED_STEP for signal in SIGNALS], axis=0)
+    sound = ~course.dead & ~course.fact("lost_phase") & ~(step_height & (course.fact("kind") != "power"))
     conditions = {
         "test": _tested(course, leading),
         "reversed": _reversed(course),
@@ -52,7 +57,9 @@ def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
 def _tested(course: Course, leading: pd.DataFrame) -> np.ndarray:
     """In a logged test, the blades are stopped on purpose. Anything else that goes wrong then is still a fault."""
     timed = course.fact("test_timed")
-    stalled = course.stalled & (course.held_from >= np.where(timed, UNLOCKED_AT, GAUGE_FROM))
+    stalled = course.stalled & (
+        course.held_from >= np.where(timed & (course.fact("kind") == "current"), UNLOCKED_AT, GAUGE_FROM)
+    )
     hard_to_lock = (leading["stage"] == terms.LOCKING) & leading["symptom"].isin([terms.HIGH, terms.LONG])
     gauged = timed & hard_to_lock.to_numpy() & (course.lacks_step | course.longer)
     return course.fact("in_test") & (stalled | gauged)
@@ -65,22 +72,25 @@ def _unblocked(course: Course) -> np.ndarray:
         profile, usual = course.profiles(signal)
         most = np.where(course.alternating & (signal == DRIVE), BLOCKED["alternating"], BLOCKED["other"])
         after_inrush = course.run_s[:, None] * np.linspace(0, 1, profile.shape[1]) > 0.4
-        hard = after_inrush & (profile > (most * np.median(usual, axis=1))[:, None])
+        drift = np.exp(np.maximum(course.expected - course.usual, 0)[:, LEVEL[signal]])
+        hard = after_inrush & (profile > (most * drift * np.quantile(usual, 0.75, axis=1))[:, None])
         easy &= hard.mean(axis=1) < 0.3
     return easy
 
 
 def _reversed(course: Course) -> np.ndarray:
     """The operator sent the blades back: within this record, or with the next."""
-    restarted = np.zeros(len(course.values), dtype=bool)
+    interrupted = np.zeros(len(course.values), dtype=bool)
+    restarted = interrupted.copy()
     for signal in SIGNALS:
         spike = course.pair(f"{signal} spike")[0]
         peak = np.exp(course.pair(f"{signal} peak")[0])
+        interrupted |= (spike > LEAST_INRUSH) | (course.pair(f"{signal} dip")[0] > PAUSE)
         restarted |= (spike > LEAST_INRUSH) & ((1 + spike) * course.levels(signal)[0] > SECOND_INRUSH * peak)
     direction = course.fact("direction")
     other_length = course.longer | course.shorter
     # Blades that have unlocked can show their old position again only by being driven back.
-    came_back = np.isin(direction, _RETURNS) & (restarted | (other_length & (course.times_as_long > UNLOCKED_AT)))
+    came_back = np.isin(direction, _RETURNS) & (interrupted | (other_length & (course.times_as_long > UNLOCKED_AT)))
     twice_started = np.isin(direction, _UNTOLD) & restarted & other_length & ~course.lacks_step
     stopped_to_return = course.cut & course.fact("thrown_back")
     ran = (course.times_as_long < THERE_AND_BACK) & _unblocked(course)

@@ -23,6 +23,8 @@ MEDIAN_DISTANCE, FLANK_DISTANCE = 0.674, 1.645
 OUTLIER = 6
 #: One step of the sensor, or one sample, counts as at most this many standard deviations.
 ONE_STEP = 2.2
+#: Ripple of under this many steps of the sensor is only its flicker, and so never departs.
+FLICKER, _NEVER_DEPARTS = 1.8, 10
 #: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
 OTHER_RATE = 3
 #: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run.
@@ -47,6 +49,9 @@ def least_spreads(throws: pd.DataFrame) -> np.ndarray:
         resolution = throws[f"{signal} resolution"]
         of_level = (resolution / np.exp(throws[f"{signal} level"])).to_numpy()
         steps[:, of_kind("level", "profile", "dip", "spike", signal=signal)] = of_level[:, None]
+        textures = of_kind("ripple", "waves", signal=signal)
+        flicker = np.exp(throws[[NAMES[column] for column in textures]].to_numpy()) < FLICKER * of_level[:, None]
+        steps[:, textures] = flicker * _NEVER_DEPARTS
         steps[:, COLUMN[f"{signal} step"]] = resolution / np.exp(throws[f"{signal} step"])
     steps[:, COLUMN["imbalance"]] = steps[:, COLUMN["drive level"]]
     steps[:, COLUMN["step dip"]] = steps[:, COLUMN["drive step"]]

@@ -314,10 +314,6 @@ def _learn(
     state: State, throw: Observed, healthy: np.ndarray, expected: np.ndarray, spread: np.ndarray, ordinary: np.ndarray
 ) -> None:
     """Move the level now towards ``healthy`` throws. Only ``ordinary`` ones say how throws scatter."""
-    surprise = np.clip(throw.values - expected, -SCATTER_CLIP * spread, SCATTER_CLIP * spread)
-    state.throws = np.minimum(state.throws + ordinary, SCATTER_THROWS)
-    state.variance += (ordinary / state.throws)[:, None] * _known(surprise**2 - state.variance)
-
     change = _known(throw.values - state.now)
     state.temperature = np.where(np.isnan(state.temperature), throw.temperature, state.temperature)
     warming = _known(throw.temperature - state.temperature) * healthy
@@ -327,10 +323,15 @@ def _learn(
     weight = TRACKING * healthy[:, None]
     low, high = np.fmin(state.baseline, state.vouched), np.fmax(state.baseline, state.vouched)
     weather = with_supply(state.weather)
-    state.now += weight * change
-    state.now = np.clip(state.now, low - DRIFT + np.minimum(weather, 0), high + _MOST_RISE + np.maximum(weather, 0))
+    drifted = state.now + weight * change
+    state.now = np.clip(drifted, low - DRIFT + np.minimum(weather, 0), high + _MOST_RISE + np.maximum(weather, 0))
     state.weather += weight * (throw.weather - state.weather)
     state.temperature += TRACKING * warming
+
+    # A measure that has crept to its limit is not scattering, and must not widen its own range.
+    surprise = np.clip(throw.values - expected, -SCATTER_CLIP * spread, SCATTER_CLIP * spread)
+    state.throws = np.minimum(state.throws + ordinary, SCATTER_THROWS)
+    state.variance += (ordinary / state.throws)[:, None] * (state.now == drifted) * _known(surprise**2 - state.variance)
 
 
 def _known(values: np.ndarray) -> np.ndarray:

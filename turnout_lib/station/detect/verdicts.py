@@ -9,6 +9,7 @@ from turnout_lib.station.detect.columns import EFFORT, EFFORTS, LEVEL, RUN, STEP
 from turnout_lib.station.detect.comparison import Comparison
 from turnout_lib.station.detect.course import UNFINISHED, Course
 from turnout_lib.station.detect.departures import find_departures
+from turnout_lib.station.detect.episodes import MOVED
 from turnout_lib.station.detect.limits import friction_out_of_range, other_departures, over_limits, wear_departures
 from turnout_lib.station.detect.routine import neighbours, routine_causes
 from turnout_lib.station.detect.spread import excess
@@ -199,7 +200,8 @@ def _allowed_for(throws: pd.DataFrame, found: Comparison, rows: np.ndarray) -> p
     table = _describe_furthest(throws, found, rows, outside)
     change = found.compared.change[rows]
     level_fell = np.nanmin(change[:, : len(LEVEL)], axis=1) < -np.abs(change[:, -1]) / 4
-    supply = found.common[rows] & (level_fell | (table["symptom"] == terms.DIP))
+    harder = np.nanmax(change / found.compared.spread[rows][:, EFFORT], axis=1) > MOVED
+    supply = found.common[rows] & (level_fell | ~harder | (table["symptom"] == terms.DIP))
     by_station = found.common[rows] | (found.station[rows].max(axis=1) > found.excused[rows].max(axis=1) / 2)
     causes = np.select([found.compared.eased[rows], supply, by_station], ["eased", "supply", "weather"], "cold")
     return _with_causes(table.assign(status=terms.EXPLAINED, diagnosis=""), list(table["reason"]), causes)

@@ -9,12 +9,13 @@ from turnout_lib.station.detect.columns import EFFORTS
 FEWEST_TURNOUTS, EXEMPT = 3, 0.3
 #: On a quiet day, a turnout's last throws stand for it for this many days.
 STANDS_FOR_DAYS = 3
-#: The most that weather or supply can do to each effort, as logarithms. Cold oil slows a hydraulic machine by up to 30%.
-MOST = pd.Series({"rise_level": 0.24, "rise_power": 0.24, "rise_time": 0.32})
+#: The most that weather or supply can add to the level, the power and the time, and take away, as logarithms.
+#: Cold oil slows a hydraulic machine by up to 30%.
+MOST = np.array([0.24, 0.24, 0.32])
 MOST_FALL = 0.35
 #: A change counts as at most this many times what nearly all turnouts show. Levels also rise together as slide chairs dry
 #: out, but less evenly than with the cold, so less is allowed there.
-UNEVEN = pd.Series({"rise_level": 1.25, "rise_power": 1.25, "rise_time": 2.0})
+UNEVEN = np.array([1.25, 1.25, 2.0])
 #: The most that one degree can do to an effort, and what a station may show without any change of temperature.
 MOST_PER_DEGREE, WITHOUT_COLD = 0.015, 0.03
 
@@ -28,28 +29,31 @@ def station_changes(throws: pd.DataFrame, rises: pd.DataFrame) -> pd.DataFrame:
     daily = seen.groupby([*_PLACE, "turnout_group"]).median().reset_index()
     later = [daily.assign(day=daily["day"] + pd.Timedelta(days=days)) for days in range(STANDS_FOR_DAYS + 1)]
     standing = pd.concat(later).drop_duplicates([*_PLACE, "turnout_group"])
-    today, lately = _shared(daily), _shared(standing)
-    most_were_thrown = today["turnouts"].reindex(lately.index) >= lately["turnouts"] / 2
-    shared = lately.mask(most_were_thrown, today)[list(EFFORTS)].clip(-MOST_FALL, MOST, axis=1)
+    lately = _shared(standing)
+    today = _shared(daily).reindex(lately.index)
+    most_were_thrown = (today["turnouts"] >= lately["turnouts"] / 2).to_numpy()
+    changes = np.where(most_were_thrown[:, None], today[list(EFFORTS)], lately[list(EFFORTS)])
+    shared = pd.DataFrame(np.clip(changes, -MOST_FALL, MOST), lately.index, list(EFFORTS))
     return throws[_PLACE].join(shared, on=_PLACE)[list(EFFORTS)].fillna(0)
 
 
 def _shared(daily: pd.DataFrame) -> pd.DataFrame:
     """The median over turnouts, but not much over what nearly all of them show."""
     days = daily.groupby(_PLACE)[list(EFFORTS)]
-    nearly_all_above = days.quantile(EXEMPT, interpolation="lower").clip(lower=0)
-    nearly_all_below = days.quantile(1 - EXEMPT, interpolation="higher").clip(upper=0)
-    shared = days.median().clip(2 * nearly_all_below, UNEVEN * nearly_all_above).assign(turnouts=days.size())
-    return shared[shared["turnouts"] >= FEWEST_TURNOUTS]
+    nearly_all_above = np.maximum(days.quantile(EXEMPT, interpolation="lower").to_numpy(), 0)
+    nearly_all_below = np.minimum(days.quantile(1 - EXEMPT, interpolation="higher").to_numpy(), 0)
+    turnouts = days.size()
+    changes = np.clip(days.median().to_numpy(), UNEVEN.max() * nearly_all_below, UNEVEN * nearly_all_above)
+    return pd.DataFrame(changes, turnouts.index, list(EFFORTS)).assign(turnouts=turnouts)[turnouts >= FEWEST_TURNOUTS]
 
 
-def excused(station: np.ndarray, cooling: np.ndarray, by_temperature: np.ndarray) -> np.ndarray:
+def excused(station: np.ndarray, has_peers: np.ndarray, cooling: np.ndarray, per_degree: np.ndarray) -> np.ndarray:
     """How much of each throw's rise in effort is weather, and not wear.
 
-    ``station`` is what the station has risen since the throw's baseline, ``cooling`` the degrees by which it is colder than
-    then (NaN if unknown), and ``by_temperature`` what the machine's own response to temperature predicts.
+    ``station`` is what the station has risen since the throw's baseline, and ``cooling`` the degrees by which it is colder
+    than then, or NaN. A machine's own response ``per_degree`` is mixed up with its wear, so it serves only without peers.
     """
-    with_temperature = np.fmax(
-        np.minimum(station, WITHOUT_COLD + MOST_PER_DEGREE * np.abs(cooling)[:, None]), by_temperature
-    )
-    return np.clip(np.where(np.isnan(cooling)[:, None], station, with_temperature), 0, MOST.to_numpy())
+    cooling = cooling[:, None]
+    by_station = np.fmin(station, WITHOUT_COLD + MOST_PER_DEGREE * np.abs(cooling))
+    by_itself = np.nan_to_num(-per_degree * cooling)
+    return np.clip(np.where(has_peers[:, None], by_station, by_itself), 0, MOST)

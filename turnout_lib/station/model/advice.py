@@ -9,6 +9,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.notes import Wording
+from turnout_lib.readers.class_names import class_key
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.naming import catalogue_of, is_fault_name, shows_sign, with_advice
 from turnout_lib.station.detect.verdicts import NEAR_MISS
@@ -62,19 +63,22 @@ def _agrees(operations: pd.DataFrame, classes: pd.Series, model: Model, options:
     agrees = pd.Series(False, operations.index)
     faults = catalogue_of(options)
     signatures = model.scores.get("signatures")
-    trained_on = set(model.scores.get("classes", ()))
+    trained_on = [*model.scores.get("classes", ()), terms.UNKNOWN, ""]
     for name, throws in operations.groupby(classes):
-        entries = [fault for listed in faults.values() for fault in listed if fault.name == name]
-        by_catalogue = np.any([shows_sign(fault, throws) for fault in entries] or [np.zeros(len(throws))], axis=0)
-        if signatures is None:  # a model of the first release doesn't say how its classes looked
-            fits = by_catalogue | (not entries)
-            as_suggested = fits & (throws["suggested"].isin([*trained_on, terms.UNKNOWN]) | (not entries))
+        entries = [
+            fault for listed in faults.values() for fault in listed if class_key(fault.name) == class_key(str(name))
+        ]
+        fits = np.zeros(len(throws), dtype=bool)
+        for fault in entries:
+            fits |= shows_sign(fault, throws)
+        if signatures is None:  # a model of the first release doesn't say how its own classes looked
+            fits |= not entries
+            corrects = [] if entries else throws["suggested"].tolist()
         else:
             examples = pd.DataFrame(signatures.get(name, []), columns=[*SIGNATURE, "suggested"])
-            fits = by_catalogue | pd.MultiIndex.from_frame(throws[SIGNATURE]).isin(
-                pd.MultiIndex.from_frame(examples[SIGNATURE])
-            )
-            # It can't overrule a name that it has never been taught, unless the station has corrected that name to this.
-            as_suggested = fits & throws["suggested"].isin([*trained_on, terms.UNKNOWN, "", *examples["suggested"]])
-        agrees[throws.index] = np.asarray(as_suggested)
+            fits |= pd.MultiIndex.from_frame(throws[SIGNATURE]).isin(list(examples[SIGNATURE].itertuples(index=False)))
+            corrects = examples["suggested"].tolist()
+        # It can't overrule a name that it has never been taught, unless the station has corrected that name to this one.
+        may_replace = {class_key(other) for other in (*trained_on, *corrects)}
+        agrees[throws.index] = fits & throws["suggested"].map(class_key).isin(may_replace).to_numpy()
     return agrees
