@@ -61,6 +61,6 @@ def speeds(reports: Evidence) -> list[str]:
         )
         sentences.append(
             f"{setting}: ours fits in {fit[0]:.2g} s, its cross-validation included, and reads a report in "
-            f"{predict[0]:.2g} ms. The rival takes {fit[1]:.2g} s and {predict[1]:.2g} ms."
+            f"{predict[0]:.2g} ms. Character TF-IDF takes {fit[1]:.2g} s and {predict[1]:.2g} ms."
         )
     return sentences
