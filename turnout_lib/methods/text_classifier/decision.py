@@ -15,6 +15,8 @@ KEPT_LEAD = 0.9
 #: How far the exponent stays below the last one that is as accurate as that guess, which may have passed by luck.
 #: So it is at most 0.5, above which macro-F1 fell on validation years.
 MARGIN = 0.2
+#: The most, where the lead may be chance. On small sets with one large class, fewer then fall below the guess.
+CAUTIOUS_EXPONENT = -0.3
 #: The sharpness that is assumed without held-out documents, and how firmly: about as much as a few documents say.
 USUAL_SHARPNESS = 6.0
 SHARPNESS_PULL = 0.1
@@ -34,12 +36,20 @@ def choose_exponent(scores: np.ndarray, codes: np.ndarray, sizes: np.ndarray) ->
     Accuracy is counted from that of always guessing the largest class. Where the text says little, that lead is small,
     and none of it is given up for the rare classes' sake.
     """
-    right = [np.sum((scores * class_boosts(sizes, exponent)).argmax(axis=1) == codes) for exponent in EXPONENTS]
-    leads = np.array(right) - np.sum(codes == sizes.argmax())
+    guess_is_right = codes == sizes.argmax()
+
+    def wins_and_losses(exponent: float) -> tuple[int, int]:
+        is_right = (scores * class_boosts(sizes, exponent)).argmax(axis=1) == codes
+        return np.sum(is_right & ~guess_is_right), np.sum(~is_right & guess_is_right)
+
+    leads = np.array([wins - losses for wins, losses in map(wins_and_losses, EXPONENTS)])
     best = leads.max()
     keeps_lead = EXPONENTS[leads >= min(best, KEPT_LEAD * best)].max()
     matches_guess = EXPONENTS[leads >= min(best, 0)].max()
-    return round(float(min(keeps_lead, matches_guess - MARGIN)), 1)
+    exponent = round(float(min(keeps_lead, matches_guess - MARGIN)), 1)
+    wins, losses = wins_and_losses(exponent)
+    standard_error = np.sqrt(wins + losses)  # of the lead, were each of these documents a toss of a coin
+    return exponent if wins - losses > standard_error else min(exponent, CAUTIOUS_EXPONENT)
 
 
 def choose_sharpness(scores: np.ndarray, codes: np.ndarray) -> float:
