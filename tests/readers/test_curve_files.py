@@ -106,9 +106,10 @@ def test_one_chinese_word_after_many_numbers(read, word):
 
 
 @pytest.mark.parametrize(("word", "encoding"), [("Süd", "cp1252"), ("道岔", "utf-16-le")])
-def test_a_stated_encoding(tmp_path, word, encoding):
+def test_an_encoding_may_be_stated_but_need_not_be(tmp_path, word, encoding):
     (tmp_path / "x.csv").write_bytes(f'turnout,values\n{word},"1.2,3.4,5"\n'.encode(encoding))
     assert read_curves(tmp_path / "x.csv", options=ReadOptions(encoding=encoding)).meta["turnout"][0] == word
+    assert read_curves(tmp_path / "x.csv").meta["turnout"][0] == word
 
 
 SAVED_AS = {

@@ -19,7 +19,7 @@ from turnout_lib.readers.headers import count_roles
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.sources import Source, check_unpacked
 from turnout_lib.readers.spelling import is_number
-from turnout_lib.readers.text import MAX_FILE_BYTES, Decoded, decode
+from turnout_lib.readers.text import MAX_FILE_BYTES, Decoded, NotTextError, decode
 
 TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
 FORMATS_READ = "CSV, TSV, xlsx, xls, ods and Parquet are read, also in a folder or as .gz or .zip"
@@ -62,9 +62,13 @@ def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
             return _sheets(source.name, data, options)
         if data.startswith(b"PAR1"):
             return [_parquet(source.name, data)]
-        decoded = decode(data, options.encoding)
+        decoded = decode(source.name, data, options.encoding)
         del data  # a large file would otherwise be in memory once more
         return [_delimited(source.name, decoded, options)]
+    except NotTextError:
+        if b"\x00" in data:  # binary, so no encoding would help
+            raise InputError(f"{source.name}: not a format that is read. {FORMATS_READ}.") from None
+        raise
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each format's library has its own family of errors

@@ -170,7 +170,9 @@ def _from_files(sources: list[Source], options: ReadOptions, remarks: Remarks) -
     logs = []
     for source in sources:
         if source.path.suffix in LOG_FILES:
-            logs.append((source.name, decode(source.read(), options.encoding).text, str(source.path.parent)))
+            logs.append(
+                (source.name, decode(source.name, source.read(), options.encoding).text, str(source.path.parent))
+            )
         else:
             remarks.note(wordings.NOT_A_LOG(file=source.name))
     frame = pd.DataFrame(logs, columns=["file", "text", "circumstances"])

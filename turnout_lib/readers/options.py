@@ -37,7 +37,7 @@ class ReadOptions(BaseModel):
     sheet : str, optional
         The only sheet of a workbook to read.
     encoding : str, optional
-        The encoding of text, such as ``cp1252``. By default UTF-8, UTF-16 with a byte-order mark, or GB18030.
+        The encoding of text, such as ``cp1252``. By default UTF-8, UTF-16, GB18030 or Western is detected.
 
     Examples
     --------

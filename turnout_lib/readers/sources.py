@@ -83,7 +83,11 @@ def _members(path: Path, prefix: str) -> list[Source]:
     check_unpacked(path.name, sum(entry.file_size for entry in entries))
     sources = []
     for entry in entries:
-        name = entry.filename if entry.flag_bits & _UTF8_NAME else text.decode(entry.filename.encode("cp437")).text
+        name = (
+            entry.filename
+            if entry.flag_bits & _UTF8_NAME
+            else text.decode(entry.filename, entry.filename.encode("cp437")).text
+        )
         name = name.removeprefix(f"{path.stem}/")  # the folder that was zipped
         if not _is_hidden(PurePosixPath(name)):
             sources.append(Source(prefix + name, partial(_extract, path, entry)))
