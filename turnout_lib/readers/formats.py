@@ -57,6 +57,7 @@ def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
     if source.path.suffix in OTHER_FORMATS:
         raise InputError(f"{source.name}: {source.path.suffix} is not a format that is read. {FORMATS_READ}.")
     data = source.read()
+    binary = b"\x00" in data[:_HEAD_CHARACTERS]
     try:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _sheets(source.name, data, options)
@@ -66,7 +67,7 @@ def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
         del data  # a large file would otherwise be in memory once more
         return [_delimited(source.name, decoded, options)]
     except NotTextError:
-        if b"\x00" in data:  # binary, so no encoding would help
+        if binary:  # no encoding would help
             raise InputError(f"{source.name}: not a format that is read. {FORMATS_READ}.") from None
         raise
     except (InputError, MemoryError):
