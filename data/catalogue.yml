@@ -14,6 +14,7 @@ ZYJ7:
   - name: hard unlocking
     zh: 解锁困难
     signature: current up in the first second or two; the throw takes longer
+    signature_zh: 最初一两秒电流升高，动作时间延长
     cause: [tight closure, 密贴过紧]
     check: [lock hook, 锁钩]
     shows: [{stage: unlocking, symptom: [high, long]}]
@@ -23,6 +24,7 @@ ZYJ7:
   - name: jam mid-throw
     zh: 转换卡阻
     signature: current up from mid-throw until the cut-off; no step
+    signature_zh: 从转换中途起电流升高，直到限时切断；没有小台阶
     cause: [an object or ice, 异物或结冰]
     check: [gap between blade and stock rail, 尖轨与基本轨之间]
     shows: [{stage: throwing, ending: stalled}]
@@ -30,7 +32,8 @@ ZYJ7:
       - {do: stall, start: {any: [0.3, 0.8]}, times: [1.04, 1.25], until: {any: [12.5, 19.5]}}
   - name: fails to lock
     zh: 锁闭卡阻
-    signature: the same rise, from the last sixth of the throw
+    signature: current up from the last sixth of the throw until the cut-off; no step
+    signature_zh: 从动作的最后六分之一起电流升高，直到限时切断；没有小台阶
     cause: [lock misaligned, 锁闭机构错位]
     check: [lock frame, 锁闭框]
     shows: [{stage: locking, ending: stalled}]
@@ -39,6 +42,7 @@ ZYJ7:
   - name: phase loss
     zh: 断相
     signature: one phase at zero and the others high; over within a second
+    signature_zh: 一相为零，另两相偏高；一秒内结束
     cause: [open wire, 断线]
     check: [breakers and cable, 断路器和电缆]
     shows: [{evidence: lost phase, ending: [completed, stalled, cut]}]
@@ -48,6 +52,7 @@ ZYJ7:
   - name: indication open
     zh: 表示电路断路
     signature: a normal throw with no step
+    signature_zh: 转换正常，但没有小台阶
     cause: [open diode or contact, 二极管或接点断路]
     check: [detection gap, 表示缺口]
     shows: [{stage: indication, symptom: missing}]
@@ -56,6 +61,7 @@ ZYJ7:
   - name: shorted diode
     zh: 二极管击穿
     signature: the step up to twice as high
+    signature_zh: 小台阶升高，最高可达两倍
     cause: [surge, 浪涌]
     check: [indication diode, 表示二极管]
     shows: [{stage: indication, symptom: high}]
@@ -65,6 +71,7 @@ ZYJ7:
     zh: 油路漏油
     held_out: true
     signature: current a little low; the throw takes much longer
+    signature_zh: 电流略低，动作时间大幅延长
     cause: [low oil or air in the circuit, 缺油或油路进气]
     check: [oil level, 油位]
     shows: [{stage: whole, symptom: [long, low], also_long: true, level: [0, 1.05]}]
@@ -75,6 +82,7 @@ ZYJ7:
     zh: 接点接触不良
     held_out: true
     signature: one phase dips briefly, again and again
+    signature_zh: 某一相反复出现短暂下陷
     cause: [oxide, 接点氧化]
     check: [contacts, 接点]
     shows: [{symptom: dip}]
@@ -84,6 +92,7 @@ ZYJ7:
     zh: 主副机不同步
     held_out: true
     signature: a late shoulder; the throw takes a little longer
+    signature_zh: 后段电流抬高，动作时间略有延长
     cause: [uneven oil flow, 油量不均]
     check: [flow valves, 调节阀]
     shows: [{stage: locking, symptom: [high, long], also_long: true, times: [1, 1.17]}]
@@ -219,6 +228,7 @@ S700K:
   - name: hard unlocking
     zh: 解锁困难
     signature: a hump of power in the first second and a half
+    signature_zh: 最初一秒半内功率出现鼓包
     cause: [tight closure, 密贴过紧]
     check: [lock hook, 锁钩]
     shows: [{stage: unlocking, symptom: [high, long]}]
@@ -227,6 +237,7 @@ S700K:
   - name: uneven resistance
     zh: 转换阻力异常
     signature: waves of power while the blades move
+    signature_zh: 尖轨移动时功率波动
     cause: [dry slide chairs, 滑床板缺油]
     check: [slide chairs, 滑床板]
     shows:
@@ -237,6 +248,7 @@ S700K:
   - name: jam mid-throw
     zh: 转换卡阻
     signature: high power from mid-throw until the cut-off; no step
+    signature_zh: 从转换中途起功率偏高，直到限时切断；没有小台阶
     cause: [an object, 异物]
     check: [gap between blade and stock rail, 尖轨与基本轨之间]
     shows: [{stage: throwing, ending: stalled}]
@@ -245,6 +257,7 @@ S700K:
   - name: hard locking
     zh: 锁闭困难
     signature: power up in the last second; the step is normal
+    signature_zh: 最后一秒功率升高，小台阶正常
     cause: [tight rod, 密贴杆过紧]
     check: [closure, 密贴]
     shows: [{stage: locking, symptom: [high, long, spike]}]
@@ -253,6 +266,7 @@ S700K:
   - name: fails to lock
     zh: 锁闭卡阻
     signature: high power from the end of the throw until the cut-off
+    signature_zh: 从动作末段起功率偏高，直到限时切断
     cause: [lock blocked, 锁闭机构卡阻]
     check: [lock frame, 锁闭框]
     shows: [{stage: locking, ending: stalled}]
@@ -261,6 +275,7 @@ S700K:
   - name: shorted diode
     zh: 二极管击穿
     signature: the step up to twice as high
+    signature_zh: 小台阶升高，最高可达两倍
     cause: [surge, 浪涌]
     check: [indication diode, 表示二极管]
     shows: [{stage: indication, symptom: high}]
@@ -269,6 +284,7 @@ S700K:
   - name: indication open
     zh: 表示电路断路
     signature: a normal throw with no step
+    signature_zh: 转换正常，但没有小台阶
     cause: [oxidised contact, 接点氧化]
     check: [contacts, 接点]
     shows: [{stage: indication, symptom: missing}]
@@ -277,6 +293,7 @@ S700K:
   - name: early stop
     zh: 中途停转
     signature: power falls to zero part-way
+    signature_zh: 功率中途降为零
     cause: [phase protector fails, 断相保护器故障]
     check: [phase protector (DBQ), 断相保护器 (DBQ)]
     shows: [{symptom: short, ending: cut}]
@@ -403,6 +420,7 @@ ZD6:
   - name: open starting circuit
     zh: 启动电路断线
     signature: almost no current; the record lasts under a second
+    signature_zh: 几乎没有电流，记录不足一秒
     cause: [broken wire or fuse, 断线或熔丝熔断]
     check: [voltage at the cable rack, 分线盘电压]
     shows: [{evidence: dead, ending: cut}]
@@ -411,6 +429,7 @@ ZD6:
   - name: shorted outside wiring
     zh: 外线混线
     signature: over 10 A for a moment, then nothing
+    signature_zh: 电流瞬间超过 10 A，随后消失
     cause: [cores touch, 芯线相碰]
     check: [fuse and insulation, 熔丝和绝缘]
     shows: [{stage: start, symptom: high, ending: cut}]
@@ -419,6 +438,7 @@ ZD6:
   - name: poor relay contact
     zh: 继电器接触不良
     signature: one to three brief drops towards zero
+    signature_zh: 电流一至三次短暂跌向零
     cause: [burnt contact, 接点烧损]
     check: [relays 1DQJ and 2DQJ, 1DQJ 和 2DQJ 继电器]
     shows: [{symptom: dip}]
@@ -427,6 +447,7 @@ ZD6:
   - name: slow unlocking
     zh: 解锁缓慢
     signature: current stays high after the peak
+    signature_zh: 启动峰值之后电流持续偏高
     cause: [tight closure, 密贴过紧]
     check: [closure rod, 密贴调整杆]
     shows: [{stage: unlocking, symptom: [high, long]}]
@@ -436,6 +457,7 @@ ZD6:
   - name: high locking resistance
     zh: 锁闭阻力大
     signature: current up in the last half second; the throw completes
+    signature_zh: 最后半秒电流升高，转换能够完成
     cause: [tight blade, 尖轨过紧]
     check: [closure, 密贴]
     shows: [{stage: locking, symptom: [high, long, spike]}]
@@ -444,6 +466,7 @@ ZD6:
   - name: seized machine
     zh: 抱死
     signature: current stays at 4-6 A after the peak
+    signature_zh: 启动峰值之后电流维持在 4 至 6 A
     cause: [gears or clutch bound, 齿轮或摩擦联结器卡死]
     check: [turn it with the hand crank, 手摇把试摇]
     shows: [{ending: stalled, amps: [3.5, 99], at: [0, 0.3]}]
@@ -452,6 +475,7 @@ ZD6:
   - name: obstruction
     zh: 夹异物
     signature: friction current from mid-throw, for many seconds
+    signature_zh: 从转换中途起出现摩擦电流，持续多秒
     cause: [ballast or ice, 道砟或结冰]
     check: [gap between blade and stock rail, 尖轨与基本轨之间]
     shows:
@@ -462,6 +486,7 @@ ZD6:
   - name: poor brushes
     zh: 碳刷接触不良
     signature: ripple throughout
+    signature_zh: 全程都有纹波
     cause: [wear or carbon dust, 磨损或积碳]
     check: [commutator, 换向器]
     shows: [{stage: [unlocking, throwing, locking, whole], symptom: rough, evidence: ripple, level: [0.8, 9]}]
@@ -470,6 +495,7 @@ ZD6:
   - name: winding short
     zh: 定子转子混线
     signature: running current up to three times the usual; the throw completes
+    signature_zh: 转换电流最高可达平时的三倍，转换能够完成
     cause: [failed insulation, 绝缘损坏]
     check: [coil resistance, 线圈电阻]
     shows: [{stage: whole, symptom: high, times: [1.35, 99]}]
@@ -478,6 +504,7 @@ ZD6:
   - name: low friction current
     zh: 摩擦电流偏小
     signature: flat at 1.3-1.8 A for many seconds
+    signature_zh: 电流平稳地维持在 1.3 至 1.8 A，持续多秒
     cause: [loose clutch, 摩擦联结器过松]
     check: [clutch spring, 摩擦联结器弹簧]
     shows:
@@ -488,6 +515,7 @@ ZD6:
   - name: sticky cut-off contacts
     zh: 自动开闭器不灵活
     signature: a normal throw, then friction current for a while
+    signature_zh: 转换正常，随后出现一段摩擦电流
     cause: [stiff pivot, 拐轴不灵活]
     check: [pivots, 拐轴]
     shows: [{stage: locking, ending: stalled, at: [0.91, 99], extra_s: [0, 3.3]}]

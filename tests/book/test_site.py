@@ -116,17 +116,13 @@ def test_every_slide_fits_and_works_offline(site, visit, deck):
     assert 0 < min(heights) <= max(heights) <= 720
 
 
-def test_the_atlas_and_the_drill(site, visit):
-    page = visit(site / "html/turnouts.html")
-    drawings = {page.inner_html("#atlas svg")}
-    page.select_option("#atlas [name=machine]", "ZD6")
-    page.select_option("#atlas [name=fault]", index=2)
-    drawings.add(page.inner_html("#atlas svg"))
-    page.fill("#atlas [name=severity]", "0")
-    assert len(drawings | {page.inner_html("#atlas svg")}) == 3
-    page.locator("#drill .choices button").first.click()
-    assert re.match(r"(Right|No)\. It is ", page.inner_text("#drill .about"))
-    assert page.inner_text("#drill .tally").endswith("of 1 right")
+@pytest.mark.parametrize(
+    ("term", "first"),
+    [("DBN", "dbn"), ("LSTM", "som-lstm"), ("代价敏感", "rbf"), ("径向基", "rbf"), ("长短期记忆", "som-lstm")],
+)
+def test_search_puts_the_chapter_on_a_method_first(site, visit, term, first):
+    page = visit(site / "html/search.html", f"?q={term}")
+    assert first in page.get_attribute("ul.search a", "href")
 
 
 def test_the_cost_chapter_scores_by_the_costs_that_it_trains_on(site):

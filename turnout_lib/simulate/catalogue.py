@@ -24,6 +24,7 @@ class Fault(BaseModel):
     name: str
     zh: str = ""
     signature: str = ""
+    signature_zh: str = ""
     cause: tuple[str, str] = ("", "")
     check: tuple[str, str] = ("", "")
     held_out: bool = False

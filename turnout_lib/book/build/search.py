@@ -1,6 +1,7 @@
-"""A Sphinx extension that lets the site's search find Chinese terms, which have no spaces between them."""
+"""A Sphinx extension for the site's search: it finds Chinese terms, which have no spaces, and puts chapters first."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from sphinx.search.en import SearchEnglish
@@ -23,7 +24,12 @@ var splitQuery = (query) => (query.match(/[HAN]+|(?:(?![HAN])[\p{L}\p{N}_])+/gu)
         return super().split(_HAN.sub(" ", input)) + pairs
 
 
+def _use_our_scorer(app: Any, config: Any) -> None:
+    config.html_search_scorer = str(Path(__file__).with_name("assets") / "scorer.js")
+
+
 def setup(app: Any) -> dict[str, bool]:
-    """Replace the English search language."""
+    """Replace the English search language, and the ranking."""
+    app.connect("config-inited", _use_our_scorer)
     app.add_search_language(EnglishAndChinese)
     return {"parallel_read_safe": True}
