@@ -1,6 +1,8 @@
 # The fault catalogue. Its signatures, causes and checks are this project's own, inferred from general engineering
 # knowledge. They are not field-verified, and they are not the papers' own fault tables, which are lost.
 #
+# `signature` says in words what the curve looks like, and `signature_zh` says it for the Chinese atlas.
+#
 # `shows` lists a fault's signs (turnout_lib/simulate/signs.py). A flagged throw is given a name only if its stage, symptom
 # and ending fit one. Of several faults that fit, the one whose sign asks most wins, and then the first.
 #

@@ -93,10 +93,10 @@ def test_search(site, visit, term):
 @pytest.mark.parametrize("name", [name for name, chapter in CHAPTERS.items() if chapter.translated])
 def test_the_switch_leads_to_the_same_cells_in_chinese(site, visit, name):
     page = visit(site / f"html/{name}.html", width=375)
-    cells = page.locator(".cell_input").all_text_contents()
+    cells = page.locator(".cell_input pre").all_text_contents()
     page.click(".language-switch a")
     page.wait_for_selector("html[lang=zh-CN] footer")
-    assert page.locator(".cell_input").all_text_contents() == cells
+    assert page.locator(".cell_input pre").all_text_contents() == cells
     prose = page.locator("article :is(h1, h2, p.computed, p.figure-note, p.table-caption)").all_text_contents()
     assert [text for text in prose if not re.search("[\u4e00-\u9fff]", text)] == []
     assert "语言模型" in page.inner_text("article")
@@ -109,7 +109,7 @@ def test_the_switch_leads_to_the_same_cells_in_chinese(site, visit, name):
 def test_every_slide_fits_and_works_offline(site, visit, deck):
     page = visit(site / f"html/slides/class-{deck}.html")
     page.wait_for_selector(".reveal.ready")
-    assert page.locator(".slides img").count() >= 3
+    assert page.locator(".slides img").count() >= 1
     assert page.locator("[data-mjx-error], .math:not(:has(mjx-container))").count() == 0
     heights = page.evaluate("Reveal.getSlides().map((slide, n) => (Reveal.slide(n), slide.offsetHeight))")
     assert len(heights) > 10

@@ -21,6 +21,7 @@ from pygments.lexers import PythonLexer
 #: About how many lines of text fit on a slide, and how many Latin characters on a line.
 LINES_A_SLIDE = 13
 LINE_WIDTH = 85
+#: How far a slide may overflow, to keep an explanation with what it explains.
 SPARE_LINES = 4
 EQUATION_LINES = 3
 FIGURE_LINES = 9
@@ -31,6 +32,9 @@ CODE_LINES_A_LINE = 1.5
 _FULL = float("-inf")
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z*`\"$\[])|(?<=[。？！])(?![”）*])")
 _DEFINES = re.compile(r"[*$]|[:：]$")
+#: Aims, take-aways and exercises open in bold, and a translation's notice is all in italics.
+_KEPT_WHOLE = re.compile(r"\*\*|\*[^*]+\*$")
+_TOP_LEVEL_GAP = re.compile(r"\n\n(?=\S)")
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
 _UNSEEN_CODE = {"hide-input", "remove-input"}
 _UNSEEN_CELLS = {"remove-cell", "hide-cell", "parameters", "injected-parameters", "self-check"}
@@ -94,7 +98,8 @@ class _Cutter:
     def add_code(self, cell: dict[str, Any]) -> None:
         tags = set(cell["metadata"].get("tags", []))
         if not tags & _UNSEEN_CODE:
-            self._put(highlight(cell["source"], PythonLexer(), HtmlFormatter()), _code_lines(cell["source"]))
+            for piece in _pieces(cell["source"]):
+                self._put(highlight(piece, PythonLexer(), HtmlFormatter()), _code_lines(piece))
         for output in cell["outputs"]:
             content = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
             if "image/png" in content:
@@ -117,7 +122,9 @@ class _Cutter:
 
     def _paragraph(self, source: str) -> None:
         text = source.replace("\n", " ")
-        if text.startswith("**"):  # aims, take-aways and exercises are kept whole
+        if text.endswith((":", "：")) and not self.unexplained and self.lines_left < _lines(text) + 2 * EQUATION_LINES:
+            self.lines_left = _FULL  # an equation follows, and it needs room for its meaning
+        if _KEPT_WHOLE.match(text):
             if text[2].isdigit():
                 self.lines_left = _FULL
             self._put(_html(text), _lines(text))
@@ -159,6 +166,19 @@ class _Cutter:
         self.slides[-1].parts.append(markup)
         self.lines_left -= lines
         self.unexplained = False
+
+
+def _pieces(code: str) -> list[str]:
+    """A cell of code, cut at blank lines outside any function so that each piece fits a slide."""
+    first, *blocks = _TOP_LEVEL_GAP.split(code)
+    pieces = [first]
+    for block in blocks:
+        joined = f"{pieces[-1]}\n\n{block}"
+        if _code_lines(joined) <= LINES_A_SLIDE:
+            pieces[-1] = joined
+        else:
+            pieces.append(block)
+    return pieces
 
 
 def _code_lines(code: str) -> float:
