@@ -8,7 +8,7 @@ import pandas as pd
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.baselines import Baselines, learn
 from turnout_lib.station.detect.columns import EFFORT, EFFORTS, NAMES
-from turnout_lib.station.detect.episodes import SPELLS, beyond_spells, spell_sizes
+from turnout_lib.station.detect.episodes import SPELLS, beyond_spells, spell_rises, spell_sizes
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.spread import least_spreads, rate_factors
@@ -101,6 +101,7 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     cooling = first_temperature[series] - observed.temperature
     peers = openers["turnout_group"].groupby([openers["station"].to_numpy(), baselines.population]).transform("nunique")
     has_peers = (peers >= FEWEST_TURNOUTS).to_numpy()[series]
+    by_weather = excused(station - first_station[series], has_peers, cooling, compared.per_degree)
     return Comparison(
         values=values,
         baselines=baselines,
@@ -109,7 +110,7 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
         common=(compared.by_weather | departed) & ~departs,
         station=station,
         spells=spells,
-        excused=excused(station - first_station[series], has_peers, cooling, compared.per_degree),
+        excused=by_weather + spell_rises(spells),
         judged=judged,
         since=since,
         settled_series=keys[settled],

@@ -41,12 +41,17 @@ def spell_sizes(throws: pd.DataFrame, compared: Compared, telling: np.ndarray) -
     return np.column_stack(sizes)
 
 
+def spell_rises(sizes: np.ndarray) -> np.ndarray:
+    """What each throw's spells added to its efforts."""
+    return np.minimum(sizes[:, len(EFFORT) : 2 * len(EFFORT)], MOST)
+
+
 def beyond_spells(outside: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """What is left of each throw's distance ``outside`` its range, once its spells are allowed for."""
     rows = np.flatnonzero(sizes.any(axis=1))
-    falls, rises, dips = np.split(sizes[rows], [len(EFFORT), 2 * len(EFFORT)], axis=1)
+    falls, _, dips = np.split(sizes[rows], [len(EFFORT), 2 * len(EFFORT)], axis=1)
     falls = SENSITIVITY * np.minimum(falls, MOST_FALL)
-    rises = SENSITIVITY * np.minimum(rises, MOST)
+    rises = SENSITIVITY * spell_rises(sizes[rows])
     may_fall = with_supply(falls)
     may_rise = with_supply(rises)
     # A low supply lowers the peak and the step, even where it shows only as more current or a longer throw.

@@ -11,9 +11,9 @@ from turnout_lib.station.detect.band import reference_table
 from turnout_lib.station.detect.comparison import SHARED, Comparison, compare
 from turnout_lib.station.detect.events import event_ids, events
 from turnout_lib.station.detect.evident import evident_faults
-from turnout_lib.station.detect.limits import positions
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.naming import name_faults
+from turnout_lib.station.detect.positions import ENDS_IN_X, positions
 from turnout_lib.station.detect.timeline import place
 from turnout_lib.station.detect.verdicts import verdicts
 from turnout_lib.station.detect.weather import STANDS_FOR_DAYS
@@ -96,7 +96,7 @@ def notes_on(operations: pd.DataFrame, common: pd.DataFrame) -> list[Note]:
     """What is said once about all these throws, and about their ``common`` causes."""
     largest = common.sort_values("throws", ascending=False, kind="stable").head(MOST_EVENT_NOTES).sort_index()
     notes = list(map(Note, largest["reason"], largest["reason_zh"]))
-    unchecked = operations[operations["direction"].isin(["N-X", "R-X", "X-X"]) & ~operations["position_checked"]]
+    unchecked = operations[operations["direction"].isin(ENDS_IN_X) & ~operations["position_checked"]]
     if len(unchecked):
         notes.append(POSITION_UNCHECKED(throws=len(unchecked), turnouts=unchecked["turnout"].nunique()))
     return notes

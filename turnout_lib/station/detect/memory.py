@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from turnout_lib.station.detect.tracking import State
 
@@ -45,5 +47,14 @@ class Memory:
         """Read what ``to_bytes`` gave."""
         arrays = dict(np.load(io.BytesIO(content)))
         since = pd.Timestamp(str(arrays.pop("since")))
-        throws, lessons = (pd.read_parquet(io.BytesIO(arrays.pop(f"{name} table").tobytes())) for name in _TABLES)
+        throws, lessons = (_read_table(arrays.pop(f"{name} table")) for name in _TABLES)
         return cls(since, throws, lessons, arrays.pop("series"), State(**arrays))
+
+
+def _read_table(content: np.ndarray) -> pd.DataFrame:
+    """Without threads, which can outlive the buffer that they read and abort the process as it exits."""
+    return (
+        pq.ParquetFile(pa.BufferReader(content.tobytes()), pre_buffer=False)
+        .read(use_threads=False)
+        .to_pandas(use_threads=False)
+    )

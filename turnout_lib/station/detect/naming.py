@@ -12,7 +12,7 @@ from turnout_lib.curves.container import PHASES
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.simulate.catalogue import Fault, Sign, catalogue, read_catalogue
 from turnout_lib.station.detect import terms
-from turnout_lib.station.detect.verdicts import EVIDENCE
+from turnout_lib.station.detect.description import EVIDENCE
 from turnout_lib.station.options import StationOptions
 
 Catalogue = Mapping[str, list[Fault]]
@@ -87,7 +87,7 @@ def _closeness(fault: Fault, throws: Mapping[str, np.ndarray]) -> np.ndarray:
 
 
 def _evidence(throws: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {name: np.array(throws[name].tolist()) for name in EVIDENCE}
+    return {name: np.array(throws[name].tolist()) for name in ("stage", "symptom", *EVIDENCE)}
 
 
 def shows_sign(fault: Fault, throws: pd.DataFrame) -> np.ndarray:

@@ -66,7 +66,7 @@ _FORMATS = {
 _QUANTITIES = {"A": Note("current", "电流"), "W": Note("power", "功率")}
 _ANY_QUANTITY = Note("level", "数值")
 
-UNLIKE = Wording("unlike the other machines: {reason}", "与同类转辙机不同：{reason}")
+UNLIKE = Note("unlike the other machines: ", "与同类转辙机不同：")
 UNFAMILIAR = Note("its shape is unlike its reference", "曲线形状与参考曲线不同")
 GAPS = Wording("not checked: channel {channels} is missing or has gaps", "未检查：{channels} 通道缺失或有断点")
 TOO_FEW = Note(
@@ -75,33 +75,33 @@ TOO_FEW = Note(
 )
 #: What explains a throw: its diagnosis, and the words before its departures.
 CAUSES = {
-    "test": (terms.TEST, Wording("stopped during a logged test: {reason}", "在登记的试验时段内受阻：{reason}")),
-    "reversed": (terms.REVERSED, Wording("reversed part-way by the operator: {reason}", "转换途中被回操：{reason}")),
-    "from midway": (terms.REVERSED, Wording("thrown back from part-way: {reason}", "从中途位置回操：{reason}")),
+    "test": (terms.TEST, Note("stopped during a logged test: ", "在登记的试验时段内受阻：")),
+    "reversed": (terms.REVERSED, Note("reversed part-way by the operator: ", "转换途中被回操：")),
+    "from midway": (terms.REVERSED, Note("thrown back from part-way: ", "从中途位置回操：")),
     "replacement day": (
         terms.MAINTAINED,
-        Wording("the machine was replaced that day: {reason}", "当天更换了转辙机：{reason}"),
+        Note("the machine was replaced that day: ", "当天更换了转辙机："),
     ),
     "eased": (
         terms.MAINTAINED,
-        Wording("easier than before, as after greasing: {reason}", "比此前轻快，类似涂油之后：{reason}"),
+        Note("easier than before, as after greasing: ", "比此前轻快，类似涂油之后："),
     ),
-    "confirmed": (terms.CONFIRMED, Wording("a person found nothing wrong: {reason}", "经人工确认无异常：{reason}")),
+    "confirmed": (terms.CONFIRMED, Note("a person found nothing wrong: ", "经人工确认无异常：")),
     "supply": (
         terms.SUPPLY,
-        Wording(
-            "the station's machines all did this, as when the supply changes: {reason}",
-            "全站转辙机同时出现，符合电源波动：{reason}",
+        Note(
+            "the station's machines all did this, as when the supply changes: ",
+            "全站转辙机同时出现，符合电源波动：",
         ),
     ),
     "weather": (
         terms.WEATHER,
-        Wording(
-            "the station's machines all did this, as in cold weather: {reason}",
-            "全站转辙机同时出现，符合天气变冷：{reason}",
+        Note(
+            "the station's machines all did this, as in cold weather: ",
+            "全站转辙机同时出现，符合天气变冷：",
         ),
     ),
-    "cold": (terms.WEATHER, Wording("the temperature accounts for this: {reason}", "可由气温解释：{reason}")),
+    "cold": (terms.WEATHER, Note("the temperature accounts for this: ", "可由气温解释：")),
 }
 
 
@@ -117,6 +117,12 @@ def worth_telling(departures: pd.DataFrame) -> pd.DataFrame:
         ~told["wording"].isin(["ripple", "waves", "hump", "peak"]) | ~told["companion"] | ~told["row"].duplicated()
     ]
     return told.drop_duplicates(["row", "wording"]).groupby("row").head(MOST_TOLD)
+
+
+def introduced(table: pd.DataFrame, which: Any, opening: Note) -> pd.DataFrame:
+    """``table`` with these words before the reasons of the rows that ``which`` marks."""
+    words = {"reason": str(opening), "reason_zh": opening.zh}
+    return table.assign(**{name: table[name].mask(which, start + table[name]) for name, start in words.items()})
 
 
 def tell(told: pd.DataFrame) -> dict[int, Note]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS, UNLOCKED_AT
-from turnout_lib.station.detect.course import Course
+from turnout_lib.station.detect.departures.course import Course
 
 #: A second inrush reaches this share of the first, and stands this share of the running level over it.
 SECOND_INRUSH, LEAST_INRUSH = 0.55, 0.35
@@ -25,10 +25,10 @@ _RETURNS = ("N-N", "R-R")
 _UNTOLD = ("", "X-X")
 
 
-def neighbours(throws: pd.DataFrame) -> pd.DataFrame:
+def neighbours(throws: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     """Whether each throw is ``thrown_back`` at once by the next of its turnout, and whether it starts ``from_midway``."""
     turnout = throws["turnout"].where(throws["turnout"] != "")
-    own = throws[["time", "heading", "record_s"]].assign(unfinished=throws["unfinished"].astype(float)).groupby(turnout)
+    own = throws[["time", "heading", "record_s"]].assign(unfinished=unfinished.astype(float)).groupby(turnout)
     later, earlier = own.shift(-1), own.shift(1)
     pause_s = (later["time"] - throws["time"]) / pd.Timedelta(seconds=1) - throws["record_s"]
     other_way = (later["heading"] != throws["heading"]) | (throws["heading"] == "")
@@ -57,9 +57,7 @@ def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
 def _tested(course: Course, leading: pd.DataFrame) -> np.ndarray:
     """In a logged test, the blades are stopped on purpose. Anything else that goes wrong then is still a fault."""
     timed = course.fact("test_timed")
-    stalled = course.stalled & (
-        course.held_from >= np.where(timed & (course.fact("kind") == "current"), UNLOCKED_AT, GAUGE_FROM)
-    )
+    stalled = course.stalled & (course.held_from >= np.where(timed & course.direct, UNLOCKED_AT, GAUGE_FROM))
     hard_to_lock = (leading["stage"] == terms.LOCKING) & leading["symptom"].isin([terms.HIGH, terms.LONG])
     gauged = timed & hard_to_lock.to_numpy() & (course.lacks_step | course.longer)
     return course.fact("in_test") & (stalled | gauged)

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import Curves
-from turnout_lib.notes import Wording
+from turnout_lib.notes import Note
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.description import TOLD
 from turnout_lib.station.detect.naming import catalogue_of, is_fault_name, shows_sign, with_advice
-from turnout_lib.station.detect.verdicts import NEAR_MISS
+from turnout_lib.station.detect.reasons import introduced
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.options import StationOptions
 
 #: What a flagged throw must share with a class' labelled examples.
 SIGNATURE = ["stage", "symptom", "ending"]
-SEEN_BY_MODEL = Wording("the trained model sees this fault: {reason}", "已训练的模型判为此故障：{reason}")
+SEEN_BY_MODEL = Note("the trained model sees this fault: ", "已训练的模型判为此故障：")
 
 
 def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: StationOptions) -> pd.DataFrame:
@@ -31,15 +32,14 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
     classes = said["diagnosis"].fillna("")
     is_fault = classes.map({name: is_fault_name(name) for name in classes.unique()}).astype(bool)
 
-    nearly = operations.assign(**{name: operations[f"near_{name}"] for name in NEAR_MISS})
+    nearly = operations.assign(**{name: operations[f"near_{name}"] for name in TOLD})
     seen = near_miss & is_fault & (said["confidence"] > model.scores.get("least confidence", 0))
     seen &= _agrees(nearly, classes.where(seen), model, options)
     named = flagged & is_fault & _agrees(operations, classes.where(flagged & is_fault), model, options)
 
     operations = operations.copy()
-    operations.loc[seen, NEAR_MISS] = nearly.loc[seen, NEAR_MISS]
-    for column, wording in (("reason", SEEN_BY_MODEL.english), ("reason_zh", SEEN_BY_MODEL.zh)):
-        operations.loc[seen, column] = [wording.format(reason=reason) for reason in operations.loc[seen, column]]
+    operations.loc[seen, list(TOLD)] = nearly.loc[seen, list(TOLD)]
+    operations = introduced(operations, seen, SEEN_BY_MODEL)
     operations.loc[seen, ["status", "sudden"]] = terms.WARNING, True
     operations.loc[seen | named, ["diagnosis", "confidence"]] = said.loc[seen | named, ["diagnosis", "confidence"]]
     operations.loc[seen | named | (operations["basis"] == terms.LABELS), "basis"] = terms.MODEL

@@ -10,12 +10,14 @@ from turnout_lib.station.detect.columns import (
     DRIVE,
     EFFORT,
     LEVEL,
+    LOAD_IN_AC_CURRENT,
     LOCKING_FROM,
     POWER,
     PROFILE,
     RUN,
     UNLOCKED_AT,
 )
+from turnout_lib.station.detect.departures.departure import Span
 from turnout_lib.station.detect.measures import unit_of
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.terms import COMPLETED, CUT, LOCKING, STALLED, THROWING, UNLOCKING
@@ -88,6 +90,8 @@ class Course:
         )
         self.lacks_step = (self.step_s == 0) & (self.usual_step_s > 0)
         self.alternating = throws["kind"].map(is_alternating).to_numpy(dtype=bool)
+        self.direct = self.fact("kind") == "current"
+        self.run = Span(self.start_s, self.stop_s)
         self.units = {
             DRIVE: throws["kind"].map(unit_of).to_numpy(dtype=object),
             POWER: np.full(len(throws), "W", object),
@@ -118,6 +122,14 @@ class Course:
     def final(self, signal: str) -> np.ndarray:
         """The level shortly before the motor stops."""
         return self.profiles(signal)[0][:, -2]
+
+    def shows_load(self, signal: str) -> np.ndarray:
+        """How strongly a change of load shows in this signal, where power is 1."""
+        return np.where(self.alternating & (signal == DRIVE), LOAD_IN_AC_CURRENT, 1)
+
+    def seconds_at(self, share: np.ndarray | float) -> np.ndarray:
+        """The seconds of its record at which a throw is this far through its own run."""
+        return self.start_s + share * self.run_s
 
     def share_at(self, seconds: np.ndarray) -> np.ndarray:
         """How far through its own run a throw is at these seconds of its record."""
@@ -158,6 +170,11 @@ class Course:
         return np.select([rose, high_at_once], [at, 0], 1)
 
     @cached_property
+    def held(self) -> Span:
+        """The stretch of a stall."""
+        return Span(self.start_s + np.minimum(self.held_from * self.expected_run_s, 0.98 * self.run_s), self.stop_s)
+
+    @cached_property
     def dead(self) -> np.ndarray:
         """Whether the motor never ran."""
         level, usual = self.levels(DRIVE)
@@ -169,7 +186,8 @@ class Course:
     def step_merged(self) -> np.ndarray:
         """Whether the step has risen to the running level or over it, and so was taken for the end of the run."""
         as_long_as_both = np.abs(self.run_s - self.expected_run_s - self.usual_step_s) < MERGED_WITHIN_S
-        return self.lacks_step & self.longer & as_long_as_both
+        one_channel = np.char.count(self.fact("kind").astype(str), " ") == 0
+        return one_channel & self.lacks_step & self.longer & as_long_as_both
 
     @cached_property
     def stalled(self) -> np.ndarray:
@@ -180,7 +198,7 @@ class Course:
         rose = (over_usual > LEAST_RISE / 2) & (rise > LEAST_RISE) & (self.held_from < SHORT_STALL_TIMES)
         held_high = rose | ((over_usual > HELD_HIGH) & level_departs)
         final, usual_final = (profile[:, -2] for profile in self.profiles(DRIVE))
-        at_friction = (self.fact("kind") == "current") & (
+        at_friction = self.direct & (
             ((final > FRICTION_TIMES * usual_final) & (self.held_from > AFTER_THE_THROW))
             | (self.times_as_long > DC_STALL_TIMES)
         )
@@ -203,3 +221,8 @@ class Course:
     def ending(self) -> np.ndarray:
         """``COMPLETED``, ``STALLED`` or ``CUT``."""
         return np.select([self.cut, self.stalled], [CUT, STALLED], COMPLETED)
+
+    @cached_property
+    def ran_its_course(self) -> np.ndarray:
+        """Whether it completed on all its phases, so that its parts are the usual parts."""
+        return (self.ending == COMPLETED) & ~self.fact("lost_phase")

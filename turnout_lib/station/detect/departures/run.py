@@ -1,0 +1,104 @@
+"""Departures of the motor's run as a whole: dead, cut, stalled, on uneven phases, slow, quick or late."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from turnout_lib.station.detect import terms
+from turnout_lib.station.detect.columns import DRIVE, LEVEL, POWER, RUN
+from turnout_lib.station.detect.departures.course import Course, stage_at
+from turnout_lib.station.detect.departures.departure import GROSS, Departure, Quote, Span, high_or_low
+from turnout_lib.station.detect.departures.hump import Hump
+from turnout_lib.station.detect.evident import LOST_PHASE, SHORTEST_THROW_S
+from turnout_lib.station.detect.measures import SETTLED_S
+
+#: Sizes that outrank any measured difference, and each other in this order.
+DEAD, PHASE_LOST, SHORTED = 30.0, 20.0, 10.0
+#: A motor that stops at once, at this many times its usual level, has a short circuit.
+SHORT_CIRCUIT = 2.5
+#: A stall's level is told if it is this far over the usual one.
+WORTH_TELLING = 0.02
+#: The phase protector ends a throw that begins without a phase within this time.
+PROTECTED_S = 2.0
+GROSS_IMBALANCE = 0.2
+
+
+def departures(course: Course, humps: list[Hump]) -> Iterator[Departure]:
+    """All of this module's kinds."""
+    yield from _cut(course)
+    yield from _stalled(course)
+    yield from _phases(course)
+    yield _slow_or_quick(course, humps)
+    yield _late(course)
+
+
+def _run_time(course: Course) -> Quote:
+    return Quote(course.run_s, np.exp(course.usual[:, RUN]))
+
+
+def _cut(course: Course) -> Iterator[Departure]:
+    usual_stop_s = np.fmax(course.start_s + np.exp(course.usual[:, RUN]), course.fact("record_s"))
+    yield Departure("dead", course.dead, terms.START, terms.MISSING, DEAD, Span(0.0, usual_stop_s))
+
+    cut = course.cut & ~course.dead
+    level = Quote(*course.levels(DRIVE), course.units[DRIVE])
+    shorted = cut & (course.run_s < SHORTEST_THROW_S) & (level.value > SHORT_CIRCUIT * level.usual)
+    yield Departure("level", shorted, terms.START, terms.HIGH, SHORTED, course.run, level)
+
+    stage = np.where(course.run_s < SETTLED_S, terms.START, stage_at(course.times_as_long))
+    size = np.maximum(-np.log(course.times_as_long), GROSS)
+    yield Departure("cut", cut, stage, terms.SHORT, size, Span(course.stop_s, usual_stop_s), _run_time(course))
+
+
+def _stalled(course: Course) -> Iterator[Departure]:
+    stalled = course.ending == terms.STALLED
+    stage = stage_at(course.held_from)
+    size = np.maximum(np.log(course.times_as_long), GROSS)
+    yield Departure("run", stalled, stage, terms.LONG, size, course.held, _run_time(course))
+
+    unit = course.of_load(course.units[DRIVE], course.units[POWER])
+    held = Quote(*course.held_at, unit, course.held.from_s)
+    over_usual = np.log(held.value / held.usual)
+    is_high = stalled & ~(over_usual < WORTH_TELLING)
+    yield Departure("held", is_high, stage, terms.HIGH, np.nan_to_num(over_usual), course.held, held)
+
+
+def _phases(course: Course) -> Iterator[Departure]:
+    lost = course.fact("lost_phase")
+    imbalance = Quote(*course.pair("imbalance"))
+    lost_on_the_way = imbalance.value < LOST_PHASE
+    stage = np.select([course.run_s < PROTECTED_S, lost_on_the_way], [terms.START, terms.THROWING], terms.WHOLE)
+    yield Departure("lost phase", lost, stage, terms.MISSING, PHASE_LOST, course.run)
+
+    uneven = course.departed("imbalance") & ~lost & ~course.cut
+    symptom = high_or_low(course.change[:, LEVEL[DRIVE]])
+    size = imbalance.value - imbalance.usual
+    yield Departure("imbalance", uneven, terms.WHOLE, symptom, size, course.run, imbalance, GROSS_IMBALANCE)
+
+
+def _slow_or_quick(course: Course, humps: list[Hump]) -> Departure:
+    """If a hump shows where the time went, the time is told beside it."""
+    located = [hump.explains_time for hump in humps]
+    whole_to_s = np.fmax(course.stop_s, course.start_s + course.expected_run_s)
+    change = np.log(course.times_as_long)
+    return Departure(
+        "run",
+        present=(course.longer | course.shorter) & course.ran_its_course & ~course.step_merged,
+        stage=np.select(located, [hump.stage for hump in humps], terms.WHOLE),
+        symptom=np.where(course.longer, terms.LONG, terms.SHORT),
+        size=np.abs(change),
+        span=Span(
+            np.select(located, [hump.span.from_s for hump in humps], course.start_s),
+            np.select(located, [hump.span.to_s for hump in humps], whole_to_s),
+        ),
+        quote=_run_time(course)._replace(drift=course.change[:, RUN] - change),
+        companion=np.any(located, axis=0),
+    )
+
+
+def _late(course: Course) -> Departure:
+    """The low current before the inrush lasts too long. Idle time before that is the recorder's, and no departure."""
+    lead_in = Quote(*course.pair("lead-in"))
+    size = (lead_in.value - lead_in.usual) / course.expected_run_s
+    span = Span(course.start_s - lead_in.value, course.start_s)
+    return Departure("lead-in", course.departed("lead-in") & ~course.dead, terms.START, terms.LONG, size, span, lead_in)

@@ -1,0 +1,27 @@
+"""Whether a throw's position can be checked. X means that the interlocking saw neither the normal nor the reverse position."""
+
+import numpy as np
+import pandas as pd
+
+ENDS_IN_X = ("N-X", "R-X", "X-X")
+#: A turnout usually reports its position if it did in all of its first throws, or in this share of its early ones.
+FIRST_THROWS, EARLY_THROWS, USUALLY, FEWEST_REPORTS = 6, 40, 0.8, 4
+
+
+def positions(throws: pd.DataFrame) -> pd.DataFrame:
+    """Whether each throw ``ends_in_x``, whether its position can be ``checked``, and whether it is ``early`` enough to say."""
+    known = throws["direction"].isin([f"{start}-{end}" for start in "NRX" for end in "NRX"])
+    ends_in_x = throws["direction"].isin(ENDS_IN_X)
+    telling = known & ~throws["in_test"] & ~throws["evident"] & (throws["turnout"] != "")
+    turn = telling.groupby(throws["turnout"]).cumsum()
+
+    def reports(among: int) -> tuple[pd.Series, pd.Series]:
+        seen = telling & (turn <= among)
+        return (seen & ~ends_in_x).groupby(throws["turnout"]).transform("sum"), seen.groupby(
+            throws["turnout"]
+        ).transform("sum")
+
+    reported, of = reports(EARLY_THROWS)
+    usually = (reports(FIRST_THROWS)[0] == FIRST_THROWS) | (reported >= np.maximum(USUALLY * of, FEWEST_REPORTS))
+    checked = known & (usually | ~ends_in_x)
+    return pd.DataFrame({"ends_in_x": ends_in_x, "checked": checked, "early": telling & (turn <= EARLY_THROWS)})
