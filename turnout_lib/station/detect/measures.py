@@ -178,23 +178,28 @@ def _moving_mean(signal: Records, width: int) -> Records:
     return Records(sum((signal.shifted(by) for by in range(1, width)), signal.samples) / width)
 
 
+def _root_second_difference(signal: Records, apart: int) -> np.ndarray:
+    return np.sqrt(np.abs(signal.samples - 2 * signal.shifted(apart) + signal.shifted(2 * apart)))
+
+
 def _texture(
     channels: np.ndarray, mean: Records, marks: Landmarks, interval_s: float, level: np.ndarray, least: np.ndarray
 ) -> Columns:
     """Ripple and waves, as the standard deviation that second differences imply. Roots keep a few edges from counting."""
 
-    def size(roots: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        mean_root = Records(roots).means(np.column_stack([left, np.maximum(right, left + 1)]))[:, 0]
+    def size(roots: Records, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        mean_root = roots.means(np.column_stack([left, np.maximum(right, left + 1)]))[:, 0]
         return np.log(mean_root**2 / _ROOT_MEAN_TO_SIGMA / level + least)
 
-    fast = np.sqrt(np.abs(np.diff(channels, 2, axis=2, append=0 * channels[..., :1]))).mean(axis=0)
+    fast = Records(
+        sum(_root_second_difference(Records(channel), 1) for channel in channels) / np.float32(len(channels))
+    )
     found = {
         f"ripple {stage}": size(fast, marks.through(left), np.minimum(marks.through(right), marks.stop - 4))
         for stage, (left, right) in RIPPLE_SPANS.items()
     }
     width = max(1, round(WAVE_BLOCK_S / interval_s))
-    blocks = _moving_mean(mean, width)
-    slow = np.sqrt(np.abs(blocks.samples - 2 * blocks.shifted(width) + blocks.shifted(2 * width)))
+    slow = Records(_root_second_difference(_moving_mean(mean, width), width))
     left, right = RIPPLE_SPANS["throwing"]
     return found | {"waves": size(slow, marks.through(left), marks.through(right) - 3 * width)}
 
@@ -224,7 +229,8 @@ def _lasting_rise(signal: Records, marks: Landmarks, interval_s: float) -> Colum
     before = after.shifted(-width)
     final = signal.typical(marks.stop - width, marks.stop - 1, 7)[:, None]
     rest = signal.samples * signal.between(marks.start, marks.stop)
-    mean_of_rest = np.cumsum(rest[:, ::-1], axis=1)[:, ::-1] / np.maximum(marks.stop[:, None] - signal.position, 1)
+    remaining = np.maximum(marks.stop.astype(np.float32)[:, None] - signal.position.astype(np.float32), 1)
+    mean_of_rest = np.cumsum(rest[:, ::-1], axis=1)[:, ::-1] / remaining
     reached = np.minimum(np.minimum(after.samples, mean_of_rest), final)
     rises = (reached - before) * signal.between(marks.start + width, marks.stop - 2)
     at = rises.argmax(axis=1)[:, None]

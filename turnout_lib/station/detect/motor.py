@@ -1,6 +1,7 @@
 """Find the motor's run and the indication step in many records at once, whatever idle time lies around them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,34 +27,42 @@ class Records:
     """One signal of many records, of shape (records, samples), padded with zeros."""
 
     def __init__(self, samples: np.ndarray) -> None:
-        self.samples = samples
-        self.position = np.arange(samples.shape[1])
+        self.samples = np.ascontiguousarray(samples)
+        self.position = np.arange(samples.shape[1], dtype=np.int32)
 
     def at(self, positions: np.ndarray) -> np.ndarray:
         """Each record's samples at its own ``positions``, of shape (records, any)."""
         inside = np.clip(positions, 0, self.samples.shape[1] - 1).astype(np.intp)
-        return np.take_along_axis(self.samples, inside, axis=1)
+        return self.samples.take(inside + self.samples.shape[1] * np.arange(len(inside))[:, None])
 
     def typical(self, left: np.ndarray, right: np.ndarray, points: int = 15) -> np.ndarray:
         """The median of an odd number of evenly spaced samples from ``left`` up to ``right``."""
         shares = (np.arange(points) + 0.5) / points
         return np.sort(self.at(left[:, None] + shares * (right - left)[:, None]), axis=1)[:, points // 2]
 
+    @cached_property
+    def _area(self) -> "Records":
+        return Records(np.cumsum(self.samples, axis=1))
+
     def means(self, edges: np.ndarray) -> np.ndarray:
         """The mean between each record's successive ``edges``, which may fall between samples."""
-        area = Records(np.cumsum(self.samples, axis=1))
         edges = np.clip(edges, 0, self.samples.shape[1] - 1e-3)
         whole = np.floor(edges)
-        area_to_edge = area.at(whole) - (whole + 1 - edges) * self.at(whole)
+        area_to_edge = self._area.at(whole) - (whole + 1 - edges) * self.at(whole)
         return np.diff(area_to_edge, axis=1) / np.maximum(np.diff(edges, axis=1), 1e-3)
 
     def shifted(self, by: int) -> np.ndarray:
-        """The samples that lie ``by`` later, or earlier if it is negative."""
-        return self.samples[:, np.clip(self.position + by, 0, len(self.position) - 1)]
+        """The samples that lie ``by`` later, or earlier if it is negative. The ends are repeated."""
+        moved = np.roll(self.samples.ravel(), -by).reshape(self.samples.shape)
+        if by > 0:
+            moved[:, -by:] = self.samples[:, -1:]
+        else:
+            moved[:, :-by] = self.samples[:, :1]
+        return moved
 
     def between(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """A mask of the samples from ``left`` up to ``right``."""
-        return (self.position >= left.astype(int)[:, None]) & (self.position < right.astype(int)[:, None])
+        return (self.position >= left.astype(np.int32)[:, None]) & (self.position < right.astype(np.int32)[:, None])
 
 
 def first_true(mask: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ All series take their next throw together, which keeps the work in NumPy.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -180,7 +181,7 @@ def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, vouc
         baseline=centre,
         outside=excess(throws.values, low, high),
         change=(throws.values - centre)[:, EFFORT],
-        spread=np.hypot(np.nan_to_num(spread), throws.least_spread) * throws.rate_factor,
+        spread=np.sqrt(np.fmax(spread, 0) ** 2 + throws.least_spread**2) * throws.rate_factor,
         vouched_effort=vouched[:, EFFORT],
         per_degree=np.zeros((count, len(EFFORT))),
         renewals=np.zeros(count),
@@ -204,7 +205,7 @@ def follow(state: State, throws: Observed, series: pd.Series, compared: Compared
 
 
 def _hull(*points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return np.fmin.reduce(points), np.fmax.reduce(points)
+    return reduce(np.fmin, points), reduce(np.fmax, points)
 
 
 def _step(state: State, throw: Observed, sigmas: float) -> Compared:
@@ -217,7 +218,7 @@ def _step(state: State, throw: Observed, sigmas: float) -> Compared:
     warming = np.nan_to_num(throw.temperature - state.temperature)
     expected = state.now.copy()
     expected[:, EFFORT] += per_degree * warming[:, None]
-    spread = np.hypot(np.sqrt(state.variance), throw.least_spread) * throw.rate_factor
+    spread = np.sqrt(state.variance + throw.least_spread**2) * throw.rate_factor
     low, high = _hull(state.baseline, state.now, expected, state.vouched)
     if state.settling.any():
         low, high = _while_settling(state, throw, low, high)

@@ -33,7 +33,7 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     basis = np.where(throws["problem"] == "", found.baselines.basis[throws["series"]], terms.NONE)
     rises, worn, weathered = _wear(found, np.isin(basis, [terms.OWN, terms.TURNOUT]), options)
     over = limits.over_limits(throws, options)
-    score = np.nan_to_num(np.abs(found.outside) / found.compared.spread).max(axis=1)
+    score = (np.abs(found.outside) / found.compared.spread).max(axis=1)
     sudden = ((score > options.sigmas) | throws["evident"] | throws["position_lost"] | over.any(axis=1)).to_numpy()
     unfinished = throws["evident"] | (found.values[:, RUN] < found.compared.baseline[:, RUN] + np.log(UNFINISHED))
     throws = pd.concat([throws, rises, over, neighbours(throws, unfinished)], axis=1)

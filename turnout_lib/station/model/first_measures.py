@@ -35,4 +35,4 @@ def measured_again(throws: pd.DataFrame, examples: Curves) -> pd.DataFrame:
     offsets = (first[list(then)] - then).groupby(series).transform("median")
     later = meta.join(throws[["kind", "problem", "start_s"]]).join((then + offsets).astype(np.float32))
     later = later.drop(first.index).dropna(subset="run")
-    return pd.concat([first, later]).sort_index().astype(first.dtypes).reset_index(drop=True)
+    return pd.concat([first, later]).sort_index().astype(first.dtypes).reset_index(drop=True).copy()
