@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -67,6 +68,14 @@ def days(pool: Curves, first: int, count: int) -> Curves:
     return curves
 
 
+def fill(folder: Path, pool: Curves) -> None:
+    """Add and judge all the days, as the commands would."""
+    with open_store(folder / "station", create=True) as store:
+        for first in range(0, DAYS, 30):
+            add_curves(store, days(pool, first, 30))
+        catch_up(store)
+
+
 def add_a_day(folder: Path, pool: Curves) -> None:
     """Time ``turnout diagnose --station`` as a whole."""
     with open_store(folder / "station") as store:
@@ -76,7 +85,9 @@ def add_a_day(folder: Path, pool: Curves) -> None:
     process = subprocess.Popen(
         [*TURNOUT, "diagnose", file, "--station", folder / "station", "--out", folder / "report"]
     )
-    _, _, used = os.wait4(process.pid, 0)
+    _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("The command failed.")
     seconds = time.perf_counter() - started
     print(
         f"a day on {stored:,} throws: {seconds:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU, {used.ru_maxrss // 1024} MB"
@@ -109,10 +120,8 @@ def main(folder: Path) -> None:
     """Fill the store if need be, and time it."""
     pool = simulate_fleet("S700K", {NORMAL: 4000} | FAULTS, MACHINES, severity=(0.4, 1))
     if not is_station(folder / "station"):
-        with open_store(folder / "station", create=True) as store:
-            for first in range(0, DAYS, 30):
-                add_curves(store, days(pool, first, 30))
-            catch_up(store)
+        with ProcessPoolExecutor(1) as apart:  # a command's peak memory would otherwise start at this process's
+            apart.submit(fill, folder, pool).result()
     add_a_day(folder, pool)
     draw_views(folder)
 

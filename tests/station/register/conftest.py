@@ -38,8 +38,10 @@ class Season:
 
     @staticmethod
     def jammed(curve):
-        half = curve.shape[1] // 2
-        return np.hstack([curve[:, :half], np.repeat(2.2 * curve[:, half : half + 1], 250, axis=1), 0 * curve[:, :3]])
+        """Stopped just short of locking, as by a stone or by a test gauge."""
+        level = np.median(curve)
+        stopped = round(0.88 * np.flatnonzero(curve[0] > 0.8 * level)[-1])
+        return np.hstack([curve[:, :stopped], np.full((1, 250), 2.2 * level), np.zeros((1, 3))])
 
     def days(self, first, last=None):
         return self.curves[(first <= self.day) & (self.day <= (first if last is None else last))]
@@ -99,7 +101,8 @@ class Server:
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
 
 @pytest.fixture(scope="module")

@@ -67,6 +67,15 @@ def test_a_jam_ranks_first_until_it_is_closed_and_its_return_says_so(jammed, sea
     assert alarms["recurrence_of"].iloc[1] == first
 
 
+def test_a_throw_with_a_mistyped_year_hides_no_recurrence(jammed, season, feed):
+    stray = season.days(15)
+    stray.meta["time"] += pd.DateOffset(years=200)
+    feed(jammed, stray)
+    write(jammed, journal.close, int(jams(jammed).index[0]))
+    feed(jammed, season.days(18))
+    assert jams(jammed)["state"].tolist() == ["closed", "open"]
+
+
 def test_a_late_file_adds_to_a_closed_alarm_and_changes_nothing_that_was_written(store, season, feed):
     feed(store, season.curves[season.day != 14])
     (alarm,) = jams(store).index

@@ -14,13 +14,11 @@ from turnout_lib.readers.times import on_same_clock
 from turnout_lib.readers.turnouts import match_turnouts
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.curves import META, Trace, load_traces
-from turnout_lib.station.register.measures import keep_measures, measured
-from turnout_lib.station.register.store import LIST, SECOND, Store, listed, moments, now
+from turnout_lib.station.register.measures import follow_release, keep_measures, measured
+from turnout_lib.station.register.store import LIST, PART, SECOND, Store, listed, moments, now
 from turnout_lib.station.report.content import reading_notes
 
 MINUTE = 60 * SECOND
-#: Throws are stored so many to a transaction, so that nobody waits long to write.
-PART = 10_000
 _KNOWN = Wording("{count:,} throws were in the station already.", "{count:,} 次动作此前已录入本站。")
 _REPLACED = Wording(
     "{count:,} throws were in the station with fewer or other samples, and are now judged on this file's.",
@@ -53,6 +51,7 @@ def add_curves(store: Store, curves: Curves, stamp: str = "", progress: Progress
     After a kill, adding the file again adds the rest.
     """
     with store.turn():
+        follow_release(store)
         curves = _in_station_terms(store, curves)
         traces = [Trace.of(curve, curves.channels) for curve in curves]
         throws = curves.meta[META].assign(digest=[trace.digest() for trace in traces])
@@ -66,7 +65,7 @@ def add_curves(store: Store, curves: Curves, stamp: str = "", progress: Progress
         curves.notes += [wording(count=count) for wording, count in counts.items() if count]
 
         with store.writing():
-            number = _record_import(store, curves.source, "", curves.simulated, reading_notes(curves), len(curves))
+            number = _record_import(store, curves)
             _keep_clock(store, curves.meta)
         rows = np.flatnonzero(is_new)
         for first in range(0, len(rows), PART):
@@ -95,17 +94,16 @@ def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: 
     return replace(curves, notes=fitted.curves.notes, skipped=fitted.curves.skipped)
 
 
-def record_refusal(store: Store, source: str, stamp: str, error: list[str]) -> None:
+def record_refusal(store: Store, source: str, error: list[str]) -> None:
     """Keep why a file that came unattended couldn't be added, in both languages, for the page to show."""
     with store.writing():
-        _record_import(store, source, stamp, False, None, 0, json.dumps(error))
+        store.insert("imports", added=now(), source=source, error=json.dumps(error))
 
 
-def _record_import(
-    store: Store, source: str, stamp: str, simulated: bool, reading: dict | None, throws: int, error: str = "null"
-) -> int:
-    facts = {"source": source, "stamp": stamp, "simulated": simulated, "throws": throws, "error": error}
-    return store.insert("imports", added=now(), new=0, reading=json.dumps(reading), **facts)
+def _record_import(store: Store, curves: Curves) -> int:
+    reading = json.dumps(reading_notes(curves))
+    facts = {"source": curves.source, "simulated": curves.simulated, "throws": len(curves), "reading": reading}
+    return store.insert("imports", added=now(), **facts)
 
 
 def known_turnouts(store: Store) -> pd.DataFrame:

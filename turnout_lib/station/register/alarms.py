@@ -65,7 +65,9 @@ def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> No
 def _problems(store: Store) -> list[Problem]:
     rows = store.run(f"SELECT alarm_id, turnout, signs, {_latest('until', 'close')}, recurrence_of FROM alarms")
     return [
-        Problem(number, turnout, {Sign(*sign) for sign in json.loads(signs)}, closed or np.inf, earlier)
+        Problem(
+            number, turnout, {Sign(*sign) for sign in json.loads(signs)}, np.inf if closed is None else closed, earlier
+        )
         for number, turnout, signs, closed, earlier in rows
     ]
 

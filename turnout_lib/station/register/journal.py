@@ -14,7 +14,7 @@ from turnout_lib.errors import InputError
 from turnout_lib.notes import Note, Wording
 from turnout_lib.station.alarms import CLOSED, OPEN
 from turnout_lib.station.register.alarms import IS_FLAGGED, read_alarm
-from turnout_lib.station.register.store import BEGINNING, LIST, Store, listed, moment_of, moments, now
+from turnout_lib.station.register.store import BEGINNING, DAY, LIST, Store, listed, moment_of, moments, now
 
 #: In a query on ``throws``: what was last found of the throw, or NULL.
 FINDING = """(SELECT name FROM entry_throws JOIN standing ON standing.id = entry WHERE throw = throws.id
@@ -63,7 +63,13 @@ def close(store: Store, alarm_id: int, by: Signed) -> int:
     alarm = _alarm(store, alarm_id)
     if alarm["state"] == CLOSED:
         raise InputError(_CLOSED(number=alarm_id))
-    through = store.value("SELECT max(moment) FROM verdicts WHERE turnout = ?", alarm["turnout"])
+    # A throw with a mistyped year must not make the closed alarm swallow every recurrence until then.
+    through = store.value(
+        "SELECT coalesce(max(moment), ?) FROM verdicts WHERE turnout = ? AND moment < ?",
+        BEGINNING,
+        alarm["turnout"],
+        moment_of(datetime.now()) + DAY,
+    )
     return _write(store, by, "close", alarm=alarm_id, turnout=alarm["turnout"], until=through)
 
 
@@ -138,6 +144,11 @@ def undo(store: Store, entry: int, by: Signed) -> int:
     if affects_from is not None:
         store.judge_again_from(affects_from)
     return _write(store, by, "undo", alarm=alarm, turnout=turnout, undoes=entry)
+
+
+def last_entry(store: Store) -> int:
+    """The number of the latest entry, or 0."""
+    return store.value("SELECT coalesce(max(id), 0) FROM entries")
 
 
 def visits(store: Store, turnout: str | None = None) -> pd.DataFrame:

@@ -6,22 +6,27 @@ checkpoint before that moment, so a new day costs a day's work, and a late file 
 
 import json
 from dataclasses import dataclass
-from importlib.metadata import version
 
 import numpy as np
 import pandas as pd
 
 from turnout_lib.readers.turnouts import match_turnouts
-from turnout_lib.station.detect import measures
 from turnout_lib.station.detect.events import events
 from turnout_lib.station.detect.judge import Memory, Verdicts, judge
 from turnout_lib.station.detect.turnouts import maintenance_list
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.adding import PART, Progress, known_turnouts, unwatched
+from turnout_lib.station.register.adding import Progress, known_turnouts, unwatched
 from turnout_lib.station.register.alarms import update_alarms
 from turnout_lib.station.register.curves import load_curves
-from turnout_lib.station.register.measures import keep_measures, load_measures, measured, packed, unpacked
+from turnout_lib.station.register.measures import (
+    follow_release,
+    is_of_this_release,
+    load_measures,
+    measure_again,
+    packed,
+    unpacked,
+)
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, Store, listed, times
@@ -44,37 +49,22 @@ class Checkpoint:
     recent: pd.DataFrame | None = None
 
 
+def is_behind(store: Store) -> bool:
+    """Whether ``catch_up`` has anything to do."""
+    return bool(store.value("SELECT 1 FROM changes")) or not is_of_this_release(store)
+
+
 def catch_up(store: Store, progress: Progress = unwatched) -> None:
     """Judge whatever is out of date. After a kill, the next call goes on from the last whole batch."""
     with store.turn():
         follow_release(store)
-        _measure_again(store)
+        measure_again(store)
         start = None
         while (since := store.value("SELECT min(moment) FROM changes")) is not None:
             first, last = (store.value(f"SELECT coalesce({end}(moment), 0) FROM throws") for end in ("min", "max"))
             start = max(since, first) if start is None else start
             progress("judging", float(np.clip((since - start) / max(last - start, 1), 0, 1)))
             _judge_batch(store)
-
-
-def follow_release(store: Store) -> None:
-    """Another release may measure and judge otherwise, and its checkpoints may not be ours."""
-    detector = [version("turnout-lib"), measures.VERSION]
-    if (earlier := store.setting("detector", [None, None])) != detector:
-        with store.writing():
-            if earlier[1] not in (None, measures.VERSION):
-                store.run("UPDATE throws SET measures = NULL")
-                store.run("DELETE FROM measures")
-            store.judge_again_from(BEGINNING)
-            store.keep("detector", detector)
-
-
-def _measure_again(store: Store) -> None:
-    while ids := store.values("SELECT id FROM throws WHERE measures IS NULL LIMIT ?", PART):
-        curves = load_curves(store, ids)
-        table = measured(curves, curves.meta["id"])
-        with store.writing():
-            store.run(f"UPDATE throws SET measures = ? WHERE id IN {LIST}", keep_measures(store, table), listed(ids))
 
 
 def _judge_batch(store: Store) -> None:

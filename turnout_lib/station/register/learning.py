@@ -106,7 +106,7 @@ def retrain(store: Store, by: journal.Signed, progress: Progress = unwatched) ->
         visits = journal.visits(store)
         current = current_model(store)
         learnt_through = store.value("SELECT last_entry FROM models WHERE id = ?", current_model_id(store)) or 0
-        last_entry = store.value("SELECT coalesce(max(id), 0) FROM entries")
+        last_entry = journal.last_entry(store)
     held = _held_out(curves.meta, learnt_through)
 
     def score(model: Model | None) -> Score:

@@ -30,8 +30,8 @@ def current_model(store: Store) -> "Model | None":
         return load_model(path)
 
 
-def keep_model(store: Store, file: Path, facts: dict[str, Any], last_entry: int = 0) -> int:
-    """Store a model file. It was trained on the findings up to the journal's ``last_entry``."""
+def keep_model(store: Store, file: Path, facts: dict[str, Any], last_entry: int) -> int:
+    """Store a model file. It may have been trained on any finding up to the journal's ``last_entry``."""
     return store.insert("models", made=now(), facts=json.dumps(facts), last_entry=last_entry, file=file.read_bytes())
 
 
@@ -39,6 +39,6 @@ def adopt_model(store: Store, file: Path) -> None:
     """Name faults with the model in ``file`` from now on."""
     with store.writing():
         known = store.value("SELECT id FROM models WHERE file = ?", file.read_bytes())
-        number = known or keep_model(store, file, {"source": file.name})
+        number = known or keep_model(store, file, {"source": file.name}, journal.last_entry(store))
         if number != current_model_id(store):
             journal.choose_model(store, number, journal.Signed(note=file.name))

@@ -12,8 +12,8 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- What was read. Curves are kept whole, so that a later release can measure them again.
 CREATE TABLE imports (
-    id INTEGER PRIMARY KEY, added TEXT NOT NULL, source TEXT NOT NULL, stamp TEXT NOT NULL, simulated INTEGER NOT NULL,
-    throws INTEGER NOT NULL, new INTEGER NOT NULL, reading TEXT NOT NULL, error TEXT NOT NULL
+    id INTEGER PRIMARY KEY, added TEXT NOT NULL, source TEXT NOT NULL, stamp TEXT DEFAULT '', simulated INTEGER DEFAULT 0,
+    throws INTEGER DEFAULT 0, new INTEGER DEFAULT 0, reading TEXT DEFAULT 'null', error TEXT DEFAULT 'null'
 );
 CREATE TABLE curves (
     id INTEGER PRIMARY KEY, import INTEGER NOT NULL, channels TEXT NOT NULL, samples BLOB NOT NULL

@@ -18,6 +18,8 @@ from turnout_lib.station.register import schema
 FILE_NAME = "station.sqlite"
 #: How long a writer waits for another. No transaction of ours takes more than a few seconds.
 WAIT_S = 120
+#: Throws are stored so many to a transaction, so that nobody waits long to write.
+PART = 10_000
 #: Moments before and after any throw's.
 BEGINNING = -(2**62)
 END = 2**62

@@ -2,6 +2,8 @@
 
 from base64 import b64encode
 from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,9 @@ from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
 from turnout_lib.notes import in_language
-from turnout_lib.simulate.catalogue import Fault, catalogue, read_catalogue
+from turnout_lib.simulate.catalogue import Fault
 from turnout_lib.station.detect.band import band
+from turnout_lib.station.detect.naming import catalogue_of
 from turnout_lib.station.detect.terms import CHINESE
 from turnout_lib.station.options import StationOptions
 
@@ -63,8 +66,13 @@ def overview(
 
 def catalogue_faults(options: StationOptions) -> list[Fault]:
     """The faults of every machine type in the station's catalogue."""
-    by_type = read_catalogue(options.catalogue) if options.catalogue else catalogue()
-    return [fault for faults in by_type.values() for fault in faults]
+    return _faults(options.catalogue, options.catalogue.stat().st_mtime_ns if options.catalogue else 0)
+
+
+@lru_cache(maxsize=1)
+def _faults(path: Path | None, edited: int) -> list[Fault]:
+    """Every view asks, and parsing takes longer than drawing one; so a file is read again only once it has been ``edited``."""
+    return [fault for faults in catalogue_of(StationOptions(catalogue=path)).values() for fault in faults]
 
 
 def in_both_languages(note: str) -> list[str]:
@@ -100,7 +108,7 @@ def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
     if not trend or "ahead" not in trend or pd.isna(trend["time"]).any():
         return None
     numbers = np.asarray(trend["x"])[-PACE_POINTS:]
-    dates = pd.DatetimeIndex(trend["time"])[-PACE_POINTS:]
+    dates = pd.DatetimeIndex(trend["time"]).as_unit("s")[-PACE_POINTS:]
     pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
     value, low, high = np.round(trend["band"], 4).tolist()
     ahead = [(dates[-1] + pace * (number - numbers[-1])).strftime(_CLOCK) for number in trend["ahead"]]

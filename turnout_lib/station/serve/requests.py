@@ -1,5 +1,6 @@
 """What the page may ask for and write. Anything else is refused before it reaches the store."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, Json, NaiveDatetime, StringConstraints
@@ -10,6 +11,8 @@ from turnout_lib.station.register.journal import Signed
 MOST_THROWS = 1000
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Numbers = Annotated[list[Number], Field(min_length=1, max_length=MOST_THROWS)]
+#: A year outside these is a slip of the keyboard.
+VisitTime = Annotated[NaiveDatetime, Field(ge=datetime(1990, 1, 1), lt=datetime(2200, 1, 1))]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
 
 
@@ -90,8 +93,8 @@ class Visit(Entry):
 
     turnout: str = ""
     kind: Literal["", "greased", "adjusted", "replaced", "tested", "reference"]
-    time: NaiveDatetime
-    until: NaiveDatetime | None = None
+    time: VisitTime
+    until: VisitTime | None = None
 
 
 class ModelChoice(Entry):

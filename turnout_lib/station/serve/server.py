@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 from turnout_lib.errors import InputError
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.station.options import StationOptions
-from turnout_lib.station.register.judging import follow_release
 from turnout_lib.station.register.settings import remember_options
 from turnout_lib.station.register.store import open_store
 from turnout_lib.station.serve.app import create_app
@@ -40,7 +39,6 @@ def serve(
     is_new = watch is not None or (folder.is_dir() and not any(folder.iterdir()))
     with open_store(folder, create=is_new) as store:
         remember_options(store, options)
-        follow_release(store)
     try:
         only_server = FileLock(folder / "serve.lock").acquire(timeout=0)
     except Timeout:

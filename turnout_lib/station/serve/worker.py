@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.station.register.adding import add_curves, record_refusal
 from turnout_lib.station.register.journal import Signed
-from turnout_lib.station.register.judging import catch_up
+from turnout_lib.station.register.judging import catch_up, is_behind
 from turnout_lib.station.register.store import Store, open_store
 from turnout_lib.station.report.content import error_in_both_languages
 
@@ -44,12 +45,14 @@ class Worker(threading.Thread):
         self._retraining: Signed | None = None
         self._retrain_failure: list[str] | None = None
         self._first_seen: dict[str, float] = {}
+        #: Watched files that couldn't be read. They are tried again when they change, and at the next start.
+        self._refused: set[str] = set()
         for unfinished in set(self.incoming.glob("*")) - {file.parent for file in self._uploads()}:
             shutil.rmtree(unfinished)
 
     def status(self, store: Store) -> dict[str, Any]:
         """What is being done, and whether anything is still to do."""
-        waiting = bool(self._retraining or self._uploads() or store.value("SELECT 1 FROM changes"))
+        waiting = bool(self._retraining or self._uploads() or is_behind(store))
         return {
             "job": self._job,
             "busy": waiting or self._job is not None,
@@ -102,18 +105,19 @@ class Worker(threading.Thread):
         self._job = {"subject": ""} | (self._job or {}) | {"step": step, "share": share}
 
     def _judge(self, store: Store) -> None:
-        if store.value("SELECT 1 FROM changes"):
+        if is_behind(store):
             with self._doing("judging"):
                 catch_up(store, self._progress)
 
     def _add(self, store: Store, file: Path, stamp: str) -> None:
         with self._doing("reading", file.name):
             try:
-                curves = read_curves(file, None, self.read)
+                add_curves(store, read_curves(file, None, self.read), stamp, self._progress)
+            except sqlite3.Error:  # the store is at fault, so the file waits
+                raise
             except Exception as error:  # one bad file must not hold up those behind it
-                record_refusal(store, file.name, stamp, error_in_both_languages(error))
-            else:
-                add_curves(store, curves, stamp, self._progress)
+                record_refusal(store, file.name, error_in_both_languages(error))
+                self._refused.add(stamp)
 
     def _retrain(self, store: Store, by: Signed) -> None:
         try:
@@ -135,7 +139,7 @@ class Worker(threading.Thread):
         """The watched files that are new or have changed, and that nothing is writing any more."""
         if not self.watched:
             return []
-        taken = set(store.values("SELECT stamp FROM imports"))
+        taken = {*store.values("SELECT stamp FROM imports"), *self._refused}
         files = {}
         for entry in os.scandir(self.watched):
             if entry.is_file() and not any(Path(entry.name).match(pattern) for pattern in _SCRATCH):

@@ -2,7 +2,13 @@
 // Where the page can write, `desk` adds its controls.
 const desk = { alarm() {}, history() {}, turnout() {}, visit() {}, throw() {} };
 const THROW_COLUMNS = ["file", "turnout", "time", "direction", "status", "level1", "diagnosis", "confidence", "reason", "check_first", "finding"];
-const TURNOUT_COLUMNS = ["rank", "turnout", "status", "last_status", "operations", "faults", "warnings", "diagnosis", "step_since", "wear", "forecast", "operations_left", "days_left"];
+const TURNOUT_COLUMNS = ["rank", "turnout", "status", "diagnosis", "last_status", "operations", "faults", "warnings", "step_since", "wear", "forecast", "operations_left", "days_left"];
+const BY_STATE = {
+  waiting: (alarm) => alarm.state !== "closed",
+  new: (alarm) => alarm.state === "open",
+  closed: (alarm) => alarm.state === "closed",
+  all: () => true,
+};
 const DUE_DAYS = 14;
 const MOST_DUE = 8;
 const MEASURES = { "running level": "rise_level", "running power": "rise_power", "throw time": "rise_time" };
@@ -77,29 +83,25 @@ async function alarmCards(parent, alarms) {
     desk.alarm(text, alarm);
     return place;
   });
-  if (page.printing || !alarms.length) return;
+  if (page.printing) return;
   const records = await source.curves(alarms.map((alarm) => alarm.lead));
   places.forEach((place, i) => sketch(place, records[i]));
 }
 
-function alarmsView(parent) {
+function alarmList(parent, alarms, choices) {
+  const load = async () => ({ rows: alarms, more: page.overview.counts.alarms > page.overview.alarms.length });
+  return list(parent, { id: "alarms", load, columns: ALARM_COLUMNS, filters: BY_STATE, draw: alarmCards, ...choices });
+}
+
+function alarmsView(parent, size = 5) {
   const { alarms, counts } = page.overview;
-  const waiting = alarms.filter((alarm) => alarm.state !== "closed");
+  const waiting = alarms.filter(BY_STATE.waiting);
   const count = (test) => waiting.filter(test).length;
   const title = add(parent, "h2", word("alarms"));
-  if (waiting.length) {
-    add(title, "small", word("alarm_counts", count(BY_STATUS.faults), count((alarm) => alarm.status !== "fault"), count((alarm) => alarm.state === "acknowledged")));
-  }
-  return list(parent, {
-    id: "alarms",
-    load: async () => ({ rows: alarms, more: counts.alarms > alarms.length }),
-    columns: ALARM_COLUMNS,
-    filters: { waiting: (alarm) => alarm.state !== "closed", new: (alarm) => alarm.state === "open", closed: (alarm) => alarm.state === "closed", all: () => true },
-    usual: "waiting",
-    size: 8,
-    draw: alarmCards,
-    empty: counts.records ? "no_alarms" : "no_throws",
-  });
+  const acknowledged = count((alarm) => alarm.state === "acknowledged");
+  if (waiting.length) add(title, "small", word("alarm_counts", count(BY_STATUS.faults), waiting.length - count(BY_STATUS.faults)));
+  if (acknowledged) add(title, "small", word("acknowledged_count", acknowledged));
+  return alarmList(parent, alarms, { usual: "waiting", size, empty: counts.records ? "no_alarms" : "no_throws" });
 }
 
 function turnoutsView(parent) {
@@ -189,7 +191,7 @@ async function turnoutView(parent, name) {
   }
   const alarms = page.overview.alarms.filter((alarm) => alarm.turnout === name);
   if (alarms.length) add(parent, "h2", word("alarms"));
-  await Promise.all([alarmCards(box(parent, "rows"), alarms.slice(0, 8)), throwList(parent, { turnout: name }, "all")]);
+  await Promise.all([alarms.length && alarmList(parent, alarms, { key: `alarms of ${name}`, usual: "all", size: 3 }), throwList(parent, { turnout: name }, "all")]);
 }
 
 function curveSection(parent, record) {

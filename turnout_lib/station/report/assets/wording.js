@@ -51,6 +51,12 @@ const told = (row, name) => either([row[name], row[`${name}_zh`]]);
 const faultName = (name) => either([name, own(page.overview.names, name)]);
 const machineName = (name) => name || word("unnamed");
 
+// A name that nobody has confirmed says where it comes from.
+function diagnosis(row) {
+  const name = either([row.diagnosis, row.diagnosis_zh || faultName(row.diagnosis)]);
+  return own(setup.words, `by ${row.basis}`) && row.finding !== row.diagnosis ? word(`by ${row.basis}`, name) : name;
+}
+
 function direction(text) {
   const ends = /^([NRX])-([NRX])$/.exec(text);
   return ends && page.chinese ? `${word(`end_${ends[1]}`)}→${word(`end_${ends[2]}`)}` : text;
@@ -72,7 +78,7 @@ function throwsLeft(row) {
 // How each column reads, where that is more than its value.
 const WORDED = {
   turnout: (row) => machineName(row.turnout),
-  diagnosis: (row) => either([row.diagnosis, row.diagnosis_zh || faultName(row.diagnosis)]) + (row.basis === "suggestion" ? ` (${word("suggestion")})` : ""),
+  diagnosis,
   finding: (row) => (row.finding === "normal" ? word("nothing_wrong") : faultName(row.finding)),
   direction: (row) => direction(row.direction),
   status: (row) => word(row.status),

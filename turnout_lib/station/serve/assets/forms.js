@@ -71,7 +71,7 @@ function labelDialog(throws, suggested) {
   });
 }
 
-const clockField = (form, key, time) => field(form, key, "input", { type: "datetime-local", step: 1, required: "", value: time.replace(" ", "T") });
+const clockField = (form, key, time) => field(form, key, "input", { type: "datetime-local", step: 1, required: "", min: "1990-01-01T00:00", max: "2199-12-31T00:00", value: time.replace(" ", "T") });
 const localNow = () => `${timeOf(Date.now() / 1000 - 60 * new Date().getTimezoneOffset()).slice(0, 16)}:00`;
 
 function visitDialog(turnout) {

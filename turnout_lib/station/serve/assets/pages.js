@@ -7,7 +7,7 @@ views.home = (parent) => {
   summary(parent);
   dueSoon(parent);
   commonCauses(parent, events.filter((event) => secondsOf(latest) - secondsOf(event.end) < RECENT_EVENT_DAYS * DAY_S));
-  return alarmsView(parent);
+  return alarmsView(parent, 10);
 };
 
 views.turnouts = async (parent) => {

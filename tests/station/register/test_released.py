@@ -1,0 +1,41 @@
+"""Stores of every released schema open whole. Never make such a file again: it stands for the ones that users have.
+
+``schema-1.sqlite`` holds days 7 to 18 of two simulated machines, with an entry of every kind, a model and a checkpoint.
+Its measurements are marked as another detector's.
+"""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from turnout_lib.station.register import journal
+from turnout_lib.station.register.alarms import read_alarms
+from turnout_lib.station.register.curves import load_curves
+from turnout_lib.station.register.models import current_model
+from turnout_lib.station.register.settings import options_of
+from turnout_lib.station.register.store import FILE_NAME, open_store
+
+
+def test_a_store_of_schema_1_keeps_everything_and_takes_another_day(tmp_path, feed):
+    shutil.copy(Path(__file__).with_name("schema-1.sqlite"), tmp_path / FILE_NAME)
+    with open_store(tmp_path) as store:
+        curves = load_curves(store, range(1, 145))
+        assert curves.flat()[0].sum() == 18_432_928
+        later = replace(curves, meta=curves.meta.assign(time=curves.meta["time"] + pd.Timedelta(days=12)))
+        assert feed(store, later[:12]).new == 12
+
+        assert store.value("SELECT count(*) FROM verdicts") == 156
+        alarms = read_alarms(store).set_index("alarm_id").loc[[1, 3, 4]]
+        assert alarms[["state", "throws"]].to_numpy().tolist() == [["closed", 3], ["acknowledged", 2], ["open", 2]]
+        assert (alarms.at[1, "finding"], alarms.at[4, "recurrence_of"], alarms.at[4, "diagnosis"]) == (
+            "stone",
+            1,
+            "stone",
+        )
+        entries = journal.entries(store)
+        assert entries["action"].tolist() == ["model", "visit", "undo", "close", "acknowledge", "close", "finding"]
+        assert entries[["author", "note"]].iloc[-1].tolist() == ["王", "尖轨与基本轨间有道砟"]
+        assert current_model(store).method == "nearest-neighbour"
+        assert (options_of(store).language, options_of(store).fault_limit) == ("zh", 0.35)
