@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import Curves
+from turnout_lib.errors import InputError
 from turnout_lib.readers.companions import fit_together
 from turnout_lib.readers.turnouts import match_turnouts
 from turnout_lib.station.detect.band import band
@@ -96,7 +97,7 @@ def diagnose(
     Raises
     ------
     InputError
-        If ``model`` was trained on other channels, or on another scale.
+        If there are no curves, or ``model`` was trained on other channels, or on another scale.
 
     Examples
     --------
@@ -107,6 +108,8 @@ def diagnose(
     >>> operations.loc[operations["status"] == "fault", ["stage", "symptom", "diagnosis"]].to_numpy().tolist()
     [['throwing', 'long', 'jam mid-throw']]
     """
+    if not len(curves):
+        raise InputError("There are no curves to diagnose.")
     options = options or StationOptions()
     notes: list[str] = []
     inputs = fit_together(curves, history, maintenance)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.station.detect.columns import BETWEEN, EFFORT, NAMES, STEP_TIME
+from turnout_lib.station.detect.columns import BETWEEN, EFFORT, FLOOR, NAMES, STEP_TIME
 from turnout_lib.station.detect.populations import FEWEST_THROWS, Population, find_populations
 from turnout_lib.station.detect.spread import MEDIAN_DISTANCE, excess, least_spreads, robust_spread
 from turnout_lib.station.detect.terms import LIKE, NONE, OWN, TURNOUT
@@ -44,7 +44,7 @@ class Baselines:
         What the series is compared with.
     centre, spread : ndarray of shape (series, measures)
     vouched : ndarray of shape (series, measures)
-        Its typical throw among those confirmed healthy, where it has no baseline of its own; else NaN.
+        Its typical throw among those of the history or confirmed healthy, where it has no baseline of its own; else NaN.
     name, population : ndarray of str
         What to call its reference, and its like machines.
     interval_s : ndarray
@@ -107,7 +107,6 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
     if not readable["past"].is_monotonic_decreasing:
         readable = readable.sort_values("past", ascending=False, kind="stable")
     readable = readable.assign(sound=~readable["evident"] & ~readable["labelled_fault"])
-    readable["original"] = readable["renewed"] == readable.groupby("turnout")["renewed"].transform("min")
     for _, kind in readable.groupby("kind"):
         sound = kind[kind["sound"]]
         found.needed[sound.groupby("series").head(EARLY).index] = True
@@ -149,10 +148,12 @@ def _learn_population(found: Baselines, throws: pd.DataFrame, population: Popula
     fit = (
         throws["sound"] & ~throws["renewal_day"] & (throws["turnout"] != "") & (~unlike | confirmed | throws["chosen"])
     )
-    window = throws[fit & ~_lacks_own_step(throws)].groupby("series").head(BASELINE_THROWS)
+    fit &= ~_lacks_own_step(throws)
+    fit &= throws["past"] | _like_its_past(throws, throws[fit & throws["past"]], population, sigmas)
+    window = throws[fit].groupby("series").head(BASELINE_THROWS)
     found.needed[window.index] = found.window[window.index] = True
     window = window[_opens_with_its_machine(window)]
-    vouched = window[window["chosen"] | (window["label"] == NORMAL)].groupby("series")[NAMES].median()
+    vouched = window[window["chosen"] | window["past"] | (window["label"] == NORMAL)].groupby("series")[NAMES].median()
     found.vouched[vouched.index] = vouched.to_numpy()
     _learn_turnouts(found, throws, window, population)
     own = window[window.groupby("series")["series"].transform("size") >= FEWEST_OWN]
@@ -169,6 +170,17 @@ def _unlike(throws: pd.DataFrame, population: Population, sigmas: float) -> np.n
         return lacks_step
     apart[np.ix_(throws["renewed"] > 0, EFFORT)] /= NEW_MACHINE
     return lacks_step | (apart > np.maximum(sigmas * population.spread, population.unlike)).any(axis=1)
+
+
+def _like_its_past(throws: pd.DataFrame, past: pd.DataFrame, population: Population, sigmas: float) -> np.ndarray:
+    """Where a series has a history, however short, a later throw that departs from it and from like machines isn't learnt."""
+    if past.empty:
+        return np.ones(len(throws), dtype=bool)
+    then = past.groupby("series")[NAMES].median().reindex(throws["series"]).to_numpy()
+    apart = excess(throws[NAMES].to_numpy(), np.fmin(then, population.centre), np.fmax(then, population.centre))
+    return ~throws["series"].isin(past["series"]).to_numpy() | (
+        np.abs(apart) <= sigmas * np.hypot(population.spread, FLOOR)
+    ).all(axis=1)
 
 
 def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:
@@ -217,8 +229,10 @@ def _learn_directions(found: Baselines, window: pd.DataFrame, population: Popula
     shared = _steadied(robust_spread(pooled), len(pooled), np.minimum(BETWEEN, population.spread) / 4)
     counts = window.groupby("series").size()
     own = (changes.abs().groupby(window["series"]).median() / MEDIAN_DISTANCE).fillna(pd.Series(shared, NAMES))
+    # Among few throws, a wide scatter is more likely a fault or two than the machine's nature.
     weight = (counts / (counts + PRIOR_THROWS)).to_numpy()[:, None]
-    spread = np.sqrt(weight * own.to_numpy() ** 2 + (1 - weight) * shared**2)
+    plausible = np.minimum(own.to_numpy(), np.hypot(shared, FLOOR) * (1 + counts.to_numpy()[:, None] / OPENING))
+    spread = np.sqrt(weight * plausible**2 + (1 - weight) * shared**2)
     spread = np.maximum(spread, shared) * np.sqrt(1 + 1 / counts.to_numpy()[:, None])
 
     of_throw = counts.index.get_indexer(window["series"])

@@ -120,7 +120,9 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
 
 def _station(throws: pd.DataFrame, values: np.ndarray, baselines: Baselines) -> np.ndarray:
     series = throws["series"].to_numpy()
-    telling = (baselines.basis[series] == terms.OWN) & ~throws["evident"].to_numpy() & ~throws["in_test"].to_numpy()
+    telling = (baselines.basis[series] == terms.OWN) & (
+        throws["original"] & ~throws["evident"] & ~throws["in_test"]
+    ).to_numpy()
     rises = np.where(telling[:, None], values[:, EFFORT] - baselines.centre[:, EFFORT][series], np.nan)
     places = throws[["station", "day", "turnout_group"]].assign(
         population=pd.factorize(baselines.population)[0][series]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import reasons, terms
-from turnout_lib.station.detect.columns import DRIVE, LEVEL
+from turnout_lib.station.detect.columns import DRIVE, SIGNALS
 from turnout_lib.station.detect.departures.course import Course
 from turnout_lib.station.detect.departures.find import find_departures
 from turnout_lib.station.detect.tracking import Compared
@@ -49,7 +49,7 @@ def describe(course: Course, departures: pd.DataFrame) -> pd.DataFrame:
         "evidence": leading["wording"].fillna(""),
         "also_long": course.longer,
         "times": np.where(stalled, held / usual, leading["value"] / leading["usual"] / np.exp(leading["drift"])),
-        "level": np.exp(np.fmax.reduce((course.values - course.expected)[:, list(LEVEL.values())], axis=1)),
+        "level": np.exp(np.fmax(*map(course.level_change, SIGNALS))),
         "amps": np.where(course.direct, course.final(DRIVE), np.nan),
         "at": np.where(stalled, course.held_from, course.share_at(leading["from_s"].to_numpy())),
         "extra_s": course.run_s - course.expected_run_s,

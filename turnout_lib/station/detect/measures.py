@@ -69,6 +69,7 @@ def measure(curves: Curves) -> pd.DataFrame:
             found = _measure_batch(recorded, lengths[members], interval_s, drive == ["power"])
             values[np.ix_(rows[members], columns.get_indexer(list(found)))] = np.column_stack(list(found.values()))
     facts = curves.meta[META].assign(kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str))
+    facts["time"] = pd.to_datetime(facts["time"]).dt.tz_localize(None)
     return pd.concat([facts, pd.DataFrame(values, columns=columns)], axis=1)
 
 

@@ -33,9 +33,9 @@ _SENTENCES = {
     "step dip": Wording("indication step drops by {value}", "小台阶中途下跌 {value}"),
 }
 _BESIDE_USUAL = Wording("{sentence}, usually {usual}", "{sentence}，通常为 {usual}")
-#: Where wear or weather has moved a value by more than this, the reason says so.
+#: Where wear, weather or the machine's own level moves a value by more than this, the reason says so.
 WORTH_MENTION = 0.04
-_LATELY = Wording("{usual} (lately {lately})", "{usual}（近期为 {lately}）")
+_EXPECTED = Wording("{usual} ({expected} expected)", "{usual}（预期 {expected}）")
 #: Sentences that say for themselves what the value is compared with.
 _WHOLE_SENTENCES = {
     "no step": Wording("no indication step, usually {usual} long", "没有小台阶，通常持续 {usual}"),
@@ -142,8 +142,8 @@ def _sentence(departure: Any) -> Note:
     if pd.isna(departure.usual):
         return sentence
     if abs(departure.drift) > WORTH_MENTION:
-        usual = _LATELY(
-            usual=usual, lately=_amount(departure.usual * exp(departure.drift), departure.wording, departure.unit)
+        usual = _EXPECTED(
+            usual=usual, expected=_amount(departure.usual * exp(departure.drift), departure.wording, departure.unit)
         )
     return _BESIDE_USUAL(sentence=sentence, usual=usual)
 

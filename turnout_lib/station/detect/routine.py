@@ -9,6 +9,8 @@ from turnout_lib.station.detect.departures.course import Course
 
 #: A second inrush reaches this share of the first, and stands this share of the running level over it.
 SECOND_INRUSH, LEAST_INRUSH = 0.55, 0.35
+#: Where the direction doesn't say so, a restart is a reversal only if the run's length differs by this share.
+OTHER_LENGTH = 0.12
 #: A dip of this share is the pause before the motor turns round.
 PAUSE = 0.9
 #: There and back takes at most this many times a whole throw.
@@ -87,9 +89,10 @@ def _reversed(course: Course) -> np.ndarray:
         restarted |= (spike > LEAST_INRUSH) & ((1 + spike) * course.levels(signal)[0] > SECOND_INRUSH * peak)
     direction = course.fact("direction")
     other_length = course.longer | course.shorter
+    clearly_other = other_length & (np.abs(course.times_as_long - 1) > OTHER_LENGTH)
     # Blades that have unlocked can show their old position again only by being driven back.
     came_back = np.isin(direction, _RETURNS) & (interrupted | (other_length & (course.times_as_long > UNLOCKED_AT)))
-    twice_started = np.isin(direction, _UNTOLD) & restarted & other_length & ~course.lacks_step
+    twice_started = np.isin(direction, _UNTOLD) & restarted & clearly_other & ~course.lacks_step
     stopped_to_return = course.cut & course.fact("thrown_back")
     ran = (course.times_as_long < THERE_AND_BACK) & _unblocked(course)
     return ran & (came_back | twice_started | stopped_to_return)

@@ -25,7 +25,8 @@ def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:
     """A row for each of ``throws``, which are in order of time.
 
     ``machine`` numbers a turnout between replacements, and ``series`` a machine's throws that go one way; ``series_key``
-    names a series in a way that holds from one run to the next. ``chosen`` marks a machine whose reference a person chose.
+    names a series in a way that holds from one run to the next. ``original`` marks a turnout's first machine,
+    and ``chosen`` one whose reference a person chose.
     ``renewed`` and ``serviced`` are the times of the last new machine and of the last other work, in seconds.
     ``renewal_day`` and ``service_day`` mark throws
     that may have come before or after a visit that has only a date.
@@ -53,6 +54,7 @@ def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:
         "series": series,
         "series_key": pd.Series(keys[series], dtype=object),
         "renewed": identity["renewed"],
+        "original": identity["renewed"] == identity.groupby("turnout")["renewed"].transform("min"),
         "chosen": renewal["kind"] == REFERENCE,
         "renewal_day": (renewal["time"] == day) & (renewal["kind"] == REPLACED),
         "serviced": _seconds(service["time"]),
@@ -73,7 +75,9 @@ def _for_each_turnout(visits: pd.DataFrame | None, turnouts: pd.Series, groups: 
     visits = pd.DataFrame(columns=["turnout", "time"]) if visits is None else visits
     visits = visits.assign(**{name: value for name, value in MAINTENANCE_DEFAULTS.items() if name not in visits})
     visits = visits.fillna({"turnout": "", "kind": ""}).astype({"turnout": str, "kind": str})
-    visits = visits.assign(**{name: pd.to_datetime(visits[name]).dt.as_unit("ns") for name in ("time", "until")})
+    visits = visits.assign(
+        **{name: pd.to_datetime(visits[name]).dt.tz_localize(None).dt.as_unit("ns") for name in ("time", "until")}
+    )
     drives = pd.DataFrame({"drive": turnouts, "group": groups}).drop_duplicates()
     names = pd.concat([drives.assign(turnout=name) for name in (drives["drive"], drives["group"], "")])
     visits = visits.dropna(subset="time").merge(names.drop_duplicates().astype(str), on="turnout")

@@ -267,13 +267,17 @@ def _begin_settling(state: State, which: np.ndarray, adjusted: np.ndarray | bool
     state.adjusted = np.where(which, adjusted, state.adjusted)
 
 
+def _level_rises(changes: np.ndarray) -> np.ndarray:
+    """Each signal's change of level, where it is a rise, in the columns of its profile."""
+    spread_out = np.zeros_like(changes)
+    for signal in SIGNALS:
+        spread_out[:, PROFILE[signal]] = np.fmax(changes[:, [LEVEL[signal]]], 0)
+    return spread_out
+
+
 def _standing_out(state: State, throw: Observed) -> np.ndarray:
     """A hump that stays as it was stands out from a level that has fallen: by how much each measure may seem to rise."""
-    allowed = np.zeros_like(state.now)
-    for signal in SIGNALS:
-        fall = np.fmax(state.now[:, LEVEL[signal]] - throw.values[:, LEVEL[signal]], 0)
-        allowed[:, PROFILE[signal]] = fall[:, None]
-    return allowed
+    return _level_rises(state.now - throw.values)
 
 
 def _while_settling(state: State, throw: Observed, low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -324,6 +328,7 @@ def _learn(
     weight = TRACKING * healthy[:, None]
     low, high = np.fmin(state.baseline, state.vouched), np.fmax(state.baseline, state.vouched)
     weather = with_supply(state.weather)
+    low -= _level_rises(state.now - state.baseline)  # friction raises the moving part, so the ends seem to sink
     drifted = state.now + weight * change
     state.now = np.clip(drifted, low - DRIFT + np.minimum(weather, 0), high + _MOST_RISE + np.maximum(weather, 0))
     state.weather += weight * (throw.weather - state.weather)

@@ -7,14 +7,16 @@ from turnout_lib.station.detect.columns import EFFORTS
 
 #: A change is the station's if at least this many turnouts are seen, and all but this share of them show it.
 FEWEST_TURNOUTS, EXEMPT = 3, 0.3
+#: Slide chairs also dry out together, but a turnout that was just greased shows the weather alone. So fewer are exempt
+#: from a rise in level.
+EXEMPT_FROM_LEVEL = 0.15
 #: On a quiet day, a turnout's last throws stand for it for this many days.
 STANDS_FOR_DAYS = 3
 #: The most that weather or supply can add to the level, the power and the time, and take away, as logarithms.
 #: Cold oil slows a hydraulic machine by up to 30%.
 MOST = np.array([0.24, 0.24, 0.32])
 MOST_FALL = 0.35
-#: A change counts as at most this many times what nearly all turnouts show. Levels also rise together as slide chairs dry
-#: out, but less evenly than with the cold, so less is allowed there.
+#: A change of level, power and time counts as at most this many times what nearly all turnouts show.
 UNEVEN = np.array([1.25, 1.25, 2.0])
 #: The most that one degree can do to an effort, and what a station may show without any change of temperature.
 MOST_PER_DEGREE, WITHOUT_COLD = 0.015, 0.03
@@ -40,7 +42,8 @@ def station_changes(throws: pd.DataFrame, rises: pd.DataFrame) -> pd.DataFrame:
 def _shared(daily: pd.DataFrame) -> pd.DataFrame:
     """The median over turnouts, but not much over what nearly all of them show."""
     days = daily.groupby(_PLACE)[list(EFFORTS)]
-    nearly_all_above = np.maximum(days.quantile(EXEMPT, interpolation="lower").to_numpy(), 0)
+    levels, times = (days.quantile(share, interpolation="lower").to_numpy() for share in (EXEMPT_FROM_LEVEL, EXEMPT))
+    nearly_all_above = np.maximum(np.hstack([levels[:, :-1], times[:, -1:]]), 0)
     nearly_all_below = np.minimum(days.quantile(1 - EXEMPT, interpolation="higher").to_numpy(), 0)
     turnouts = days.size()
     changes = np.clip(days.median().to_numpy(), UNEVEN.max() * nearly_all_below, UNEVEN * nearly_all_above)

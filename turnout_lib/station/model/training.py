@@ -36,6 +36,8 @@ FALSE_ALARMS = 0.001
 LEAST_CONFIDENCE, ENOUGH_CONFIDENCE = 0.9, 0.995
 #: A class shows a stage and symptom if at least this share of its flagged examples did.
 TYPICAL_OF_CLASS = 0.1
+#: With so many labelled throws a turnout, scores are held out by time, in that many spells.
+LONG_HISTORY, SPELLS = 100, 9
 #: A classifier learns nothing from more healthy curves than this.
 MOST_HEALTHY = 2000
 
@@ -65,8 +67,8 @@ def train(
     Returns
     -------
     Model
-        Its ``scores`` come from three-fold cross-validation that holds out whole machines (or trains, or spells of time).
-        For curves they are those of ``diagnose`` with the model, the reference included.
+        Its ``scores`` come from three-fold cross-validation that holds out whole machines or trains, or spells of time where
+        the machines are few or their histories long. For curves they are those of ``diagnose`` with the model, the reference included.
 
     Raises
     ------
@@ -116,7 +118,7 @@ class _Training:
         self.truth = self._truth()
         scored = np.flatnonzero(self.truth != "")
         check_labels(self.truth[scored], self.options.costs, self.curves.source)
-        facts = self._cross_validate(with_units(self._with_truth(self.curves)[scored]))
+        facts = self._cross_validate(_with_units(self._with_truth(self.curves)[scored]))
         model = self._fit(self._reference(), np.ones(len(self.curves), dtype=bool))
         taught = self.usable.meta["row"]
         left_out = self.throws[self.truth != ""].drop(taught, errors="ignore")
@@ -206,6 +208,16 @@ class _Training:
         model = self._fit(reference, ~held)
         _, operations, _ = judge_after(self.throws[held], model.throws, self.visits, self.options)
         return model, test, operations.set_axis(np.flatnonzero(held)).loc[rows].reset_index(drop=True)
+
+
+def _with_units(curves: Curves) -> Curves:
+    """What to hold out whole. A model of a long history will meet the same machines later, so there it is spells of time."""
+    curves = with_units(curves)
+    meta = curves.meta
+    if meta.groupby("turnout").size().median() >= LONG_HISTORY and meta["time"].notna().all():
+        meta["unit"] = pd.qcut(meta["time"].rank(method="first"), SPELLS, labels=False).astype(str)
+        meta.attrs["unit"] = "spell of time"
+    return curves
 
 
 def _signatures(operations: pd.DataFrame) -> dict[str, list[list[str]]]:

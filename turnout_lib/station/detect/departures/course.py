@@ -20,7 +20,7 @@ from turnout_lib.station.detect.columns import (
 from turnout_lib.station.detect.departures.departure import Span
 from turnout_lib.station.detect.measures import unit_of
 from turnout_lib.station.detect.populations import is_alternating
-from turnout_lib.station.detect.terms import COMPLETED, CUT, LOCKING, STALLED, THROWING, UNLOCKING
+from turnout_lib.station.detect.terms import COMPLETED, CUT, LIKE, LOCKING, STALLED, THROWING, UNLOCKING
 from turnout_lib.station.detect.tracking import Compared
 
 #: Without a reference, stages are told from the time that machines with such a drive usually take.
@@ -112,6 +112,11 @@ class Course:
     def levels(self, signal: str) -> tuple[np.ndarray, np.ndarray]:
         """The running level in amperes or watts, and the usual one."""
         return np.exp(self.values[:, LEVEL[signal]]), np.exp(self.usual[:, LEVEL[signal]])
+
+    def level_change(self, signal: str) -> np.ndarray:
+        """The level over the expected one, as a logarithm. Among like machines, one that doesn't depart is the machine's own."""
+        change = (self.values - self.expected)[:, LEVEL[signal]]
+        return change * (self.departs[:, LEVEL[signal]] | (self.fact("basis") != LIKE))
 
     def profiles(self, signal: str) -> tuple[np.ndarray, np.ndarray]:
         """Each part of the run in amperes or watts, and the usual ones."""

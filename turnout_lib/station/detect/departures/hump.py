@@ -39,7 +39,7 @@ class Hump:
 
     def __init__(self, course: Course, signal: str) -> None:
         self.signal = signal
-        self.level_change = (course.values - course.expected)[:, LEVEL[signal]]
+        self.level_change = course.level_change(signal)
         parts_depart = course.departs[:, PROFILE[signal]]
         level_departs = course.departs[:, LEVEL[signal]] | self._only_stands_out(course)
         difference = self._difference(course, level_departs)
