@@ -6,6 +6,7 @@ import pandas as pd
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS, UNLOCKED_AT
 from turnout_lib.station.detect.departures.course import Course
+from turnout_lib.station.detect.evident import CUT_OFF_S
 
 #: A second inrush reaches this share of the first, and stands this share of the running level over it.
 SECOND_INRUSH, LEAST_INRUSH = 0.55, 0.35
@@ -57,11 +58,11 @@ def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
 
 
 def _tested(course: Course, leading: pd.DataFrame) -> np.ndarray:
-    """In a logged test, the blades are stopped on purpose. Anything else that goes wrong then is still a fault."""
+    """In a logged test, a gauge stops the blades on purpose, or makes them hard to lock. Anything else that goes wrong then is still a fault."""
     timed = course.fact("test_timed")
     stalled = course.stalled & (course.held_from >= np.where(timed & course.direct, UNLOCKED_AT, GAUGE_FROM))
     hard_to_lock = (leading["stage"] == terms.LOCKING) & leading["symptom"].isin([terms.HIGH, terms.LONG])
-    gauged = timed & hard_to_lock.to_numpy() & (course.lacks_step | course.longer)
+    gauged = timed & hard_to_lock.to_numpy()
     return course.fact("in_test") & (stalled | gauged)
 
 
@@ -94,7 +95,7 @@ def _reversed(course: Course) -> np.ndarray:
     came_back = np.isin(direction, _RETURNS) & (interrupted | (other_length & (course.times_as_long > UNLOCKED_AT)))
     twice_started = np.isin(direction, _UNTOLD) & restarted & clearly_other & ~course.lacks_step
     stopped_to_return = course.cut & course.fact("thrown_back")
-    ran = (course.times_as_long < THERE_AND_BACK) & _unblocked(course)
+    ran = (course.times_as_long < THERE_AND_BACK) & (course.run_s < CUT_OFF_S) & _unblocked(course)
     return ran & (came_back | twice_started | stopped_to_return)
 
 

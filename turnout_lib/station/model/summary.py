@@ -50,7 +50,8 @@ def _left_out(facts: Mapping[str, Any], channels: tuple[str, ...]) -> Iterator[s
         yield f"No label says healthy, so {count} unlabelled throws that the reference passes were taken as normal."
     if circumstances := facts.get("not faults"):
         yield (
-            f"These labels name a circumstance or a verdict, not a fault's shape, so they aren't learnt: {_counted(circumstances)}. "
+            f"These labels name a circumstance or a verdict, not a fault's shape, so they aren't learnt: "
+            f"{_counted(circumstances)}. "
             "Tell of tests and replacements with --maintenance."
         )
     if others := facts.get("without classifier"):

@@ -67,8 +67,9 @@ def train(
     Returns
     -------
     Model
-        Its ``scores`` come from three-fold cross-validation that holds out whole machines or trains, or spells of time where
-        the machines are few or their histories long. For curves they are those of ``diagnose`` with the model, the reference included.
+        Its ``scores`` come from three-fold cross-validation that holds out whole machines or trains; or spells of time,
+        where the machines are few or their histories long. For curves they are those of ``diagnose`` with the model, the
+        reference included.
 
     Raises
     ------
