@@ -138,7 +138,12 @@ def around_peak(curves: Curves, index: np.ndarray, threshold: float, cut: int) -
         over = index[at] > threshold
         style = {"color": COLOURS[1], "linestyle": "-"} if over else {"color": COLOURS[0], "linestyle": ":"}
         draw(
-            ax, curves, at, drive_rows(curves.channels)[:1], label="over the threshold" if over else "under it", **style
+            ax,
+            curves,
+            at,
+            drive_rows(curves.channels)[:1],
+            label="over the threshold" if over else "under the threshold",
+            **style,
         )
     handles, labels = ax.get_legend_handles_labels()
     unique = dict(zip(labels, handles, strict=True))

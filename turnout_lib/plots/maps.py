@@ -8,7 +8,7 @@ import pandas as pd
 import seaborn as sns
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.plots.style import COLOURS, GREY, WIDTH, marks, panel, panels, short
+from turnout_lib.plots.style import COLOURS, GREY, WIDTH, marks, panel, panels, shared_legend, short
 
 
 def embeddings(points: Mapping[str, np.ndarray], labels: np.ndarray) -> list[plt.Axes]:
@@ -50,7 +50,7 @@ def health(runs: Mapping[str, dict]) -> np.ndarray:
         if run["faulty"].any():
             ax.plot(x[run["faulty"]], run["index"][run["faulty"]], "x", color=COLOURS[1], label="labelled fault")
         ax.set(xlabel="operation", ylabel="health index", title=f"{title}: threshold {run['threshold']:.3f}")
-    axes[0].legend(ncols=4, loc="upper left")
+    shared_legend(axes)
     return axes
 
 

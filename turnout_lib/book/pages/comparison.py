@@ -14,7 +14,7 @@ from turnout_lib.evaluation.support import class_support
 from turnout_lib.methods.peers import AEON
 from turnout_lib.plots import scores
 from turnout_lib.studies.comparisons.comparison import NO_LABELS, common_split, without_labels
-from turnout_lib.studies.papers.rbf.protocol import costs_for
+from turnout_lib.studies.papers.rbf.costs import costs_for
 from turnout_lib.studies.standings import leaders, standing
 
 _ALARMS = {"miss rate": ".1%", "false alarm rate": ".1%"}

@@ -168,6 +168,13 @@ class LSTMForecaster(NetworkForecaster):
         return Recurrent(nn.LSTM(1, self.width, batch_first=True))
 
 
+class UngatedForecaster(LSTMForecaster):
+    """A plain recurrent network that is trained exactly as the LSTM is: the control that shows what the gates add."""
+
+    def _network(self) -> nn.Module:
+        return Recurrent(nn.RNN(1, self.width, batch_first=True))
+
+
 class RNNForecaster(NetworkForecaster):
     """A plain recurrent network with ReLU units. The parameters are those of ``LSTMForecaster``."""
 

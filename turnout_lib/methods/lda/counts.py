@@ -1,11 +1,11 @@
 """Counting terms, the fault lexicon and chi-square: what all of the paper's text features start from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 from gensim.corpora import Dictionary
-from gensim.matutils import corpus2csc
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
@@ -29,11 +29,23 @@ VOCABULARY = Codec(lambda dictionary: [dictionary[number] for number in range(le
 
 def chi_square(counts: sparse.csr_array, codes: np.ndarray) -> np.ndarray:
     """The chi-square of each class against each term's presence, of shape (classes, terms); 0 where a class avoids it."""
-    member, n = np.eye(codes.max() + 1)[codes], len(codes)
-    both = ((counts > 0).astype(float).T @ member).T
-    with_term, in_class = both.sum(axis=0), member.sum(axis=0)[:, None]
+    n = len(codes)
+    membership = np.eye(codes.max() + 1)[codes]
+    both = ((counts > 0).astype(float).T @ membership).T
+    with_term = both.sum(axis=0)
+    in_class = membership.sum(axis=0)[:, None]
     excess = np.maximum(n * both - with_term * in_class, 0)
     return n * excess**2 / np.maximum(with_term * (n - with_term) * in_class * (n - in_class), 1)
+
+
+def count_terms(documents: Sequence[Sequence[str]], numbers: Mapping[str, int]) -> sparse.csr_array:
+    """How often each document has each of the terms that ``numbers`` knows, of shape (documents, terms)."""
+    unknown = len(numbers)
+    offsets = np.cumsum([0, *map(len, documents)])
+    columns = np.fromiter(map(numbers.get, chain.from_iterable(documents), repeat(unknown)), np.int32, offsets[-1])
+    counts = sparse.csr_array((np.ones(len(columns)), columns, offsets), (len(documents), unknown + 1))
+    counts.sum_duplicates()
+    return counts[:, :unknown]
 
 
 class TermEstimator(TransformerMixin, BaseEstimator):
@@ -54,7 +66,7 @@ class TermEstimator(TransformerMixin, BaseEstimator):
     def _learn_terms(self, X: Any, y: Any) -> tuple[sparse.csr_array, np.ndarray]:
         """Set ``classes_`` and ``terms_``; return the counts of those terms, and each document's class."""
         texts = as_texts(X)
-        self.dictionary_ = None if texts is None else Dictionary()
+        self.dictionary_ = None if texts is None else Dictionary([terms(text) for text in texts])
         counts = self._count_all(X, reset=True)
         codes = encode_labels(self, counts, y)
         names = np.array(
@@ -70,7 +82,8 @@ class TermEstimator(TransformerMixin, BaseEstimator):
             keep = np.isin(names, [word for entry in self.lexicon for word in words(entry)])
         if not keep.any():
             raise ValueError("The training documents hold no term" + (" of the lexicon." if len(names) else "s."))
-        self.kept_, self.terms_ = np.flatnonzero(keep), names[keep]
+        self.kept_ = np.flatnonzero(keep)
+        self.terms_ = names[keep]
         return counts[:, self.kept_], codes
 
     def _counts(self, X: Any) -> sparse.csr_array:
@@ -82,8 +95,7 @@ class TermEstimator(TransformerMixin, BaseEstimator):
         if (texts is None) != (self.dictionary_ is None):
             raise ValueError("The model was fitted on " + ("documents." if texts is None else "a matrix of counts."))
         if texts is not None and self.dictionary_ is not None:
-            bags = [self.dictionary_.doc2bow(terms(text), allow_update=reset) for text in texts]
-            return sparse.csr_array(corpus2csc(bags, len(self.dictionary_), num_docs=len(bags)).T)
+            return count_terms([terms(text) for text in texts], self.dictionary_.token2id)
         matrix = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=float)
         check_non_negative(matrix, type(self).__name__)
         return sparse.csr_array(matrix).ceil()

@@ -26,7 +26,8 @@ class SelectedTerms(TermEstimator):
         counts, codes = self._learn_terms(X, y)
         merit = counts.sum(axis=0) if self.by == "frequency" else chi_square(counts, codes).max(axis=0)
         best = np.argsort(-merit, kind="stable")[: self.count]
-        self.kept_, self.terms_ = self.kept_[best], self.terms_[best]
+        self.kept_ = self.kept_[best]
+        self.terms_ = self.terms_[best]
         return self
 
     def transform(self, X: Any) -> np.ndarray:

@@ -10,7 +10,7 @@ from turnout_lib.evaluation.outcome import LEAK_FREE
 from turnout_lib.studies.answers.detection import fleets_of
 from turnout_lib.studies.comparisons import actuator, curves, health, text
 from turnout_lib.studies.papers.som.claims import forecast_score
-from turnout_lib.studies.papers.som.protocol import NAIVE, NETWORKS
+from turnout_lib.studies.papers.som.forecasts import NAIVE, NETWORKS
 from turnout_lib.studies.standings import Standing, leaders, standing
 
 

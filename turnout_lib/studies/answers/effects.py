@@ -13,7 +13,7 @@ from turnout_lib.studies.papers.dbn import protocol as dbn
 from turnout_lib.studies.papers.lda import protocol as lda
 from turnout_lib.studies.papers.lda.claims import BEST
 from turnout_lib.studies.papers.rbf import protocol as rbf
-from turnout_lib.studies.papers.som import protocol as som
+from turnout_lib.studies.papers.som import alarms as som
 
 PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")
 Papers = Mapping[str, Evidence]
@@ -57,7 +57,7 @@ def components(papers: Papers) -> dict[str, Interval]:
             "RBM pre-training": gain("dbn", dbn.MODEL, dbn.UNTRAINED),
             "PSO, over random search": gain("dbn", dbn.MODEL, dbn.BLIND),
             "genetic search, over least expected cost (cost saved)": saved,
-            "chi-square weights": gain("lda", "LLDA + SVM", "LLDA, no chi-square + SVM"),
+            "chi-square weights": gain("lda", *(lda.variant(lda.PRESENCE, c) for c in (lda.WHOLE, lda.NO_CHI_SQUARE))),
             "fusion": gain("lda", f"{lda.SECOND}FLLDA + PSO-SVM", f"{lda.SECOND}LLDA + PSO-SVM"),
         }
     )

@@ -13,7 +13,7 @@ from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import CURVE_METHODS, OURS, Request
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.studies.experiment import Experiment
-from turnout_lib.studies.papers.rbf.protocol import costs_for
+from turnout_lib.studies.papers.rbf.costs import costs_for
 
 #: Thousands of normal curves would swamp the methods that weigh all curves alike, so all train on at most this many.
 MOST_NORMAL = 300

@@ -1,43 +1,123 @@
 """The claims of the Labeled-LDA paper."""
 
 import numpy as np
+import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.metrics import f_measure
-from turnout_lib.evaluation.verdicts import Claim, judge, lead
-from turnout_lib.studies.papers.lda.protocol import BASELINE, CLASSIFIERS, SECOND
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead
+from turnout_lib.studies.papers.lda import protocol as lda
+from turnout_lib.studies.papers.lda.protocol import BEST, CLASSIFIERS, PRESENCE, SECOND, SHARES, WHOLE, variant
 
-BEST = "LLDA + PSO-SVM"
+#: The paper has two large first-level classes, radio and relay faults, and calls the others small.
+LARGE_CLASSES = 2
+_ASSERTED = "asserted, not measured"
+_CHANGES = (WHOLE, lda.NO_LEXICON, lda.NO_CHI_SQUARE, lda.NO_LABELS, lda.NO_TOPICS, lda.BACKGROUND)
+
+
+def ablation_table(evidence: Evidence) -> pd.DataFrame:
+    """Leak-free accuracy with one thing changed (rows), for either kind of features (columns)."""
+    ran = evidence.methods(LEAK_FREE)
+
+    def cell(name: str) -> str:
+        return format(interval(evidence.draws(LEAK_FREE, name, "accuracy")), ".1%") if name in ran else ""
+
+    columns = {features: [cell(variant(features, change)) for change in _CHANGES] for features in (SHARES, PRESENCE)}
+    return pd.DataFrame(columns, list(_CHANGES))
 
 
 def claims(evidence: Evidence) -> list[Claim]:
     """The paper's tables are lost, so only its words are known. Figures are differences in accuracy unless stated."""
 
-    def beats(claim: str, method: str, rival: str, reported: str = "better") -> Claim:
-        return judge(claim, reported, lead(evidence, method, rival), "+.1%", above=0)
+    def beats(claim: str, method: str, rival: str, reported: str = "better", score: str = "accuracy") -> Claim:
+        return judge(claim, reported, lead(evidence, method, rival, score), "+.1%", above=0)
 
-    def worst_class(setting: str) -> np.ndarray:
-        classes = evidence.confusion(setting, BEST).pipe(lambda c: c.index[c.sum(axis=1) > 0])
+    def adds(part: str, claim: str, features: str, without: str, whole: str = WHOLE) -> Claim:
+        return component(part, claim, _ASSERTED, lead(evidence, variant(features, whole), variant(features, without)))
 
-        def by_class(confusion: np.ndarray, names: list[str]) -> np.ndarray:
-            return f_measure(confusion)[..., [names.index(name) for name in classes]]
+    def fusion(classifier: str) -> tuple[str, str]:
+        return f"{SECOND}FLLDA + {classifier}", f"{SECOND}LLDA + {classifier}"
 
-        ours, *others = (evidence.draws(setting, f"LLDA + {name}", by_class) for name in CLASSIFIERS)
-        return np.fmin.reduce(ours - np.fmax(*others), axis=1)
+    def into_large_classes(setting: str) -> np.ndarray:
+        return evidence.draws(setting, "LLDA + LIBSVM defaults", _share_into_large_classes)
 
     return [
         *(beats(f"LLDA features beat {name}", "LLDA + SVM", f"{name} + SVM") for name in ("WF", "CHI")),
-        *(beats(f"PSO-SVM beats {name}", BEST, f"LLDA + {name}") for name in CLASSIFIERS[1:]),
-        judge(
-            "PSO-SVM has the best F-measure in every class (least lead)", "every class", worst_class, "+.1%", above=0
-        ),
         *(
-            beats(f"Fusion helps {name} at level 2", f"{SECOND}FLLDA + {name}", f"{SECOND}LLDA + {name}")
-            for name in CLASSIFIERS
+            adds(f"{part} ({features})", f"Accuracy on {features} gains from the {part}", features, without)
+            for part, without in {"fault lexicon": lda.NO_LEXICON, "chi-square weights": lda.NO_CHI_SQUARE}.items()
+            for features in (PRESENCE, SHARES)
         ),
+        # Plain LDA has no chi-square weights, so the labels are judged without them too.
+        adds(
+            "labels in the topic model",
+            "Labels improve on plain LDA's shares",
+            SHARES,
+            lda.NO_LABELS,
+            lda.NO_CHI_SQUARE,
+        ),
+        adds("topics' choice of terms", "The topics' terms beat the whole lexicon", PRESENCE, lda.NO_TOPICS),
+        component(
+            "PSO for the SVM",
+            "PSO-SVM beats LIBSVM's defaults",
+            "better",
+            lead(evidence, BEST, "LLDA + LIBSVM defaults"),
+        ),
+        beats("PSO-SVM beats KNN", BEST, "LLDA + KNN"),
+        beats("PSO-SVM beats an SVM with gamma scaled to the data", BEST, variant(PRESENCE, WHOLE), "not tried"),
+        judge(
+            "PSO-SVM has the best F-measure in every class (least lead)",
+            "every class",
+            lambda setting: _least_lead(evidence, setting),
+            "+.1%",
+            above=0,
+        ),
+        judge("Most mistakes on small classes name a large one", "mostly", into_large_classes, ".0%", above=0.5),
+        component("fusion", "Fusion helps PSO-SVM at level 2", "better", lead(evidence, *fusion("PSO-SVM"))),
+        *(beats(f"Fusion helps {name} at level 2", *fusion(name)) for name in CLASSIFIERS[1:]),
         beats("Level 1 is easier than level 2", BEST, f"{SECOND}FLLDA + PSO-SVM", "level 2 is lower"),
-        beats("The lexicon adds accuracy", "LLDA + SVM", "LLDA, no lexicon + SVM", "asserted, not measured"),
-        beats("Chi-square weights add accuracy", "LLDA + SVM", "LLDA, no chi-square + SVM", "asserted, not measured"),
-        beats("The whole method beats TF-IDF with a linear SVM", BEST, BASELINE, "not tried"),
-        Claim("Mistakes fall mostly into classes F1 and F6", "the classes are lost"),
+        beats("The whole method beats TF-IDF with a linear SVM", BEST, lda.BASELINE, "not tried"),
+        beats("Repaired, it beats CHI with an SVM", lda.REPAIRED, "CHI + SVM", "our repair"),
+        beats("Repaired, it beats CHI with a PSO-SVM", lda.REPAIRED, lda.TUNED_RIVAL, "our repair"),
+        beats("Repaired, it beats TF-IDF with a linear SVM", lda.REPAIRED, lda.BASELINE, "our repair"),
+        Claim("Mistakes fall mostly into classes F1 and F6", "the paper's list of classes is missing from our copy"),
     ]
+
+
+def headline(evidence: Evidence) -> Headline:
+    """First-level accuracy, beside the better of the paper's two rival features."""
+    rival = max(("WF + SVM", "CHI + SVM"), key=lambda name: evidence.draws(LEAK_FREE, name, "accuracy").estimate)
+    return Headline(
+        method=("Labeled-LDA", "Labeled-LDA"),
+        score=("accuracy", "准确率"),
+        reported=np.nan,
+        as_published=evidence.draws(PUBLISHED, BEST, "accuracy"),
+        leak_free=evidence.draws(LEAK_FREE, BEST, "accuracy"),
+        rival=(rival, rival),
+        rival_score=evidence.draws(LEAK_FREE, rival, "accuracy"),
+        repair=("topic shares beside the term presence", "在词项出现向量之外加入主题比例"),
+        repaired_score=evidence.draws(LEAK_FREE, lda.REPAIRED, "accuracy"),
+    )
+
+
+def _least_lead(evidence: Evidence, setting: str) -> np.ndarray:
+    """PSO-SVM's lead in F-measure, for the class and the rival where it is least."""
+    counts = evidence.confusion(setting, BEST)
+    tested = counts.index[counts.sum(axis=1) > 0]
+
+    def by_class(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
+        return f_measure(confusion)[..., [classes.index(name) for name in tested]]
+
+    swarm, *rivals = (evidence.draws(setting, f"LLDA + {name}", by_class) for name in CLASSIFIERS)
+    leads = np.hstack([swarm - rival for rival in rivals])
+    return leads[:, np.nanargmin(leads[0])]
+
+
+def _share_into_large_classes(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
+    """Of the mistakes on small classes, the share that name a large one; NaN if there are none."""
+    by_size = np.argsort(-confusion[0].sum(axis=-1), kind="stable")
+    mistakes = (confusion * (1 - np.eye(len(classes))))[..., by_size[LARGE_CLASSES:], :].sum(axis=-2)
+    with np.errstate(invalid="ignore"):
+        return mistakes[..., by_size[:LARGE_CLASSES]].sum(axis=-1) / mistakes.sum(axis=-1)

@@ -8,14 +8,18 @@ from turnout_lib.evaluation.splits import units
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.partition import deal
 
+#: With fewer throws than this, a map means nothing.
 MIN_THROWS = 10
+#: The machines are dealt into this many parts, and each is scored on a map of the others.
+PARTS = 5
 
 
 def fleet_index(curves: Curves, seed: int) -> pd.DataFrame:
     """Each operation's index on a map of the other machines' throws, as a multiple of that map's threshold."""
     usable = np.isin(curves.labels, [NORMAL, ""])
     usable |= usable.sum() < MIN_THROWS
-    parts, index = deal(usable, units(curves)[0], [1] * 5, np.random.default_rng(seed)), np.zeros(len(curves))
+    parts = deal(usable, units(curves)[0], [1] * PARTS, np.random.default_rng(seed))
+    index = np.zeros(len(curves))
     for part in np.unique(parts):
         som = SOMHealthIndex(random_state=seed).fit(curves[(parts != part) & usable])
         index[parts == part] = som.health_index(curves[parts == part]) / (som.threshold_ or 1)

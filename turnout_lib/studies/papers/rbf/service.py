@@ -1,0 +1,75 @@
+"""The RBF chapter's leak-free predictions, priced as a maintainer would price them."""
+
+import numpy as np
+import pandas as pd
+
+from turnout_lib.curves.container import NORMAL
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Interval, interval
+from turnout_lib.evaluation.outcome import LEAK_FREE
+from turnout_lib.studies.papers.rbf import protocol as rbf
+from turnout_lib.studies.papers.rbf.costs import FAULT_RATE, PER_THROWS, service_cost
+
+_METHODS = (
+    rbf.MODEL,
+    rbf.PLAIN,
+    rbf.WEIGHTED,
+    rbf.LEAST_COST,
+    rbf.REPAIRED,
+    rbf.SVM_ON_STATISTICS,
+    rbf.LEAST_COST_ON_STATISTICS,
+    rbf.EVOLVED_FOR_SERVICE,
+    rbf.LEAST_COST_IN_SERVICE,
+)
+
+
+def service_table(evidence: Evidence) -> pd.DataFrame | None:
+    """Each method under both price lists; None unless normal curves were both trained and tested on."""
+    if rbf.EVOLVED_FOR_SERVICE not in evidence.methods(LEAK_FREE) or np.isnan(_false_alarms(evidence, rbf.MODEL)):
+        return None
+    methods = _methods(evidence)
+    table = evidence.table(LEAK_FREE, {"cost": ".2f", "miss rate": ".1%", "false alarm rate": ".1%"}, methods)
+    table.insert(0, f"visits per {PER_THROWS:,} throws", [format(_visits(evidence, name), ".0f") for name in methods])
+    return table.rename(columns={"cost": "paper's cost"})
+
+
+def service_findings(evidence: Evidence) -> list[str]:
+    """What each price list would have a depot choose, and what the price list does to one and the same rule."""
+    methods = _methods(evidence)
+    by_paper = min(methods, key=lambda name: evidence.draws(LEAK_FREE, name, "cost").estimate)
+    by_maintainer = min(methods, key=lambda name: _visits(evidence, name).value)
+    most_alarms = max(methods, key=lambda name: _false_alarms(evidence, name))
+    wasted = _false_alarms(evidence, most_alarms) * (1 - FAULT_RATE) * PER_THROWS
+    findings = [
+        f"The paper's costs favour “{by_paper}”, which costs a maintainer {_visits(evidence, by_paper).value:.0f} visits. "
+        f"The fewest visits are {_visits(evidence, by_maintainer).value:.0f}, for “{by_maintainer}”. "
+        "Where intervals overlap, take neither method as the winner.",
+        f"“{most_alarms}” raises the most false alarms: {wasted:.0f} wasted visits in {PER_THROWS:,} throws. "
+        f"Never raising an alarm at all would cost {_cost_of_silence(evidence):.0f}.",
+    ]
+    if rbf.LEAST_COST_IN_SERVICE in methods:
+        before = _false_alarms(evidence, rbf.LEAST_COST_ON_STATISTICS)
+        after = _false_alarms(evidence, rbf.LEAST_COST_IN_SERVICE)
+        findings.append(
+            f"One SVM on statistics, deciding by least expected cost, flags {before:.1%} of normal throws under the "
+            f"paper's costs, and {after:.1%} under the maintainer's. Only the price list differs."
+        )
+    return findings
+
+
+def _methods(evidence: Evidence) -> list[str]:
+    return [name for name in _METHODS if name in evidence.methods(LEAK_FREE)]
+
+
+def _visits(evidence: Evidence, method: str) -> Interval:
+    return interval(np.maximum(evidence.draws(LEAK_FREE, method, service_cost), 0))
+
+
+def _false_alarms(evidence: Evidence, method: str) -> float:
+    return evidence.draws(LEAK_FREE, method, "false alarm rate").estimate
+
+
+def _cost_of_silence(evidence: Evidence) -> float:
+    confusion = evidence.confusion(LEAK_FREE, rbf.MODEL)
+    silent = (0 * confusion).assign(**{NORMAL: confusion.sum(axis=1)})
+    return float(service_cost(silent.to_numpy(), confusion.index.tolist()))

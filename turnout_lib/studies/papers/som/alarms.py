@@ -1,0 +1,60 @@
+"""The first half of the SOM-LSTM paper: does the index flag an incident, and leave normal throws alone?"""
+
+from typing import Any
+
+import numpy as np
+from scipy.stats import percentileofscore, spearmanr
+
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome
+from turnout_lib.evaluation.severity import measure_by_severity
+from turnout_lib.methods.health.som import RECENT_THROWS, rise_over_recent
+from turnout_lib.studies.papers.som.history import Assessment, assess, histories, is_faulty
+
+INDEX = "SOM"
+ONE_UNIT = "one prototype, not a map"
+ONE_STAGE = "the whole curve, not three stages"
+REPAIRED_INDEX = "repaired: rise over recent throws"
+_ABLATIONS = {ONE_UNIT: {"side": 1}, ONE_STAGE: {"stages": 1}}
+
+
+def run_alarms(data: Curves, seed: int, quick: bool, *, side: int, iterations: int, **_: Any) -> Outcome:
+    """Both protocols on each turnout; then, leak-free, two ablations and the repair."""
+    outcome = Outcome(seed)
+    settings = {"side": side, "iterations": iterations}
+    for history in histories(data):
+        _score(outcome, PUBLISHED, INDEX, history, assess(history, PUBLISHED, seed, **settings))
+        clean = assess(history, LEAK_FREE, seed, **settings)
+        _score(outcome, LEAK_FREE, INDEX, history, clean)
+        for name, change in _ABLATIONS.items():
+            _score(outcome, LEAK_FREE, name, history, assess(history, LEAK_FREE, seed, **settings | change))
+        _score(outcome, LEAK_FREE, REPAIRED_INDEX, history, _repaired(history, clean))
+    return outcome
+
+
+def _repaired(history: Curves, plain: Assessment) -> Assessment:
+    """The same index less its recent median, and the same rule for the threshold."""
+    rise = rise_over_recent(plain.index, min(RECENT_THROWS, plain.cut // 2))
+    healthy = ~is_faulty(history[: plain.cut])
+    return Assessment(rise, np.nanmax(rise[: plain.cut][healthy], initial=0), plain.cut)
+
+
+def _score(outcome: Outcome, setting: str, method: str, history: Curves, found: Assessment) -> None:
+    test = history[found.cut :]
+    index = found.index[found.cut :]
+    flagged = index > found.threshold
+    faulty = is_faulty(test)
+    normal = test.labels == NORMAL
+    blocks = test.meta["unit"].to_numpy()
+    for name, rows in {"faults flagged": faulty, "normal flagged": normal}.items():
+        if rows.any():
+            outcome.measure(setting, method, name, flagged[rows], blocks[rows])
+    measure_by_severity(outcome, setting, method, test, flagged)
+    if faulty.any() and normal.any():
+        # The mean share of normal throws that lie below a faulty one is the area under the ROC curve.
+        below = np.minimum(percentileofscore(index[normal], index[faulty], kind="mean") / 100, 1)
+        outcome.measure(setting, method, "AUROC", below, blocks[faulty])
+    if "wear" in test.meta and normal.sum() > 1:
+        outcome.measure(
+            setting, method, "wear correlation", spearmanr(index[normal], test.meta["wear"][normal]).statistic
+        )
