@@ -15,8 +15,8 @@ TREES, FEATURE_SHARE = 100, 0.3
 FILLED_TO, GAIN_JITTER, TIME_JITTER = 10, 0.03, 0.01
 #: The ridge penalty, as a share of a row's mean squared length.
 PENALTY = 0.1
-#: No feature counts for more than so many standard deviations.
-CLIP = 5
+#: No feature counts for more than so many standard deviations: in the vote, and in how strange a curve is.
+CLIP, STRANGENESS_CLIP = 5, 20
 #: A feature's variance within classes is shrunk towards its total variance, which counts as this many curves.
 PRIOR_CURVES = 4
 #: A straight line is surest where it knows least. So a curve is drawn back towards the centre, where every class is as
@@ -78,7 +78,9 @@ class GeneralExpert:
 
     def strangeness(self, convolutions: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """The logarithm of each curve's distance from the mean of the class given for it, in spreads within classes."""
-        residuals = _standardised(convolutions, self.centre, self.inverse_spread) - self.class_means[codes]
+        residuals = (
+            _standardised(convolutions, self.centre, self.inverse_spread, STRANGENESS_CLIP) - self.class_means[codes]
+        )
         return np.log((np.square(residuals) * self.relevance).mean(axis=1, dtype=float) + _CONSTANT) / 2
 
 
@@ -86,7 +88,9 @@ def _mean_squares(X: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", X, X)[:, None] / X.shape[1]
 
 
-def _standardised(features: np.ndarray, centre: np.ndarray, inverse_spread: np.ndarray) -> np.ndarray:
+def _standardised(
+    features: np.ndarray, centre: np.ndarray, inverse_spread: np.ndarray, clip: float = CLIP
+) -> np.ndarray:
     X = features - centre
     X *= inverse_spread
-    return X.clip(-CLIP, CLIP, out=X)
+    return X.clip(-clip, clip, out=X)
