@@ -12,6 +12,7 @@ BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         models.curve_classifier,
+        models.forest,
         models.text_classifier,
         papers.labeled_lda,
         papers.pso_svm,

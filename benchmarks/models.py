@@ -4,13 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from benchmarks.race import SEED, Row, fleet, timed
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.fra import load_fra, split_by_year
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
+from turnout_lib.methods.curve_classifier.features import ScaledWindow
+from turnout_lib.methods.curve_classifier.forest import MOST_CANDIDATES, Forest
+from turnout_lib.methods.curve_classifier.general_expert import FEATURE_SHARE, TREES
+from turnout_lib.methods.curve_classifier.quantiles import interval_quantiles
 from turnout_lib.methods.peers import AEON, AeonClassifier, TomotopyLLDA
 from turnout_lib.methods.text_classifier.classifier import TextClassifier
 from turnout_lib.methods.text_rivals import TextSVM
@@ -36,6 +42,29 @@ def curve_classifier() -> Iterator[Row]:
         yield Row("CurveClassifier, fit", size, fit["ours"], rival, fit[best], remark)
         yield Row("CurveClassifier, predict", size, predict["ours"], rival, predict[best])
         yield Row("CurveClassifier, predict", size, predict["ours"], f"{fastest}, the fastest", predict[fastest])
+
+
+def forest() -> Iterator[Row]:
+    """The curve classifier's forest beside scikit-learn's, with the same settings, on the quantiles that it reads."""
+    parts = (fleet("ZYJ7", 100), fleet("ZYJ7", 300, SEED + 1))
+    window = ScaledWindow.learn(parts[0])
+    train, test = (interval_quantiles(window(part)) for part in parts)
+    codes, truth = (np.unique(part.labels, return_inverse=True)[1] for part in parts)
+    peer = ExtraTreesClassifier(TREES, max_features=MOST_CANDIDATES, class_weight="balanced", random_state=0)
+    ours, voted = timed(
+        lambda: Forest.learn(train, codes, TREES, FEATURE_SHARE, np.random.default_rng(0)).predict_proba(test)
+    )
+    theirs, peer_voted = timed(lambda: peer.fit(train, codes).predict_proba(test))
+    errors = (f"{1 - balanced_accuracy_score(truth, votes.argmax(axis=1)):.1%}" for votes in (voted, peer_voted))
+    remark = f"balanced error {' and '.join(errors)}"
+    yield Row(
+        "Forest, fit and predict",
+        "simulated ZYJ7, 100 curves",
+        ours,
+        "scikit-learn's extra trees",
+        theirs,
+        remark=remark,
+    )
 
 
 def text_classifier() -> Iterator[Row]:

@@ -15,7 +15,7 @@ from turnout_lib.methods.curve_classifier.forest import Forest
 from turnout_lib.methods.curve_classifier.noise import whitener
 from turnout_lib.methods.curve_classifier.panel import HeldOut, inner_folds
 from turnout_lib.methods.curve_classifier.quantiles import interval_quantiles
-from turnout_lib.methods.curve_classifier.weighting import learn_weights, quiet_prior
+from turnout_lib.methods.curve_classifier.weighting import MARGIN, learn_weights, quiet_prior
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_the_true_weights_are_recovered(rng):
 
 
 @pytest.mark.parametrize(
-    ("counts", "odds"), [([900, 90], np.exp(0.99)), ([900, 2], 1), ([90, 90], 1), ([90, 60], 2.25)]
+    ("counts", "odds"), [([900, 90], np.exp(0.99 + MARGIN)), ([900, 2], 1), ([90, 90], 1), ([90, 60], 2.25)]
 )
 def test_health_gains_the_odds_that_keep_it_quiet(counts, odds):
     opinions = np.column_stack([np.zeros(101), np.linspace(0, 1, 101)])[None]

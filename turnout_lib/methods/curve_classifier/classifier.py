@@ -53,7 +53,7 @@ class CurveClassifier(CurveDiagnoser):
     priors : mapping, optional
         How often each class occurs in use; the probabilities are calibrated to that mix. By default all faults are
         equally likely. Health, if it is the commoner in training and faults have several examples,
-        gains odds until about 1% of held-out healthy curves are called faults.
+        gains odds to keep false alarms on held-out machines under 1%.
     random_state : int, RandomState or None
         Seeds the kernels, the variants, the forests and the folds.
 

@@ -20,6 +20,8 @@ NEVER_AT_REST = 0.25
 SHARE_PENALTY, SUM_PENALTY = 8.0, 1.0
 #: The share of held-out healthy curves that may be called faults, unless the user gives priors.
 FALSE_ALARMS = 0.01
+#: Further log-odds for health, since the few machines of a training set understate how unusual a healthy one can be.
+MARGIN = 1.0
 _TINY = 1e-6
 
 
@@ -61,7 +63,7 @@ def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
 
 
 def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
-    """Log-odds for each class: 0 for faults, and for health the least that keep to ``FALSE_ALARMS`` on held-out curves.
+    """Log-odds for each class: 0 for faults, and for health enough to keep held-out curves under ``FALSE_ALARMS``.
 
     Two limits follow from the training ``counts``. Health gains odds only as far as it is commoner than the median fault
     (the square of that ratio), and only as far as faults have examples (half their number): a fault that is known from
@@ -72,7 +74,7 @@ def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: 
     if not len(scores):
         return np.zeros(len(counts))
     shortfalls = scores[:, ~is_healthy].max(axis=1) - scores[:, normal]
-    needed = np.quantile(shortfalls, 1 - FALSE_ALARMS)
+    needed = np.quantile(shortfalls, 1 - FALSE_ALARMS) + MARGIN
     examples = np.median(counts[~is_healthy])
     allowed = np.log(min((counts[normal] / examples) ** 2, examples / 2))
     return max(min(needed, allowed), 0) * is_healthy
