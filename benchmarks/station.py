@@ -16,7 +16,8 @@ from statistics import median
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import sync_playwright
+import psutil
+from playwright.sync_api import CDPSession, sync_playwright
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.simulate.fleet import simulate_fleet
@@ -44,6 +45,7 @@ VIEWS = [
     "data",
     "journal",
 ]
+REPEATS = 3
 TURNOUT = [sys.executable, "-m", "turnout_lib"]
 
 
@@ -94,6 +96,12 @@ def add_a_day(folder: Path, pool: Curves) -> None:
     )
 
 
+def cpu_seconds(server_id: int, browser: CDPSession) -> float:
+    """The server's time so far, and that of the page's own thread."""
+    metrics = {metric["name"]: metric["value"] for metric in browser.send("Performance.getMetrics")["metrics"]}
+    return sum(psutil.Process(server_id).cpu_times()[:2]) + metrics["TaskDuration"]
+
+
 def draw_views(folder: Path) -> None:
     """Time each view from the click to its last chart, with nothing kept from the view before."""
     draw = """async (view) => {
@@ -110,8 +118,14 @@ def draw_views(folder: Path) -> None:
             with sync_playwright() as playwright:
                 page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
                 page.goto(next(server.stdout or iter([])).split()[-1])
+                browser = page.context.new_cdp_session(page)
+                browser.send("Performance.enable", {"timeDomain": "threadTicks"})
                 for view in VIEWS:
-                    print(f"{view}: {median(page.evaluate(draw, view) for _ in range(3)):.2f} s")
+                    page.evaluate(draw, view)
+                    before = cpu_seconds(server.pid, browser)
+                    seconds = median(page.evaluate(draw, view) for _ in range(REPEATS))
+                    used = (cpu_seconds(server.pid, browser) - before) / REPEATS
+                    print(f"{view}: {seconds:.2f} s, {used:.2f} s of CPU")
         finally:
             server.kill()
 

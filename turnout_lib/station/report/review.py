@@ -11,11 +11,13 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.station.alarms import alarms_of
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.options import StationOptions
-from turnout_lib.station.report.content import forecast_line, with_basis
+from turnout_lib.station.report.content import THROW_COLUMNS, forecast_line, with_basis
 
 #: For its trends a report carries earlier throws too: up to so many of each turnout, and so many in all.
 MOST_EARLIER_EACH = 600
 MOST_EARLIER = 12_000
+#: What the views, the alarms and the choice of curves need of a throw.
+_NEEDED = [*THROW_COLUMNS, "ending", "score", "reference_id", "start_s"]
 #: A curve, its channels and its sampling interval.
 Drawable = tuple[np.ndarray, tuple[str, ...], float]
 
@@ -62,12 +64,12 @@ def drawable(curves: Curves) -> list[Drawable]:
 def review_of(diagnosis: Diagnosis) -> Review:
     """The review of a file alone, or with its history. A throw's id is its row; the history's rows follow the file's."""
     curves = diagnosis.curves
-    operations = diagnosis.operations.assign(id=np.arange(len(curves)), earlier=False)
+    operations = diagnosis.operations.filter(_NEEDED).assign(id=np.arange(len(curves)), earlier=False)
     operations = operations.sort_values("time", kind="stable")
     operations["alarm"], alarms = alarms_of(operations.assign(moment=np.arange(len(operations))))
     earlier = diagnosis.earlier[diagnosis.earlier["turnout"].isin(operations["turnout"])]
     earlier = earlier.sort_values("time", kind="stable").groupby("turnout").tail(earlier_each(len(diagnosis.turnouts)))
-    earlier = earlier.assign(id=len(curves) + earlier["place"], earlier=True, alarm=0)
+    earlier = earlier.filter(_NEEDED).assign(id=len(curves) + earlier["place"], earlier=True, alarm=0)
     throws = pd.concat([earlier, operations]).sort_values("time", kind="stable") if len(earlier) else operations
 
     def curves_of(ids: Sequence[int]) -> dict[int, Drawable]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from turnout_lib.errors import InputError
+from turnout_lib.files import MARKER
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.station.register.adding import add_curves, record_refusal
@@ -31,12 +32,12 @@ _SCRATCH = ("~$*", ".*", "*.tmp", "*.part", "*.crdownload", "Thumbs.db", "deskto
 
 
 class Worker(threading.Thread):
-    """Takes uploads from the station's ``incoming`` folder, where they outlive a kill, and files from ``watched``."""
+    """Takes uploads from ``incoming``, where they outlive a kill, and files from ``watched``."""
 
     def __init__(self, folder: Path, watched: Path | None, read: ReadOptions) -> None:
         super().__init__(daemon=True)
         self.folder = folder
-        self.incoming = folder / "incoming"
+        self.incoming = folder / MARKER / "uploads"  # what is here gets deleted, so it must be no folder of the user's
         self.watched = watched
         self.read = read
         self.wake = threading.Event()

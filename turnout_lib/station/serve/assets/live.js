@@ -1,5 +1,6 @@
 // The page's source: the server. It also follows the server's work, and shows what changes.
 const POLL_MS = { idle: 2000, busy: 300 };
+const MESSAGE_MS = 60_000; // after that, the journal still offers the undo
 const activity = add(document.body, "div", "", { id: "activity", role: "status" });
 const workLine = box(activity, "work");
 const messageLine = box(activity, "message");
@@ -27,9 +28,12 @@ function tell(text, kind = "") {
   messageLine.className = `message ${kind}`;
   add(messageLine, "span", text);
   const actions = add(messageLine, "span");
+  setTimeout(() => actions.isConnected && kind !== "failed" && messageLine.replaceChildren(), MESSAGE_MS);
   button(messageLine, "×", () => messageLine.replaceChildren()).ariaLabel = word("dismiss");
   return actions;
 }
+
+addEventListener("hashchange", () => messageLine.matches(".failed") && messageLine.replaceChildren());
 
 window.onunhandledrejection = (event) => {
   if (!(event.reason instanceof Refusal)) return;
