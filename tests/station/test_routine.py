@@ -9,7 +9,7 @@ import pytest
 from tests.station.drawing import START, flagged, on, rows_of, station, visit
 from turnout_lib import diagnose
 from turnout_lib.curves.container import stretch
-from turnout_lib.station.detect.timeline import turnout_group
+from turnout_lib.readers.turnouts import turnout_group
 
 
 def both(*changes):

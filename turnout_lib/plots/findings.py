@@ -6,21 +6,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import Curves
+from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.plots.curves import draw
 from turnout_lib.plots.style import COLOURS, GREY, panels, shared_legend, short
 
+#: The inrush is cut off at this many times the rest of the curve, so that the rest can be seen.
+_HEADROOM = 1.4
+
 
 def marked(curves: Curves, found: pd.DataFrame, bands: Sequence[Mapping[str, np.ndarray]]) -> np.ndarray:
-    """Each curve over its reference's band, titled with the ``diagnosis`` in ``found``, and its stretch shaded."""
-    axes = panels(len(curves), height=2.1)
-    for at, (ax, row, usual) in enumerate(zip(axes, found.to_dict("records"), bands, strict=True)):
-        if usual:
-            ax.fill_between(*next(iter(usual.values())), color=GREY, alpha=0.4, linewidth=0)
-        draw(ax, curves, at)
-        if np.isfinite(row["from_s"]):
-            ax.axvspan(row["from_s"], row["to_s"], color=COLOURS[4], alpha=0.2, linewidth=0)
-        ax.set_title(short(row["diagnosis"], 32))
+    """Each curve over its reference's band, with its stretch shaded, and titled with its verdict in ``found``."""
+    axes = panels(len(curves), height=2.3)
+    for at, (ax, row, band) in enumerate(zip(axes, found.itertuples(), bands, strict=True)):
+        unit = "W" if "W" in band and "power" in row.reason.partition(";")[0] else next(iter(band), None)
+        channels = [place for place, name in enumerate(curves.channels) if UNITS.get(name, "") == unit]
+        draw(ax, curves, at, channels or None)
+        if unit is not None:
+            ax.fill_between(*band[unit], color=GREY, alpha=0.4, linewidth=0)
+            running = max(np.nanquantile(curves[at][channels], 0.95), np.median(band[unit][2]))
+            ax.set_ylim(0, _HEADROOM * running)
+        if np.isfinite(row.from_s):
+            ax.axvspan(row.from_s, row.to_s, color=COLOURS[4], alpha=0.2, linewidth=0)
+        ax.set_title(short(row.diagnosis, 32) + (f"\n{row.stage}, {row.symptom}" if row.stage else ""))
     return axes
 
 

@@ -8,7 +8,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.readers import wordings
 from turnout_lib.readers.remarks import Remarks, skipped_rows, skipped_table
 from turnout_lib.readers.times import on_same_clock
-from turnout_lib.readers.turnouts import match_turnouts, turnout_key
+from turnout_lib.readers.turnouts import match_turnouts, turnout_group, turnout_key
 
 MAINTENANCE_DEFAULTS = {"turnout": "", "time": pd.NaT, "kind": "", "until": pd.NaT}
 
@@ -36,7 +36,8 @@ def fit_together(curves: Curves, history: Curves | None, maintenance: pd.DataFra
         on_visits = Remarks(list(maintenance.attrs.get("notes", [])), list(maintenance.attrs.get("skipped", [])))
         maintenance = _fit_visits(maintenance, known, on_visits)
         remarks.include(on_visits, wordings.IN_MAINTENANCE)
-        if strays := sorted(set(maintenance["turnout"]) - set(known["turnout"].unique()) - {""}):
+        names = known["turnout"].drop_duplicates()
+        if strays := sorted(set(maintenance["turnout"]) - {"", *names, *turnout_group(names)}):
             remarks.note(wordings.VISITS_UNMATCHED(count=len(strays), name=strays[0]))
     return Inputs(replace(curves, notes=remarks.notes, skipped=skipped_table(remarks.skipped)), history, maintenance)
 

@@ -19,6 +19,8 @@ _DASHES = str.maketrans("‐‑‒–—−", "------")
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 #: What Excel drops from a name, or people add to it: leading zeros, "#", 号 and 道岔, and a dash after letters.
 _DECORATION = re.compile(r"(?<!\d)0+(?=\d)|\.0$|#|号|道岔|(?<=[a-z])[-_](?=\d)")
+#: What marks one drive or end of a turnout: 12#-J1, 12X2, 12尖1, D0106-A.
+_DRIVE = r"(?i)(?:[-_ .]+|(?<=[\d#号岔]))\(?(?:[JX尖心芯]|SH|主|副)机?[\d一二三]\)?$|(?:[-_ ]|(?<=[\d#号]))(?:[A-D]|[主副]机)$"
 
 
 class Turnout(NamedTuple):
@@ -41,6 +43,13 @@ class Turnout(NamedTuple):
 def turnout_key(name: str) -> str:
     """What all spellings of a name share: ``P01``, ``p01``, ``Ｐ01`` and ``P 01`` give ``p01``."""
     return _IDLE_SPACE.sub("", " ".join(fold(name).split())).translate(_DASHES)
+
+
+def turnout_group(names: pd.Series) -> pd.Series:
+    """The turnout that each drive belongs to: ``12#`` for ``12#-J1`` and ``12#-X1``."""
+    distinct = pd.Series(names.unique(), dtype=object)
+    groups = distinct.str.replace(_DRIVE, "", regex=True)
+    return names.map(dict(zip(distinct, groups.where(groups != "", distinct), strict=True))).astype(str)
 
 
 def _loose_key(name: str) -> str:

@@ -58,7 +58,7 @@ def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
 
 
 def _tested(course: Course, leading: pd.DataFrame) -> np.ndarray:
-    """In a logged test, a gauge stops the blades on purpose, or makes them hard to lock. Anything else that goes wrong then is still a fault."""
+    """In a logged test, a gauge stops the blades on purpose, or makes them hard to lock. Nothing else is excused."""
     timed = course.fact("test_timed")
     stalled = course.stalled & (course.held_from >= np.where(timed & course.direct, UNLOCKED_AT, GAUGE_FROM))
     hard_to_lock = (leading["stage"] == terms.LOCKING) & leading["symptom"].isin([terms.HIGH, terms.LONG])

@@ -4,21 +4,13 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.readers.companions import MAINTENANCE_DEFAULTS
+from turnout_lib.readers.turnouts import turnout_group
 
 GREASED, ADJUSTED, REPLACED, TESTED, REFERENCE = "greased", "adjusted", "replaced", "tested", "reference"
 #: A test that is logged with a time and no end is taken to last this long.
 TEST_LASTS = pd.Timedelta(hours=2)
 #: A throw belongs with those that move the blades the same way, whether or not its position was reported.
 _HEADINGS = {"N-R": "R", "N-X": "R", "X-R": "R", "R-N": "N", "R-X": "N", "X-N": "N", "N-N": "", "R-R": "", "X-X": ""}
-#: What marks one drive or end of a turnout: 12#-J1, 12X2, 12尖1, D0106-A.
-_DRIVE = r"(?i)(?:[-_ .]+|(?<=[\d#号岔]))\(?(?:[JX尖心芯]|SH|主|副)机?[\d一二三]\)?$|(?:[-_ ]|(?<=[\d#号]))(?:[A-D]|[主副]机)$"
-
-
-def turnout_group(names: pd.Series) -> pd.Series:
-    """The turnout that each drive belongs to: ``12#`` for ``12#-J1`` and ``12#-X1``."""
-    distinct = pd.Series(names.unique(), dtype=object)
-    groups = distinct.str.replace(_DRIVE, "", regex=True)
-    return names.map(dict(zip(distinct, groups.where(groups != "", distinct), strict=True))).astype(str)
 
 
 def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:

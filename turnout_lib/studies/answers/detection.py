@@ -6,60 +6,85 @@ import pandas as pd
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.studies.answers.rankings import estimates
+from turnout_lib.studies.comparisons.alarm_data import REDRAWN
+from turnout_lib.studies.comparisons.alarm_rivals import OURS
+from turnout_lib.studies.comparisons.alarms import FLEETS, SEVERITIES
+from turnout_lib.studies.comparisons.seasons import EXPORT
 from turnout_lib.studies.standings import pooled
 
-_CAUGHT = ("mild", "moderate", "gross", "moderate and gross", "new kinds")
+#: The headings of a season's measures.
+_OF_SEASONS = {
+    "moderate and gross": "clear faults flagged",
+    "routine flags": "flags that are no fault",
+    "stage and symptom": "right stage and symptom",
+    "named": "right name",
+    "misdirected": "wrong name and stage",
+}
 
 
 def fleets_of(trials: Evidence) -> list[str]:
-    """The settings in which faults were sought."""
+    """The settings in which the tool met its rivals."""
     return [setting for setting in trials.settings if trials.methods(setting, "missed")]
 
 
-def _tool(trials: Evidence) -> str:
-    return trials.methods(fleets_of(trials)[0], "false alarms")[0]
-
-
 def misses(trials: Evidence) -> dict[str, dict[str, np.ndarray]]:
-    """Each method's share of faults missed on each fleet, at equal false alarms."""
-    fleets = fleets_of(trials)
-    return {
-        m: {fleet: trials.draws(fleet, m, "missed") for fleet in fleets} for m in trials.methods(fleets[0], "missed")
-    }
+    """Each method's share of faults missed in each setting, at equal false alarms."""
+    settings = fleets_of(trials)
+    methods = trials.methods(settings[0], "missed")
+    return {method: {setting: trials.draws(setting, method, "missed") for setting in settings} for method in methods}
+
+
+def _row(trials: Evidence, setting: str, headings: dict[str, str]) -> dict[str, str]:
+    shares = {heading: f"{interval(trials.draws(setting, OURS, name)).value:.1%}" for name, heading in headings.items()}
+    return {"false alarms per 1,000": f"{interval(1000 * trials.draws(setting, OURS, 'false alarms')):.1f}"} | shares
 
 
 def as_it_stands(trials: Evidence) -> pd.DataFrame:
     """The tool's false alarms, catches by severity and right names on each fleet."""
-    tool, rows = _tool(trials), {}
-    for fleet in fleets_of(trials):
-        rows[fleet] = {
-            "false alarms per 1,000": f"{interval(1000 * trials.draws(fleet, tool, 'false alarms')):.1f}",
-            **{f"{name} caught": f"{trials.draws(fleet, tool, name)[0]:.1%}" for name in _CAUGHT},
-            "named right": f"{trials.draws(fleet, tool, 'named')[0]:.1%}",
-        }
+    headings = {name: f"{name} flagged" for name in (*SEVERITIES, "new kinds")} | {"named": "right name"}
+    return pd.DataFrame({fleet: _row(trials, fleet, headings) for fleet in fleets_of(trials)}).T
+
+
+def through_seasons(seasons: Evidence) -> pd.DataFrame:
+    """How right the tool's verdicts are at each kind of station."""
+    rows = {}
+    for setting in sorted(seasons.settings, key=lambda name: (name == EXPORT, name in REDRAWN)):
+        origin = "real curves" if setting in (*REDRAWN, EXPORT) else "simulated"
+        rows[f"{origin}: {setting}"] = _row(seasons, setting, _OF_SEASONS)
     return pd.DataFrame(rows).T
 
 
-def verdict(trials: Evidence) -> str:
-    """Where the tool meets its aims, and how its forecasts cover."""
-    tool, fleets = _tool(trials), fleets_of(trials)
-    missed = {fleet: estimates(pooled(trials, fleet, "missed")) for fleet in fleets}
-    aims = {
-        "half the misses of the better rival": [m[tool] <= m.drop(tool).min() / 2 for m in missed.values()],
-        "98% of moderate and gross faults at no more than 2 false alarms in 1,000": [
-            trials.draws(fleet, tool, "moderate and gross")[0] >= 0.98
-            and trials.draws(fleet, tool, "false alarms")[0] <= 0.002
-            for fleet in fleets
-        ],
-    }
+def _against_best_rival(trials: Evidence, settings: list[str]) -> str:
+    missed = estimates(pooled(trials, settings, "missed"))
+    rivals = missed.drop(OURS)
+    return (
+        f"the tool misses {missed[OURS]:.1%} of faults, and the best rival, the {rivals.idxmin()}, {rivals.min():.1%}"
+    )
+
+
+def on_fleets(trials: Evidence) -> str:
+    """The tool beside its best rival for each size of fleet, and how its forecasts cover."""
+    fleets = fleets_of(trials)
     told = [
-        f"The aim of {aim} is met on {sum(met)} of {len(met)} fleets"
-        + (
-            "."
-            if all(met)
-            else f"; it is missed on {'; '.join(np.array(fleets)[~np.array(met)]).replace(': ', ' with ')}."
-        )
-        for aim, met in aims.items()
+        f"With {size}, {_against_best_rival(trials, [name for name in fleets if name.endswith(size)])}."
+        for size in FLEETS
     ]
-    covered = pooled(trials, [name for name in trials.settings if name not in fleets], "covered")[tool]
-    return " ".join([*told, f"The 90% forecast intervals cover {interval(covered):.0%} of the throws that came."])
+    covered = pooled(trials, [name for name in trials.settings if name not in fleets], "covered")[OURS]
+    return " ".join(
+        [
+            *told,
+            f"On simulated histories, the 90% forecast intervals cover {interval(covered):.0%} of the throws that came.",
+        ]
+    )
+
+
+def on_seasons(seasons: Evidence) -> str:
+    """The tool beside its best rival on each generator, and what it says of the untouched export."""
+    real = [name for name in fleets_of(seasons) if name in REDRAWN]
+    simulated = [name for name in fleets_of(seasons) if name not in REDRAWN]
+    untouched = interval(seasons.draws(EXPORT, OURS, "flagged untouched")).value
+    return (
+        f"At 2 false alarms in 1,000, on simulated machines {_against_best_rival(seasons, simulated)}. On real curves "
+        f"{_against_best_rival(seasons, real)}. Of the real export as it is, which is presumed healthy, the tool flags "
+        f"{untouched:.1%}; the last row's false alarms are mostly those same throws."
+    )
