@@ -24,8 +24,9 @@ _METHODS = (
 
 
 def service_table(evidence: Evidence) -> pd.DataFrame | None:
-    """Each method under both price lists; None unless normal curves were both trained and tested on."""
-    if rbf.EVOLVED_FOR_SERVICE not in evidence.methods(LEAK_FREE) or np.isnan(_false_alarms(evidence, rbf.MODEL)):
+    """Each method under both price lists; None unless normal curves were trained on, and both kinds were tested on."""
+    rates = [evidence.draws(LEAK_FREE, rbf.MODEL, rate).estimate for rate in ("miss rate", "false alarm rate")]
+    if rbf.EVOLVED_FOR_SERVICE not in evidence.methods(LEAK_FREE) or np.isnan(rates).any():
         return None
     methods = _methods(evidence)
     table = evidence.table(LEAK_FREE, {"cost": ".2f", "miss rate": ".1%", "false alarm rate": ".1%"}, methods)
