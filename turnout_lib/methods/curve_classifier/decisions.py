@@ -69,7 +69,7 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
         Returns
         -------
         ndarray of shape (curves,)
-            Above 1 for a curve that is unknown, and for a few familiar curves in 100.
+            Above 1 for a curve that is unknown, and for up to about 2 familiar curves in 100.
         """
         measured = map(self._measure, self._chunks(X))
         return np.concatenate([self._novelty(features, self._probabilities(features)) for features in measured])

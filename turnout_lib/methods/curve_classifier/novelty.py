@@ -14,8 +14,8 @@ ASSUMED_FAULT_EXTRA = np.array([0.5, 1.0, 0.3])
 ASSUMED_SPREAD = np.array([0.5, 2.0, 0.4])
 #: What is assumed counts as this many held-out curves.
 PRIOR_CURVES = 5
-#: The limit passes this share of held-out curves, and is never under so many standard deviations.
-FAMILIAR, LEAST_LIMIT = 0.98, 2.5
+#: The limit passes this share of held-out curves, and is never under the standard deviations that pass as much of a Gaussian.
+FAMILIAR, LEAST_LIMIT = 0.98, 2.05
 #: The stage or the general expert can call a curve unknown alone, whatever its say, so many standard deviations further out.
 ALONE = 2.5
 #: A curve whose traits lie this many times further from health than is usual is not healthy, and the log-odds that it
