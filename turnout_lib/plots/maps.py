@@ -1,5 +1,6 @@
 """Figures of where operations and documents lie: embeddings, the self-organising map, indices and taxonomies."""
 
+import math
 from collections.abc import Mapping
 
 import matplotlib.pyplot as plt
@@ -8,18 +9,19 @@ import pandas as pd
 import seaborn as sns
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.plots.style import COLOURS, GREY, WIDTH, marks, panel, panels, shared_legend, short
+from turnout_lib.plots.marks import marks
+from turnout_lib.plots.style import COLOURS, GREY, WIDTH, class_label, panel, panels, shared_legend, short
 
 
 def embeddings(points: Mapping[str, np.ndarray], labels: np.ndarray) -> list[plt.Axes]:
     """Two- or three-dimensional embeddings of the same items, coloured by class."""
     columns = min(2, len(points))
-    rows = -(-len(points) // columns)
+    rows = math.ceil(len(points) / columns)
     figure = plt.figure(figsize=(WIDTH, 3.4 * rows + 0.8))
     for n, (title, at) in enumerate(points.items(), 1):
         ax = figure.add_subplot(rows, columns, n, projection="3d" if at.shape[1] == 3 else None)
         for name, style in marks(sorted(set(labels), key=lambda name: (name != NORMAL, name))).items():
-            ax.scatter(*at[labels == name].T, s=9, alpha=0.75, linewidths=0, label=short(name), **style)  # type: ignore[misc,arg-type]
+            ax.scatter(*at[labels == name].T, s=9, alpha=0.75, linewidths=0, label=class_label(name), **style)  # type: ignore[misc,arg-type]
         ax.set(title=title, **{f"{axis}label": f"component {i}" for i, axis in enumerate("xyz"[: at.shape[1]], 1)})
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, markerscale=2)
     return figure.axes

@@ -1,6 +1,6 @@
 """Figures and tables of how well a method did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,15 +12,21 @@ from turnout_lib.curves.container import NORMAL
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Interval, interval
 from turnout_lib.evaluation.metrics import f_measure, precision, recall
-from turnout_lib.plots.style import COLOURS, GREY, marks, panel, panels, shared_legend, short, wrapped
+from turnout_lib.plots.marks import marks
+from turnout_lib.plots.style import COLOURS, GREY, WIDTH, class_label, panel, panels, shared_legend, wrapped
 
 _DASHES = ("-", "--", ":", "-.")
+#: A matrix of more classes has no room for its counts, and a line of more points none for its markers.
+_MOST_COUNTED_CLASSES = 14
+_MOST_MARKED_POINTS = 30
+#: The share of a row's height that its series are spread over.
+_ROW_SPREAD = 0.7
 
 
-def _heat(ax: plt.Axes, counts: pd.DataFrame, title: str) -> None:
+def _draw_confusion(ax: plt.Axes, counts: pd.DataFrame, title: str) -> None:
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
-    names = [short(name, 18) for name in counts.index]
-    notes = counts.astype(str).where(counts > 0, "") if len(counts) <= 14 else False
+    names = [class_label(name) for name in counts.index]
+    notes = counts.astype(str).where(counts > 0, "") if len(counts) <= _MOST_COUNTED_CLASSES else False
     sns.heatmap(
         shares,
         vmin=0,
@@ -31,44 +37,53 @@ def _heat(ax: plt.Axes, counts: pd.DataFrame, title: str) -> None:
         annot_kws={"fontsize": 7},
         cbar=False,
         ax=ax,
-        xticklabels=names,
-        yticklabels=names,
+        xticklabels=False,  # seaborn would draw the whole figure, to see whether the names overlap
+        yticklabels=False,
         linewidths=0.3,
         linecolor="#eeeeee",
     )
     ax.set(xlabel="predicted", ylabel="true", title=wrapped(title))
-    ax.set_xticks(ax.get_xticks(), names, rotation=40, ha="right", rotation_mode="anchor")
+    middles = np.arange(len(names)) + 0.5
+    ax.set_xticks(middles, names, rotation=55, ha="right", va="center", rotation_mode="anchor")
+    ax.set_yticks(middles, names)
     ax.tick_params(length=0, labelsize=7)
 
 
+def _height_for(classes: Iterable[object]) -> float:
+    """Inches for a panel with a row for each class, and the slanted names below it."""
+    labels = [class_label(name).splitlines() or [""] for name in classes]
+    most_lines = max(map(len, labels))
+    longest_line = max(len(line) for label in labels for line in label)
+    return max(3.0, 0.7 + 0.045 * longest_line + len(labels) * (0.05 + 0.11 * most_lines))
+
+
 def confusions(tables: Mapping[str, pd.DataFrame]) -> np.ndarray:
-    """Confusion matrices side by side. Numbers are counts, and shade is the share of the row."""
-    axes = panels(len(tables), 2, 3.3)
+    """Confusion matrices, side by side if they are small. Numbers are counts, and shade is the share of the row."""
+    height = max(_height_for(counts.index) for counts in tables.values())
+    axes = panels(len(tables), columns=2 if height < WIDTH / 2 else 1, height=height)
     for ax, (title, counts) in zip(axes, tables.items(), strict=True):
-        _heat(ax, counts, title)
+        _draw_confusion(ax, counts, title)
     return axes
 
 
 def true_and_predicted(runs: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
     """For each run, every item's true class (ring) and predicted class (dot or cross), beside the confusion matrix."""
-    axes = panels(2 * len(runs), 2, 2.9, width_ratios=(3, 2))
+    height = max(_height_for({*truth, *predicted}) for truth, predicted in runs.values())
+    axes = panels(2 * len(runs), columns=2, height=height, width_ratios=(3, 2))
     for (left, right), (title, (truth, predicted)) in zip(axes.reshape(-1, 2), runs.items(), strict=True):
         names = pd.Index(sorted({*truth, *predicted}, key=lambda name: (name != NORMAL, name)))
         order = np.argsort(names.get_indexer(truth), kind="stable")
-        true, said, x = (
-            names.get_indexer(truth)[order],
-            names.get_indexer(predicted)[order],
-            np.arange(1, len(truth) + 1),
-        )
-        left.scatter(x, true, 22, facecolors="none", edgecolors=GREY, linewidths=0.6, label="true")
-        left.scatter(x[said == true], said[said == true], 4, COLOURS[0], label="right")
-        left.scatter(x[said != true], said[said != true], 16, COLOURS[1], "x", label="wrong")
-        left.set(
-            xlabel="item, in order of true class", ylabel="class", title=f"{title}: {np.mean(said == true):.1%} right"
-        )
-        left.set_yticks(range(len(names)), [short(name, 18) for name in names], fontsize=7)
+        true_rows = names.get_indexer(truth)[order]
+        predicted_rows = names.get_indexer(predicted)[order]
+        is_right = predicted_rows == true_rows
+        items = np.arange(1, len(truth) + 1)
+        left.scatter(items, true_rows, s=22, facecolors="none", edgecolors=GREY, linewidths=0.6, label="true")
+        left.scatter(items[is_right], predicted_rows[is_right], s=4, color=COLOURS[0], label="right")
+        left.scatter(items[~is_right], predicted_rows[~is_right], s=16, color=COLOURS[1], marker="x", label="wrong")
+        left.set(xlabel="item, in order of true class", ylabel="class", title=f"{title}: {is_right.mean():.1%} right")
+        left.set_yticks(range(len(names)), [class_label(name) for name in names], fontsize=7)
         left.invert_yaxis()
-        _heat(right, pd.crosstab(truth, predicted).reindex(index=names, columns=names, fill_value=0), "")
+        _draw_confusion(right, pd.crosstab(truth, predicted).reindex(index=names, columns=names, fill_value=0), "")
     axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper left", ncols=3)
     return axes
 
@@ -79,11 +94,11 @@ def lines(
     """A panel for each table and a line for each column, against the index. ``settings`` go to ``Axes.set``."""
     axes = panels(len(tables), columns, 2.6)
     labels = [ylabel] * len(tables) if isinstance(ylabel, str) else ylabel
-    styles = marks(list(dict.fromkeys(name for table in tables.values() for name in table)))
+    styles = marks(dict.fromkeys(str(name) for table in tables.values() for name in table))
     for ax, (title, table), label in zip(axes, tables.items(), labels, strict=True):
         for n, (name, values) in enumerate(table.items()):
-            style = styles[str(name)] | ({} if len(table) <= 30 else {"marker": ""})
-            ax.plot(values.dropna(), linestyle=_DASHES[n % 4], markersize=4, label=name, **style)
+            style = styles[str(name)] | ({} if len(table) <= _MOST_MARKED_POINTS else {"marker": ""})
+            ax.plot(values.dropna(), linestyle=_DASHES[n % len(_DASHES)], markersize=4, label=name, **style)
         ax.set(xlabel=table.index.name or "", ylabel=label, title=wrapped(title), **settings)
         if ax.get_xscale() == "log":
             ax.set_xticks(table.index, [f"{x:g}" for x in table.index])
@@ -106,11 +121,12 @@ def dots(
     """Estimates with intervals: a row for each name in ``groups[series][name]``, whose values are those or draws."""
     names = list(dict.fromkeys(name for rows in groups.values() for name in rows))
     ax = panel(1.2 + len(names) * (0.16 + 0.07 * len(groups)))
-    for n, (series, style) in enumerate(marks(list(groups)).items()):
-        found = {names.index(name): v if isinstance(v, Interval) else interval(v) for name, v in groups[series].items()}
-        y = np.array(list(found)) + 0.7 * ((n + 0.5) / len(groups) - 0.5)
-        ax.hlines(y, [i.low for i in found.values()], [i.high for i in found.values()], style["color"])
-        ax.plot([i.value for i in found.values()], y, linestyle="", markersize=4.5, label=series, **style)  # type: ignore[arg-type]
+    for place, (series, style) in enumerate(marks(groups).items()):
+        intervals = [value if isinstance(value, Interval) else interval(value) for value in groups[series].values()]
+        offset = _ROW_SPREAD * ((place + 0.5) / len(groups) - 0.5)
+        y = [names.index(name) + offset for name in groups[series]]
+        ax.hlines(y, [found.low for found in intervals], [found.high for found in intervals], style["color"])
+        ax.plot([found.value for found in intervals], y, linestyle="", markersize=4.5, label=series, **style)
     ax.set(xlabel=xlabel, yticks=range(len(names)), yticklabels=names, ylim=(len(names) - 0.5, -0.5))
     for row in range(0, len(names), 2):
         ax.axhspan(row - 0.5, row + 0.5, color=GREY, alpha=0.1, linewidth=0)
@@ -147,10 +163,14 @@ def class_table(evidence: Evidence, runs: Mapping[str, tuple[str, str]]) -> pd.D
 
 def by_class(evidence: Evidence, setting: str, methods: Sequence[str]) -> np.ndarray:
     """Precision and F-measure of each class, over all seeds."""
-    axes = panels(2, 2, 3.2, sharey=True)
+    counts = {method: evidence.confusion(setting, method) for method in methods}
+    colours = [style["color"] for style in marks(methods).values()]
+    axes = panels(2, columns=2, height=_height_for(counts[methods[0]].index), sharey=True)
     for ax, (title, metric) in zip(axes, (("precision", precision), ("F-measure", f_measure)), strict=True):
-        counts = {method: evidence.confusion(setting, method) for method in methods}
-        table = pd.DataFrame({m: pd.Series(100 * metric(c.to_numpy()), c.index.map(short)) for m, c in counts.items()})
-        table.iloc[::-1].plot.barh(ax=ax, legend=False, width=0.8, xlabel=f"{title} (%)", ylabel="class", xlim=(0, 100))
+        percents = {method: pd.Series(100 * metric(table.to_numpy()), table.index) for method, table in counts.items()}
+        bars = pd.DataFrame(percents).rename(index=class_label).iloc[::-1]
+        bars.plot.barh(
+            ax=ax, color=colours, legend=False, width=0.8, xlabel=f"{title} (%)", ylabel="class", xlim=(0, 100)
+        )
     axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return axes

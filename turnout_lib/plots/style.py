@@ -1,7 +1,7 @@
 """The one style: colours that survive colour blindness, and a Chinese font that installs with the project."""
 
+import math
 import textwrap
-from itertools import cycle
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,8 +12,8 @@ from turnout_lib.curves.container import UNITS
 from turnout_lib.font import chinese_font
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C6D31", "#7F7F7F")
-MARKERS = "os^Dv<>PX*"
 GREY = "#9A9A9A"
+#: Of every figure, in inches.
 WIDTH = 8.0
 _QUANTITIES = {"A": "current", "W": "power", "V": "voltage"}
 
@@ -41,7 +41,7 @@ def use_style() -> None:
 def panels(count: int, columns: int = 3, height: float = 2.2, **options: object) -> np.ndarray:
     """``count`` axes in a grid as wide as the page, as a flat array."""
     columns = min(columns, count)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     _, axes = plt.subplots(rows, columns, figsize=(WIDTH, rows * height), squeeze=False, **options)  # type: ignore[call-overload]
     for spare in axes.flat[count:]:
         spare.remove()
@@ -51,11 +51,6 @@ def panels(count: int, columns: int = 3, height: float = 2.2, **options: object)
 def panel(height: float = 3.0) -> plt.Axes:
     """One set of axes as wide as the page."""
     return panels(1, height=height)[0]
-
-
-def marks(names: list[str]) -> dict[str, dict[str, str]]:
-    """A colour and a marker for each name, so that colour never carries the meaning alone."""
-    return {name: {"color": c, "marker": m} for name, c, m in zip(names, cycle(COLOURS), cycle(MARKERS), strict=False)}
 
 
 def shared_legend(axes: np.ndarray, columns: int = 4) -> None:
@@ -74,6 +69,11 @@ def short(name: object, width: int = 26) -> str:
     """A name that fits a tick or a title."""
     text = str(name)
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def class_label(name: object) -> str:
+    """A class's whole name, for a tick or a legend. Only one that three lines can't hold is cut."""
+    return textwrap.fill(str(name), width=30, max_lines=3, placeholder="…")
 
 
 def wrapped(name: object, width: int = 40) -> str:

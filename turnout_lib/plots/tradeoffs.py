@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from turnout_lib.plots.style import marks, panels, shared_legend, wrapped
+from turnout_lib.plots.marks import marks
+from turnout_lib.plots.style import panels, shared_legend, wrapped
 
 
 def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarray:
     """A panel for each table and a mark for each row: its first column across, and its second up."""
     names = list(dict.fromkeys(name for table in tables.values() for name in table.index))
-    axes, styles = panels(len(tables), 3, 3.2 + 0.05 * len(names)), marks(names)
+    axes = panels(len(tables), columns=3, height=3.2 + 0.05 * len(names))
+    styles = marks(names)
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
         for name, (x, y) in table.iterrows():
             ax.plot(x, y, linestyle="", markersize=6, label=name, clip_on=False, **styles[str(name)])
@@ -27,7 +29,7 @@ def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarr
 def grids(tables: Mapping[str, pd.DataFrame], what: str, across: str) -> np.ndarray:
     """Tables of shares as shaded percentages, in the order of the first one's rows."""
     first = next(iter(tables.values()))
-    axes = panels(len(tables), 3, 1.8 + 0.22 * len(first), sharey=True)
+    axes = panels(len(tables), columns=3, height=1.8 + 0.22 * len(first), sharey=True)
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
         shares = 100 * table.reindex(first.index)
         sns.heatmap(shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, linewidths=0.5, ax=ax)
