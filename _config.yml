@@ -25,7 +25,7 @@ sphinx:
       use_fullscreen_button: false
     html_context: {default_mode: auto}
     html_show_search_summary: false  # summaries are fetched, which a browser refuses for a site opened from disk
-    myst_heading_anchors: 2
+    myst_heading_anchors: 4
     nb_merge_streams: true
     nb_code_prompt_show: "Show the code"
     nb_code_prompt_hide: "Hide the code"

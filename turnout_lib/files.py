@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from turnout_lib.errors import InputError
 
 PACKAGE = Path(__file__).parent
-#: The folder that holds ``chapters/`` and ``data/``: inside the package in a wheel, beside it in a checkout.
+#: The folder that holds ``chapters/``, ``data/`` and ``docs/``: inside the package in a wheel, beside it in a checkout.
 SHIPPED = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parent
 MARKER = ".turnout"
 

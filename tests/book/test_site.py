@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from tests.book.browsers import CUT_OFF
 from turnout_lib.book.build.sources import chapters_of
 from turnout_lib.book.course.decks import classes_of
 from turnout_lib.book.pages.lesson import RIGHT
@@ -78,6 +79,7 @@ def test_in_a_browser(site, visit, name, width, scheme):
     if "$$" in CHAPTERS[name].text:
         page.wait_for_function("[...document.querySelectorAll('.math')].every(m => m.querySelector('mjx-container'))")
     assert page.locator("mjx-merror").count() == 0
+    page.wait_for_function(f"!{CUT_OFF}.length")
     assert page.get_attribute("html", "data-theme") == scheme
     assert page.evaluate("[...document.images].filter(i => !i.naturalWidth || i.alt.length < 20).map(i => i.src)") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -127,7 +127,7 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             notebook.metadata.turnout.result.update(facts.pop("turnout_result", {}))
             if "image/png" in output.get("data", {}):
                 alt = facts.get("alt") or facts.get("image/png", {}).get("alt") or _PLAIN_FIGURE
-                cell.metadata.setdefault("mystnb", {})["image"] = {"alt": alt, "class": "book-figure"}
+                cell.metadata.setdefault("mystnb", {})["image"] = {"alt": alt, "classes": "book-figure"}
         yield cell
         if stopped:
             return

@@ -1,0 +1,105 @@
+// What the book adds to its theme: content that fits a phone, figures that enlarge, and downloads that work from disk.
+"use strict";
+
+// Called by the scripts in _sources, which the build writes.
+function saveSource(name, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  const WORDS = document.documentElement.lang.startsWith("zh")
+    ? { scroll: "左右滑动查看其余部分 ↔", enlarge: "放大", close: "关闭" }
+    : { scroll: "Scroll sideways for the rest ↔", enlarge: "Enlarge", close: "Close" };
+  const PHONE = matchMedia("(max-width: 600px)");
+  const SMALLEST_EQUATION = 0.7; // as a share of its usual size; a wider one scrolls
+  const SENTENCE_LENGTH = 30; // a table with a cell this long is read row by row, not compared down its columns
+
+  const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
+  const inArticle = (selector) => document.querySelectorAll(`.bd-article :is(${selector})`);
+
+  // Give each cell its column's heading, and say whether the table can be shown as a card for each row.
+  function labelCells(table) {
+    if (!table.tHead || table.querySelector("[colspan], [rowspan]")) return false;
+    const headings = [...table.tHead.rows[0].cells].map((_, column) =>
+      [...table.tHead.rows].map((row) => row.cells[column].textContent.trim()).join(" ").trim());
+    const cells = [...table.querySelectorAll("tbody :is(th, td)")];
+    for (const cell of cells) cell.dataset.label = headings[cell.cellIndex];
+    return headings.some((heading) => /verdict|结论/i.test(heading))
+      || cells.some((cell) => cell.textContent.trim().length >= SENTENCE_LENGTH);
+  }
+
+  // Call `fit` whenever the box gets a new width, as when it is unfolded, and say so if it still doesn't fit.
+  function keepFitted(box, fit = () => {}) {
+    const hint = create("div", { className: "scroll-hint", textContent: WORDS.scroll, hidden: true });
+    box.before(hint);
+    const update = () => {
+      fit();
+      hint.hidden = !overflows(box);
+      if (!hint.hidden) box.tabIndex = 0;
+    };
+    let width;
+    new ResizeObserver(() => {
+      if (box.clientWidth === width) return;
+      width = box.clientWidth;
+      requestAnimationFrame(update);
+    }).observe(box);
+    document.fonts.addEventListener("loadingdone", update);
+    return update;
+  }
+
+  function fitTable(table) {
+    let box = table.closest(".table-scroll, .pst-scrollable-table-container");
+    if (!box) {
+      box = create("div", { className: "table-scroll" });
+      table.before(box);
+      box.append(table);
+    }
+    const stackable = labelCells(table);
+    keepFitted(box, () => {
+      table.classList.remove("stacked");
+      table.classList.toggle("stacked", stackable && PHONE.matches && overflows(box));
+    });
+  }
+
+  function fitEquation(box) {
+    const update = keepFitted(box, () => {
+      box.style.fontSize = "";
+      for (let size = 0.95; overflows(box) && size > SMALLEST_EQUATION - 0.01; size -= 0.05) {
+        box.style.fontSize = `${size}em`;
+      }
+    });
+    new MutationObserver(update).observe(box, { childList: true }); // MathJax sets it after the page has loaded
+  }
+
+  function offerEnlarging(image) {
+    const enlarge = () => {
+      const dialog = create("dialog", { className: "enlarged", onclose: () => dialog.remove(), onclick: () => dialog.close() });
+      dialog.append(create("button", { textContent: `${WORDS.close} ✕` }), create("img", { src: image.src, alt: image.alt }));
+      document.body.append(dialog);
+      dialog.showModal();
+    };
+    image.addEventListener("click", enlarge);
+    image.after(create("button", { className: "enlarge", textContent: WORDS.enlarge, onclick: enlarge }));
+  }
+
+  // From disk, a browser ignores `download` and shows a notebook as text.
+  function offerDownload(link) {
+    link.removeAttribute("target");
+    link.download = "";
+    if (location.protocol !== "file:") return;
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      document.head.append(create("script", { src: `${link.href}.js` }));
+    });
+  }
+
+  inArticle("table").forEach(fitTable);
+  inArticle("div.math").forEach(fitEquation);
+  inArticle("div.highlight > pre").forEach((code) => keepFitted(code));
+  inArticle("img").forEach(offerEnlarging);
+  document.querySelectorAll("a.btn-download-source-button").forEach(offerDownload);
+});
