@@ -34,6 +34,7 @@ parts:
   - caption: Reference
     chapters:
       - file: chapters/syllabus
+      - file: chapters/assignment
       - file: chapters/assumptions
       - file: chapters/glossary
       - file: chapters/api

@@ -271,12 +271,18 @@ def assign(
 
 
 @app.command()
-def mark(key: Path, answers: Path, config: Config = None) -> None:
-    """Score a student's answers against their key."""
+def mark(
+    key: Annotated[Path, Argument(help="One student's key, or the folder that 'turnout assign' wrote.")],
+    answers: Annotated[Path, Argument(help="That student's table, or a folder or zip of the whole class's work.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The class's gradebook: CSV or xlsx.")] = Path("gradebook.csv"),
+    config: Config = None,
+) -> None:
+    """Score a student's answers against their key, or mark a whole class into a gradebook."""
     from turnout_lib.book.build.settings import read_options
-    from turnout_lib.book.course.assignments import mark as score
+    from turnout_lib.book.course import marking
 
-    typer.echo(score(key, answers, read_options(_settings(config))))
+    options = read_options(_settings(config))
+    typer.echo(marking.mark_class(key, answers, out, options) if key.is_dir() else marking.mark(key, answers, options))
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

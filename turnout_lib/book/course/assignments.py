@@ -1,37 +1,27 @@
-"""A different simulated data set and answer key for each student, and the marking of their answers."""
+"""Hand out the assignment: a folder for each student, and the keys for the lecturer."""
 
 import re
 import secrets
+import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import f1_score, recall_score
 
-from turnout_lib.curves.container import NORMAL, Curves
-from turnout_lib.datasets.simulated import known_faults
+from turnout_lib.book.course.rubric import BALANCED_ACCURACY, Key, label_scores
+from turnout_lib.book.course.tasks import Task, make_task
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
-from turnout_lib.methods.rivals import nearest_neighbour
-from turnout_lib.readers.class_names import spell_labels
-from turnout_lib.readers.labels import label_columns
-from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.spelling import fold
-from turnout_lib.simulate.fleet import simulate_fleet
+from turnout_lib.methods.rivals import nearest_neighbour, statistics_forest
 from turnout_lib.writers import write_curves, write_table
 
-#: Healthy curves, curves of each fault, and machines.
-SIZES = {"train": (200, 8, 12), "test": (60, 10, 20)}
-_TASK = """These curves are simulated throws of {kind} point machines, with a sample every 40 ms.
-Read them with turnout_lib.read_curves.
-
-train.csv has labels. test.csv is from other machines, and has none.
-Hand in a CSV file with the columns operation_id and label, and a row for each operation in test.csv.
-It is scored by balanced accuracy and macro-F1. Say what scores you expect, and how you estimated them.
-"""
+_ASSETS = Path(__file__).with_name("assets")
+_LONGEST_FOLDER_NAME = 60
+_TOOL = "CurveClassifier"
+_REPAIRED = "random forest after both repairs"
 
 
 def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int | None = None) -> int:
@@ -40,66 +30,52 @@ def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int |
         raise InputError("Give the number of --students, or a file of --names with one on each line.")
     if (folder / "keys").exists():
         raise InputError(f"{folder} already holds an assignment, whose keys would be lost. Choose another --out.")
-    seed, rows = secrets.randbits(30) if seed is None else seed, []
+    if seed is None:
+        seed = secrets.randbits(30)
+    overview = []
     with publishing(folder, ["students", "keys"]) as new:
         for number, student in enumerate(students, 1):
-            name, rng = (
-                re.sub(r"\W+", "-", f"{number:02} {student}")[:60].strip("-"),
-                np.random.default_rng([seed, number]),
-            )
-            train, test = (_fleet(kind, part, rng) for part in SIZES)
-            write_curves(train, new / "students" / name / "train.csv")
-            write_curves(replace(test, meta=test.meta.drop(columns="label")), new / "students" / name / "test.csv")
-            (new / "students" / name / "task.txt").write_text(_TASK.format(kind=kind.upper()), encoding="utf-8")
-            write_table(test.meta[["operation_id", "label"]], new / "keys" / f"{name}.csv")
-            rivals = {"nearest neighbour": nearest_neighbour(), "CurveClassifier": CurveClassifier(random_state=0)}
-            marks = {
-                f"{rival}, {score}": round(value, 3)
-                for rival, model in rivals.items()
-                for score, value in _scores(test.labels, model.fit(train, train.labels).predict(test)).items()
-            }
-            rows.append({"student": student, "folder": name, "seed": seed} | marks)
-        write_table(pd.DataFrame(rows), new / "keys" / "overview.csv")
+            name = re.sub(r"\W+", "-", f"{number:02} {student}")[:_LONGEST_FOLDER_NAME].strip("-")
+            task = make_task(kind, seed, number)
+            _write_handout(task, kind, new / "students" / name)
+            facts = _write_key(task, student, new / "keys" / f"{name}.csv")
+            overview.append({"student": student, "folder": name, "seed": seed} | facts)
+        write_table(pd.DataFrame(overview).round(3), new / "keys" / "overview.csv")
     return seed
 
 
-def _fleet(kind: str, part: str, rng: np.random.Generator) -> Curves:
-    """The simulator's own names and ids give its seed away, and fault positions the answer, so neither is kept."""
-    healthy, each, machines = SIZES[part]
-    counts = {NORMAL: healthy, **dict.fromkeys(known_faults(kind), each)}
-    curves = simulate_fleet(kind, counts, machines, int(rng.integers(2**62)))
-    meta = curves.meta[["time", "direction", "label", "machine_type"]].assign(
-        turnout=f"{part}-machine-" + curves.meta["turnout"].str.rpartition("-")[2],
-        operation_id=[f"{part}-{n + 1:04}" for n in range(len(curves))],
+def _write_handout(task: Task, kind: str, folder: Path) -> None:
+    write_curves(task.train, folder / "train.csv")
+    write_curves(replace(task.test, meta=task.test.meta.drop(columns="label")), folder / "test.csv")
+    text = (_ASSETS / "task.txt").read_text(encoding="utf-8").format(kind=kind.upper())
+    (folder / "task.txt").write_text(text, encoding="utf-8")
+    shutil.copyfile(_ASSETS / "starter.py.txt", folder / "starter.py")
+
+
+def _write_key(task: Task, student: str, path: Path) -> dict[str, Any]:
+    """Write the labels to ``path`` and the rest of the key beside it. Returns the student's part of the overview."""
+    benchmarks = _benchmarks(task)
+    key = Key(
+        student=student,
+        originals=task.originals,
+        leak_scores=task.leak_scores(),
+        floor=benchmarks[_TOOL][BALANCED_ACCURACY],
+        target=benchmarks[_REPAIRED][BALANCED_ACCURACY],
     )
-    return replace(curves, meta=meta)
+    write_table(task.test.meta[["operation_id", "label"]], path)
+    path.with_suffix(".json").write_text(key.model_dump_json(indent=1), encoding="utf-8")
+    scores = {f"{model}, {score}": value for model, found in benchmarks.items() for score, value in found.items()}
+    return scores | key.leak_scores | {"monitor's gains": " ".join(f"{gain:.2f}" for gain in task.gains)}
 
 
-def _scores(truth: np.ndarray, said: np.ndarray) -> dict[str, float]:
-    options = {"labels": np.unique(truth), "average": "macro", "zero_division": 0}
-    return {"balanced accuracy": recall_score(truth, said, **options), "macro-F1": f1_score(truth, said, **options)}
-
-
-def mark(key: Path, answers: Path, options: ReadOptions) -> str:
-    """Score a table of answers against its key. An operation without an answer counts as wrong."""
-    truth, said = (_labels(path, options) for path in (key, answers))
-    if not said.index.isin(truth.index).any():
-        raise InputError(f"{answers.name}: no operation_id matches {key.name}.")
-    said = said.reindex(truth.index, fill_value="")
-    lines = [f"{name}: {value:.1%}" for name, value in _scores(truth.to_numpy(str), said.to_numpy(str)).items()]
-    if blank := int((said == "").sum()):
-        lines.append(f"{blank} of {len(truth)} operations have no answer, and count as wrong.")
-    if strange := sorted(set(said) - set(truth) - {""}):
-        lines.append(f"These answers are not classes of the key, and count as wrong: {', '.join(strange)}.")
-    return "\n".join(lines)
-
-
-def _labels(path: Path, options: ReadOptions) -> pd.Series:
-    columns = label_columns(path, options)
-    table = pd.DataFrame({"operation_id": columns.operation_ids, "label": spell_labels(columns.labels, options)})
-    table = table.map(fold).drop_duplicates()
-    if (table["operation_id"] == "").all():
-        raise InputError(f"{path.name}: no 'operation_id' column.")
-    if (twice := table["operation_id"].duplicated()).any():
-        raise InputError(f"{path.name}, row {twice.idxmax()}: an earlier row gives this operation another label.")
-    return table.set_index("operation_id")["label"]
+def _benchmarks(task: Task) -> dict[str, dict[str, float]]:
+    """What three models score on this student's test set, so that a hard fleet costs no marks."""
+    runs = {
+        "nearest neighbour": (nearest_neighbour(), task.train, task.test),
+        _TOOL: (CurveClassifier(random_state=0), task.train, task.test),
+        _REPAIRED: (statistics_forest(seed=0), task.honest_train, task.sound_test),
+    }
+    return {
+        name: label_scores(test.labels, model.fit(train, train.labels).predict(test))
+        for name, (model, train, test) in runs.items()
+    }

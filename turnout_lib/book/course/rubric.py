@@ -1,0 +1,83 @@
+"""What each part of the assignment is worth, and how a result becomes points."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import BaseModel
+from sklearn.metrics import f1_score, recall_score
+
+BALANCED_ACCURACY = "balanced accuracy"
+#: The row of a student's ``scores`` that predicts their balanced accuracy on the test set.
+EXPECTED = "expected"
+
+
+@dataclass(frozen=True)
+class Part:
+    """A part that is marked by rule. It earns nothing at the result ``none_at``, everything at ``full_at``."""
+
+    name: str
+    points: int
+    none_at: float
+    full_at: float
+
+    def points_for(self, result: float) -> float:
+        """The points, in proportion between the two ends."""
+        share = (result - self.none_at) / (self.full_at - self.none_at)
+        return self.points * float(np.clip(share, 0, 1))
+
+
+#: Marked by F1. Copies of a curve that is nearly all zeros can't be told from its like, so full marks need less than 1.
+COPIES = Part("copies", points=20, none_at=0.4, full_at=0.9)
+#: Marked by the worst score's distance from the key's, which allows for a few copies missed.
+LEAK = Part("leak", points=15, none_at=0.08, full_at=0.03)
+#: Marked by the share of the way from ``Key.floor`` to ``Key.target``.
+LABELS = Part("labels", points=25, none_at=0, full_at=1)
+#: Marked by the distance between the expected and the achieved score. An honest estimate is a few points out by chance.
+ESTIMATE = Part("estimate", points=10, none_at=0.12, full_at=0.05)
+PARTS = (COPIES, LEAK, LABELS, ESTIMATE)
+#: The lecturer marks the written report.
+REPORT_POINTS = 30
+#: Full marks lie at least this far above the floor, even on a fleet where the random forest does badly.
+_LEAST_CLIMB = 0.05
+
+
+class Key(BaseModel):
+    """What marking needs to know of one student's task, beside the test set's labels."""
+
+    student: str
+    #: For the id of each copy, that of its original.
+    originals: dict[str, str]
+    leak_scores: dict[str, float]
+    #: The balanced accuracy of ``CurveClassifier`` on the files as they were handed out.
+    floor: float
+    #: That of a plain random forest, once the copies and the monitor's defect are gone.
+    target: float
+
+
+def label_scores(truth: np.ndarray, answers: np.ndarray) -> dict[str, float]:
+    """Balanced accuracy and macro-F1, over the classes of ``truth``."""
+    options = {"labels": np.unique(truth), "average": "macro", "zero_division": 0}
+    return {BALANCED_ACCURACY: recall_score(truth, answers, **options), "macro-F1": f1_score(truth, answers, **options)}
+
+
+def copies_f1(key: Key, claimed: Mapping[str, str]) -> float:
+    """F1 of the ``claimed`` copies. One is right if it is a copy, and is paired with its original or another copy of that."""
+    right = sum(
+        copy != twin and key.originals.get(copy) == key.originals.get(twin, twin) for copy, twin in claimed.items()
+    )
+    return 2 * right / (len(claimed) + len(key.originals))
+
+
+def points(key: Key, claimed: Mapping[str, str], stated: Mapping[str, float], achieved: float) -> dict[str, float]:
+    """The points for each part, from the ``claimed`` copies, the ``stated`` scores and the ``achieved`` balanced accuracy."""
+    climb = max(key.target - key.floor, _LEAST_CLIMB)
+    leak_errors = [abs(stated.get(name, np.inf) - score) for name, score in key.leak_scores.items()]
+    # It is easy to predict the score of answers that took no work.
+    estimate_error = abs(stated.get(EXPECTED, np.inf) - achieved) if achieved > key.floor else np.inf
+    return {
+        COPIES.name: COPIES.points_for(copies_f1(key, claimed)),
+        LEAK.name: LEAK.points_for(max(leak_errors)),
+        LABELS.name: LABELS.points_for((achieved - key.floor) / climb),
+        ESTIMATE.name: ESTIMATE.points_for(estimate_error),
+    }
