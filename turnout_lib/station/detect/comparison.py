@@ -13,7 +13,7 @@ from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.spread import least_spreads, rate_factors
 from turnout_lib.station.detect.tracking import Compared, Observed, State, against_fixed, follow
-from turnout_lib.station.detect.weather import FEWEST_TURNOUTS, excused, station_changes
+from turnout_lib.station.detect.weather import excused, peer_groups, station_changes
 
 _STATION = [f"station {name}" for name in EFFORTS]
 #: What a throw shared with its station. A memory keeps these, since it keeps too few throws to work them out again.
@@ -60,7 +60,9 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     baselines = learn(throws, sigmas)
     series = throws["series"].to_numpy()
     own = baselines.basis[series] == terms.OWN
-    station = _station(throws, values, baselines)
+    openers = throws.drop_duplicates("series").sort_values("series")
+    peers = peer_groups(openers, baselines.population)[series]
+    station = _station(throws, values, baselines, peers)
     at_baseline = pd.DataFrame(np.column_stack([station, throws["temperature"]]))[baselines.learnt_from]
     at_baseline = (
         at_baseline.groupby(series[baselines.learnt_from]).mean().reindex(range(len(baselines.basis))).to_numpy()
@@ -69,7 +71,6 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
 
     observed = _observe(throws, values, station, baselines.interval_s[series])
     compared = against_fixed(observed, baselines.centre[series], baselines.spread[series], baselines.vouched[series])
-    openers = throws.drop_duplicates("series").sort_values("series")
     keys = openers["series_key"].to_numpy()
     state = State.starting(baselines.centre, baselines.spread, first_station, openers["serviced"].to_numpy())
     judged = np.ones(len(throws), dtype=bool)
@@ -99,9 +100,7 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     outside = beyond_spells(compared.outside, spells)
     departed, departs = ((np.abs(away) > sigmas * compared.spread).any(axis=1) for away in (compared.outside, outside))
     cooling = first_temperature[series] - observed.temperature
-    peers = openers["turnout_group"].groupby([openers["station"].to_numpy(), baselines.population]).transform("nunique")
-    has_peers = (peers >= FEWEST_TURNOUTS).to_numpy()[series]
-    by_weather = excused(station - first_station[series], has_peers, cooling, compared.per_degree)
+    by_weather = excused(station - first_station[series], peers >= 0, cooling, compared.per_degree)
     return Comparison(
         values=values,
         baselines=baselines,
@@ -118,15 +117,14 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     )
 
 
-def _station(throws: pd.DataFrame, values: np.ndarray, baselines: Baselines) -> np.ndarray:
+def _station(throws: pd.DataFrame, values: np.ndarray, baselines: Baselines, peers: np.ndarray) -> np.ndarray:
     series = throws["series"].to_numpy()
     telling = (baselines.basis[series] == terms.OWN) & (
         throws["original"] & ~throws["evident"] & ~throws["in_test"]
     ).to_numpy()
     rises = np.where(telling[:, None], values[:, EFFORT] - baselines.centre[:, EFFORT][series], np.nan)
-    places = throws[["station", "day", "turnout_group"]].assign(
-        population=pd.factorize(baselines.population)[0][series]
-    )
+    places = throws[["day", "turnout_group"]].assign(peers=peers)
+    rises[peers < 0] = np.nan
     found = station_changes(places, pd.DataFrame(rises, columns=list(EFFORTS))).to_numpy()
     return _as_remembered(throws, _STATION, found)
 

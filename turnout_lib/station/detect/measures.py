@@ -10,7 +10,7 @@ from turnout_lib.station.detect.columns import DRIVE, EDGES, NAMES, POWER, RIPPL
 from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks, first_true, last_true
 
 #: Rows that were stored under another version must be measured again.
-VERSION = 2
+VERSION = 3
 META = ["operation_id", "turnout", "station", "time", "direction", "machine_type", "temperature", "interval_s", "label"]
 #: Facts that are never compared with a reference. They say where things happened, and how finely they were recorded.
 _SIGNAL_FACTS = ("resolution", "rise", "rise_s", "dip_from_s", "dip_to_s", "spike_from_s", "spike_to_s")
@@ -20,8 +20,9 @@ FACTS = ["start_s", "record_s", "late imbalance", *(f"{signal} {fact}" for signa
 _BATCH_SAMPLES = 150_000
 #: Stands for zero under a logarithm.
 TINY = 1e-4
-#: Other machines that start in the same second disturb the supply, so dips and spikes count only after this.
-SETTLED_S = 0.5
+#: Other machines that start in the same second disturb the supply, so dips and spikes count only after this
+#: time and this share of the run.
+SETTLED_S, SETTLED_SHARE = 0.5, 0.11
 #: A dip or a spike is measured against the samples this long before and after it.
 DIP_REACH_S, SPIKE_REACH_S = 0.28, 0.16
 #: Waves are the ripple of means over this time, and a rise is between means over that.
@@ -144,7 +145,7 @@ def _of_signal(channels: np.ndarray, marks: Landmarks, interval_s: float) -> Col
     """One signal's measures. Levels are the mean of its phases; a peak, step, dip or spike is the most extreme phase's."""
     mean = Records(channels.mean(axis=0))
     highest = Records(channels.max(axis=0))
-    last = np.maximum(marks.stop - 1, marks.start + 1)  # the phases' contacts open a sample apart
+    last = np.maximum(marks.stop - 2, marks.start + 1)  # the phases' contacts open a sample or two apart
     parts = mean.means(marks.start[:, None] + EDGES * (last - marks.start)[:, None])
     quarter = parts.shape[1] // 4
     level = np.maximum(np.sort(parts, axis=1)[:, quarter:-quarter].mean(axis=1), TINY)
@@ -174,11 +175,6 @@ def _resolution(samples: np.ndarray, level: np.ndarray) -> np.ndarray:
     return np.where(least > COARSEST * level, 0, least)
 
 
-def _moving_mean(signal: Records, width: int) -> Records:
-    """The mean of each sample and of those that follow it, ``width`` in all."""
-    return Records(sum((signal.shifted(by) for by in range(1, width)), signal.samples) / width)
-
-
 def _root_second_difference(signal: Records, apart: int) -> np.ndarray:
     return np.sqrt(np.abs(signal.samples - 2 * signal.shifted(apart) + signal.shifted(2 * apart)))
 
@@ -200,7 +196,7 @@ def _texture(
         for stage, (left, right) in RIPPLE_SPANS.items()
     }
     width = max(1, round(WAVE_BLOCK_S / interval_s))
-    slow = Records(_root_second_difference(_moving_mean(mean, width), width))
+    slow = Records(_root_second_difference(mean.moving_mean(width), width))
     left, right = RIPPLE_SPANS["throwing"]
     return found | {"waves": size(slow, marks.through(left), marks.through(right) - 3 * width)}
 
@@ -213,7 +209,7 @@ def _excursion(
     last = marks.stop - 2
     later = np.where(signal.position + reach < last[:, None], signal.shifted(reach), signal.at(last[:, None]))
     height = signal.samples - np.maximum(signal.shifted(-reach), later)
-    height *= signal.between(marks.start + SETTLED_S / interval_s, last)
+    height *= signal.between(np.maximum(marks.start + SETTLED_S / interval_s, marks.through(SETTLED_SHARE)), last)
     largest = height.max(axis=1)
     hits = height > largest[:, None] / 2
     return {
@@ -226,7 +222,7 @@ def _excursion(
 def _lasting_rise(signal: Records, marks: Landmarks, interval_s: float) -> Columns:
     """The largest rise that lasts until the motor stops, as a logarithm, and when it comes: where a stall begins."""
     width = max(1, round(RISE_BLOCK_S / interval_s))
-    after = _moving_mean(signal, width)
+    after = signal.moving_mean(width)
     before = after.shifted(-width)
     final = signal.typical(marks.stop - width, marks.stop - 1, 7)[:, None]
     rest = signal.samples * signal.between(marks.start, marks.stop)

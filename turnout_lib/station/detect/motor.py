@@ -11,10 +11,15 @@ ACTIVE_OF_PEAK, ACTIVE_OF_LEVEL = 0.03, 0.06
 IDLE_OF_LEVEL = 0.15
 #: The inrush comes within this time of the first activity, and the motor starts at this share of it.
 INRUSH_WITHIN_S, START_OF_INRUSH = 1.2, 0.6
-#: A step begins with a fall of this share of the running level, and lasts at least this long.
-STEP_FALL, SHORTEST_STEP_S = 0.12, 0.16
-#: It lies under this share of the level late in the run: far under in current, and in power only just.
-CURRENT_STEP_BELOW, POWER_STEP_BELOW = 0.72, 0.88
+#: A step lasts at least this long.
+SHORTEST_STEP_S = 0.28
+#: It begins with a fall of this share of the running level, and lies under that share of the level late in the run.
+#: Current falls far, and power may hardly fall at all.
+CURRENT_STEP, POWER_STEP = (0.15, 0.72), (0.08, 0.93)
+#: A tail that is hardly under the level is a step only up to this length.
+LONGEST_FAINT_STEP_S = 1.3
+#: The motor has stopped once it is under this share of its final level.
+DYING = 0.8
 #: A tail under this share of the running level is a step however long it is.
 SURELY_STEP = 0.35
 #: A step may be this many times as high as it ends.
@@ -59,6 +64,10 @@ class Records:
         else:
             moved[:, :-by] = self.samples[:, :1]
         return moved
+
+    def moving_mean(self, width: int) -> "Records":
+        """The mean of each sample and of those that follow it, ``width`` in all."""
+        return Records(sum((self.shifted(by) for by in range(1, width)), self.samples) / width)
 
     def between(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """A mask of the samples from ``left`` up to ``right``."""
@@ -109,25 +118,33 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is
     inrush = (mean.samples * mean.between(first, first + INRUSH_WITHIN_S / interval_s + 1)).max(axis=1)
     running = mean.samples >= np.minimum(level, START_OF_INRUSH * inrush)[:, None]
     start = np.minimum(first_true(running & mean.between(first, end)), end - 1)
-    fall = _fall_to_tail(mean, start, end, level, interval_s)
+    least_fall, step_below = POWER_STEP if is_power else CURRENT_STEP
+    fall = _fall_to_tail(mean, start, end, least_fall * level, interval_s)
     late_level = mean.typical(start + 0.55 * (end - start), start + 0.8 * (end - start))
-    below = np.maximum((POWER_STEP_BELOW if is_power else CURRENT_STEP_BELOW) * late_level, SURELY_STEP * level)
-    is_step = mean.typical(fall, end, 7) < below
-    return Landmarks(first, start, np.where(is_step, fall, end), end)
+    tail = mean.typical(fall, end, 7)
+    below = np.where((end - fall) * interval_s <= LONGEST_FAINT_STEP_S, step_below, CURRENT_STEP[1])
+    is_step = (fall < end) & (tail < np.maximum(below * late_level, SURELY_STEP * level))
+
+    # Without a step, the last samples may catch the current as it dies away.
+    final = mean.typical(np.maximum(end - 2 * SHORTEST_STEP_S / interval_s, start), end, 7)
+    stop = last_true((mean.samples >= DYING * final[:, None]) & mean.between(start, end)) + 1
+    stop = np.maximum(stop, start + 1)
+    return Landmarks(first, start, np.where(is_step, fall, stop), np.where(is_step, end, stop))
 
 
 def _fall_to_tail(
-    signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, interval_s: float
+    signal: Records, start: np.ndarray, end: np.ndarray, least: np.ndarray, interval_s: float
 ) -> np.ndarray:
     """The largest sharp fall that brings the signal near its final level for good, or else the ``end``."""
-    before = signal.shifted(-2)
-    fall = before - signal.shifted(1)
-    highest_later = Records(np.maximum.accumulate(signal.samples[:, ::-1], axis=1)[:, ::-1]).shifted(1)
+    smooth = signal.moving_mean(2)
+    after = smooth.shifted(1)
+    fall = smooth.shifted(-3) - after
+    highest_later = np.maximum.accumulate(after[:, ::-1], axis=1)[:, ::-1]
     shortest = max(2, round(SHORTEST_STEP_S / interval_s))
-    falls = (fall > STEP_FALL * level[:, None]) & (highest_later < before - fall / 4)
-    falls &= (before > level[:, None] / 2) & signal.between(start + SHORTEST_RUN_S / interval_s, end - shortest + 1)
-    falls &= highest_later < NEAR_TAIL * signal.typical(end - 2 * shortest, end, 7)[:, None]
-    near = (fall * falls).argmax(axis=1)[:, None] + np.arange(-2, 2)
-    sharpest = (signal.at(near - 1) - signal.at(near)).argmax(axis=1)
-    stop = np.maximum(near[:, 0] + sharpest, start + 1)
-    return np.where(falls.any(axis=1), stop, end)
+    tail = signal.typical(end - shortest - 2, end, 7)[:, None]
+    falls = (fall > least[:, None]) & (highest_later < np.minimum(NEAR_TAIL * tail, after + 0.75 * fall))
+    falls &= signal.between(start + SHORTEST_RUN_S / interval_s, end - shortest + 1)
+    lands_on_tail = fall - np.maximum(after - tail, 0)
+    near = np.where(falls, lands_on_tail, -np.inf).argmax(axis=1)[:, None] + np.arange(-2, 3)
+    stop = near[:, 0] + (signal.at(near - 1) - signal.at(near)).argmax(axis=1)
+    return np.where(falls.any(axis=1) & (end - stop >= shortest), np.maximum(stop, start + 1), end)

@@ -8,7 +8,7 @@ import numpy as np
 MIN_HISTORY, RECENT, COVERAGE = 40, 100, 0.9
 #: Wear speeds up and slows down. The rate ahead is uncertain by this share of itself, and by this much of the level an
 #: operation, over and above what the scatter implies. Both were set on simulated histories.
-BENDING, WANDER = 0.3, 0.00018
+BENDING, WANDER = 0.3, 0.0002
 #: No forecast reaches further ahead than this many times the history that it rests on.
 REACH = 10
 #: On ``MIN_HISTORY`` throws or more, Student's t is within 3% of this.

@@ -21,11 +21,27 @@ UNEVEN = np.array([1.25, 1.25, 2.0])
 #: The most that one degree can do to an effort, and what a station may show without any change of temperature.
 MOST_PER_DEGREE, WITHOUT_COLD = 0.015, 0.03
 
-_PLACE = ["station", "population", "day"]
+_PLACE = ["peers", "day"]
+
+
+def peer_groups(series: pd.DataFrame, populations: np.ndarray) -> np.ndarray:
+    """A number for each series, shared by those that feel the same weather; -1 where there are too few to tell it.
+
+    They are a station's like machines. A population that is too small joins the station's largest.
+    """
+    table = series[["station", "turnout_group"]].assign(population=populations)
+
+    def turnouts() -> pd.Series:
+        return table.groupby(["station", "population"])["turnout_group"].transform("nunique")
+
+    sizes = turnouts()
+    largest = table.loc[sizes.groupby(table["station"]).transform("idxmax"), "population"].to_numpy()
+    table["population"] = table["population"].where(sizes > FEWEST_TURNOUTS, largest)
+    return np.where(turnouts() >= FEWEST_TURNOUTS, table.groupby(["station", "population"]).ngroup(), -1)
 
 
 def station_changes(throws: pd.DataFrame, rises: pd.DataFrame) -> pd.DataFrame:
-    """For each throw, what its station's like machines shared that day of their ``rises`` over their baselines."""
+    """For each throw, what its ``peers`` shared that day of their ``rises`` over their baselines."""
     usable = (rises.abs().max(axis=1) < 1.5 * MOST_FALL) & throws["day"].notna()
     seen = throws.loc[usable, [*_PLACE, "turnout_group"]].join(rises)
     daily = seen.groupby([*_PLACE, "turnout_group"]).median().reset_index()
