@@ -102,7 +102,8 @@ def test_slow_wear_is_never_absorbed_and_is_forecast(one_turnout):
     row = found.turnouts.iloc[0]
     assert found.operations["diagnosis"].tail(20).mode().item() == "slow wear"
     assert row["wear"] == pytest.approx(0.22, abs=0.03)
-    assert row["operations_left_low"] < (1.3 * 1.018 - 1.24) / 0.0006 < row["operations_left_high"]
+    truly_left = (1.3 * 1.012 - 1.24) / 0.0006  # the baseline is the median of the first 40 throws
+    assert row["operations_left_low"] < truly_left == pytest.approx(row["operations_left"], rel=0.3)
     assert row["days_left"] == pytest.approx(row["operations_left"] * 91 / 400, rel=0.3)
 
 

@@ -54,7 +54,7 @@ def test_absolute_limits():
     assert found.turnouts["reason"][0].endswith("over the limit of 5.5 s")
 
 
-@pytest.mark.parametrize(("limits", "name"), [((2.0, 2.9), "obstruction test"), ((2.6, 3.2), "low friction current")])
+@pytest.mark.parametrize(("limits", "name"), [((2.0, 2.9), "obstruction test"), ("2.6-3.2", "low friction current")])
 def test_a_test_checks_the_friction_current(limits, name):
     curves = station(lambda _, throw: {"level": 1300, "step": 0, "stall": 0.9 * (throw == 20)}, 1, 30)
     curves = replace(curves, values=[curve / 1000 for curve in curves], channels=("current",))
@@ -93,6 +93,14 @@ def test_a_lost_position_is_a_fault_only_where_one_is_usually_reported():
     assert (flagged(found) == rows_of(curves, 0, range(10, 60))).all()
     assert found.turnouts[["stage", "symptom", "status"]].iloc[0].tolist() == ["indication", "missing", "fault"]
     assert [note.split(",")[0] for note in found.notes] == ["60 throws of 1 turnouts end in X"]
+
+
+def test_a_turnout_confirmed_healthy_stops_alarming():
+    for oddity in ({"direction": "X-X"}, {"step": 0}, {"hump": (0.85, 1, 0.4)}):
+        curves = station(on(0, range(10 * ("direction" in oddity), 40), **oddity), throws=40)
+        assert flagged(diagnose(curves[180:], history=curves[:180])).sum() == 10
+        curves.meta.loc[rows_of(curves, 0, range(27, 30)), "label"] = "normal"
+        assert not flagged(diagnose(curves[180:], history=curves[:180])).any()
 
 
 def test_a_fault_that_loses_the_position_starts_no_reference_of_its_own():

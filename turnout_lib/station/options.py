@@ -1,9 +1,10 @@
 """The ``station`` section of the settings."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, field_validator, model_validator
 
 
 class StationOptions(BaseModel):
@@ -57,6 +58,12 @@ class StationOptions(BaseModel):
     catalogue: Path | None = Field(default=None, description="the station's own fault catalogue")
     language: Literal["en", "zh"] = "en"
     costs: dict[str, Annotated[float, Field(ge=0)]] = Field(default={}, description="the cost of missing each class")
+
+    @field_validator("friction_current_a", mode="before")
+    @classmethod
+    def _as_typed(cls, given: object) -> object:
+        """On the command line a range is text, such as ``2.3-2.9`` or ``[2.3, 2.9]``."""
+        return re.findall(r"[\d.]+", given) if isinstance(given, str) else given
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

@@ -107,13 +107,13 @@ def _placed(throws: pd.DataFrame, visits: pd.DataFrame | None, options: StationO
     evident = evident_faults(throws, options).rename(columns={"any": "evident"})
     labels = throws["label"].mask(throws["label"] == terms.CONFIRMED, terms.NORMAL)
     placed = pd.concat([throws, place(throws, visits), evident], axis=1)
+    placed["label"] = labels
     position = positions(placed)
     return placed.assign(
-        label=labels,
         labelled_fault=~labels.isin([terms.NORMAL, *_NO_FINDING]),
         position_checked=position["checked"],
         position_lost=position["checked"] & position["ends_in_x"],
-        shows_position=position["early"],
+        shows_position=position["needed"],
     )
 
 

@@ -188,9 +188,7 @@ def _texture(
         mean_root = roots.means(np.column_stack([left, np.maximum(right, left + 1)]))[:, 0]
         return np.log(mean_root**2 / _ROOT_MEAN_TO_SIGMA / level + least)
 
-    fast = Records(
-        sum(_root_second_difference(Records(channel), 1) for channel in channels) / np.float32(len(channels))
-    )
+    fast = Records(np.mean([_root_second_difference(Records(channel), 1) for channel in channels], axis=0))
     found = {
         f"ripple {stage}": size(fast, marks.through(left), np.minimum(marks.through(right), marks.stop - 4))
         for stage, (left, right) in RIPPLE_SPANS.items()

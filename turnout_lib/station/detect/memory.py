@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,9 +38,11 @@ class Memory:
 
     def to_bytes(self) -> bytes:
         """As plain arrays and Parquet tables; nothing is pickled."""
-        tables = {f"{name} table": np.frombuffer(getattr(self, name).to_parquet(), dtype=np.uint8) for name in _TABLES}
+        tables: dict[str, Any] = {
+            f"{name} table": np.frombuffer(getattr(self, name).to_parquet(), dtype=np.uint8) for name in _TABLES
+        }
         file = io.BytesIO()
-        np.savez(file, since=str(self.since), series=self.series.astype(str), **(vars(self.state) | tables))
+        np.savez(file, since=str(self.since), series=self.series.astype(str), **vars(self.state), **tables)
         return file.getvalue()
 
     @classmethod

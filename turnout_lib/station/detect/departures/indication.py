@@ -50,6 +50,7 @@ def _merged(course: Course) -> Departure:
 
 def _height(course: Course, signal: str, has_step: np.ndarray, span: Span) -> Departure:
     name = f"{signal} step"
+    value, usual = np.exp(course.pair(name))
     change = course.change[:, COLUMN[name]]
     with_the_level = np.abs(change - course.change[:, LEVEL[signal]]) < WITH_THE_LEVEL * np.abs(change)
     return Departure(
@@ -59,7 +60,7 @@ def _height(course: Course, signal: str, has_step: np.ndarray, span: Span) -> De
         symptom=high_or_low(change),
         size=np.abs(change),
         span=span,
-        quote=Quote(*np.exp(course.pair(name)), course.units[signal]),
+        quote=Quote(value, usual, course.units[signal]),
         companion=with_the_level & course.departs[:, LEVEL[signal]],
     )
 

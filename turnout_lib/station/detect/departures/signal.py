@@ -158,6 +158,7 @@ class Signal:
         return self.ran & self._departed(measure) & (leads | ~(self.hump.local | self.textured))
 
     def _peak(self) -> Departure:
+        value, usual = np.exp(self._pair("peak"))
         change = self._added("peak")
         return Departure(
             "peak",
@@ -166,7 +167,7 @@ class Signal:
             symptom=high_or_low(change),
             size=np.abs(change),
             span=Span(self.course.start_s, self.course.start_s + SETTLED_S),
-            quote=Quote(*np.exp(self._pair("peak")), self.unit),
+            quote=Quote(value, usual, self.unit),
             gross=GROSS_PEAK,
             companion=~self.ran | self.hump.whole | self.hump.local,
         )
