@@ -27,6 +27,16 @@ def embeddings(points: Mapping[str, np.ndarray], labels: np.ndarray) -> list[plt
     return figure.axes
 
 
+def activations(means: pd.DataFrame) -> plt.Axes:
+    """A table of numbers between 0 and 1, as shades."""
+    ax = panel(1 + 0.22 * len(means))
+    sns.heatmap(
+        means.rename(index=short), vmin=0, vmax=1, cmap="Blues", linewidths=1, ax=ax, cbar_kws={"label": "activation"}
+    )
+    ax.tick_params(length=0, labelrotation=0)
+    return ax
+
+
 def som(hits: np.ndarray, u_matrix: np.ndarray) -> np.ndarray:
     """The map's grid with how many training throws each unit matches, and its U-matrix."""
     axes = panels(2, 2, 3.2)

@@ -1,56 +1,82 @@
 """The claims of the masked autoencoder paper."""
 
-from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.verdicts import Claim, judge, lead
-from turnout_lib.studies.papers.autoencoder.protocol import ABLATIONS, LONGER, MODEL, ON_TRAINING, RIVAL
+from collections.abc import Callable
 
-SCORE = "even-mix accuracy"
+import numpy as np
+
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead
+from turnout_lib.studies.papers.autoencoder import protocol
+from turnout_lib.studies.papers.autoencoder.design import SCORE
+from turnout_lib.studies.papers.autoencoder.protocol import HALFWAY, MODEL, ON_TRAINING, REPAIRED, RIVAL
+
+REPORTED = 0.98
+ASSERTED = "asserted, not measured"
+#: Each component, what the paper says of it, and the model that lacks it.
+_COMPONENTS = (
+    ("masked copies", "Masked copies of the faults add accuracy", protocol.NO_EXPANSION),
+    ("masks, over plain copies", "Hiding segments adds accuracy, beyond copying the faults", protocol.OVERSAMPLING),
+    ("position code", "The position code adds accuracy", protocol.NO_CODE),
+    ("decoder", "Learning to rebuild the curve adds accuracy", protocol.NO_DECODER),
+    ("position head", "Learning to place the fault adds accuracy", protocol.NO_POSITIONS),
+)
 
 
 def claims(evidence: Evidence) -> list[Claim]:
     """Accuracies are at the paper's mix of half normal curves, half faults."""
-    of = evidence.draws
+
+    def of(score: str, method: str = MODEL) -> Callable[[str], np.ndarray]:
+        return lambda setting: evidence.draws(setting, method, score)
+
+    def over(other: str) -> Callable[[str], np.ndarray]:
+        return lead(evidence, MODEL, other, SCORE)
+
+    def curves_a_second(setting: str) -> np.ndarray:
+        return 1000 / evidence.draws(setting, MODEL, "ms a prediction")
+
     return [
-        judge("Test accuracy is over 98%", "over 98%", lambda p: of(p, MODEL, SCORE), ".1%", above=0.98),
-        judge("Training accuracy is over 98%", "98.9%", lambda p: of(p, MODEL + ON_TRAINING, SCORE), ".1%", above=0.98),
-        judge("It is more accurate than a CNN-GRU", "+3.9%", lead(evidence, MODEL, RIVAL, SCORE), "+.1%", above=0),
-        *(
-            judge(
-                f"The {name.removeprefix('no ')} adds accuracy",
-                "asserted, not measured",
-                lead(evidence, MODEL, name, SCORE),
-                "+.1%",
-                above=0,
-            )
-            for name in ABLATIONS
-        ),
+        judge("Test accuracy is over 98%", "over 98%", of(SCORE), ".1%", above=REPORTED),
+        judge("Training accuracy is over 98%", "98.9%", of(SCORE, MODEL + ON_TRAINING), ".1%", above=REPORTED),
         judge(
-            "Training has converged: 3 times as long gains under 2 points",
-            "by about 150 iterations",
-            lead(evidence, LONGER, MODEL, SCORE),
+            "It generalises: test accuracy is within 2 points of training accuracy",
+            "under 1 point apart",
+            over(MODEL + ON_TRAINING),
+            "+.1%",
+            above=-0.02,
+        ),
+        judge("It is more accurate than a CNN-GRU", "+3.9%", over(RIVAL), "+.1%", above=0),
+        *(component(name, claim, ASSERTED, over(without)) for name, claim, without in _COMPONENTS),
+        judge(
+            "Training has converged: its second half gains under 2 points",
+            "by about 150 of 300 iterations",
+            over(HALFWAY),
             "+.1%",
             below=0.02,
         ),
-        judge(
-            "It places the fault: over half overlap",
-            "accurate",
-            lambda p: of(p, MODEL, "position overlap"),
-            ".0%",
-            above=0.5,
-        ),
-        judge(
-            "Most unknown faults are set apart",
-            "asserted, not measured",
-            lambda p: of(p, MODEL, "unknown rejected"),
-            ".0%",
-            above=0.5,
-        ),
+        judge("It places the fault: over half overlap", "accurate", of("position overlap"), ".0%", above=0.5),
+        judge("Most unknown faults are set apart", ASSERTED, of("unknown rejected"), ".0%", above=0.5),
         judge(
             "It is fast enough for live use: over 1,000 curves a second",
             "about 30,000",
-            lambda p: 1000 / of(p, MODEL, "ms a prediction"),
+            curves_a_second,
             ",.0f",
             above=1000,
         ),
-        Claim("Faults F4 and F5 are confused", "the classes are lost"),
+        Claim("Faults F4 and F5 are confused", "our copy of the paper doesn't say which faults these are"),
     ]
+
+
+def headline(evidence: Evidence) -> Headline:
+    """What became of the paper."""
+    return Headline(
+        method=("masked autoencoder", "掩码自编码器"),
+        score=("accuracy", "准确率"),
+        reported=REPORTED,
+        as_published=evidence.draws(PUBLISHED, MODEL, SCORE),
+        leak_free=evidence.draws(LEAK_FREE, MODEL, SCORE),
+        rival=("CNN-GRU", "CNN-GRU"),
+        rival_score=evidence.draws(LEAK_FREE, RIVAL, SCORE),
+        repair=("each curve given as its departure from healthy ones", "以曲线相对正常曲线的偏差作为输入"),
+        repaired_score=evidence.draws(LEAK_FREE, REPAIRED, SCORE),
+    )

@@ -1,56 +1,65 @@
 """The claims of the PSO-DBN-ELM paper."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.verdicts import CLEARLY_FASTER, Claim, judge, lead
-from turnout_lib.studies.papers.dbn.protocol import BLIND, MODEL, RIVAL, UNTRAINED, WIDER
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.evaluation.verdicts import CLEARLY_FASTER, Claim, Headline, component, judge, lead
+from turnout_lib.studies.papers.dbn import protocol
+from turnout_lib.studies.papers.dbn.protocol import FEATURES_SVM, MODEL, OFF_GRID, REPAIRED, RIVAL, WIDER
+
+REPORTED = 0.96
+ASSERTED = "asserted, not measured"
+#: Each component, what the paper says of it, and the two models that differ in it alone.
+_COMPONENTS = (
+    (
+        "DBN features, over raw samples",
+        "The features separate classes better than raw samples do",
+        MODEL,
+        protocol.RAW_SAMPLES,
+    ),
+    ("DBN features, over statistics", "The features are better than stage statistics", FEATURES_SVM, RIVAL),
+    ("ELM, over an SVM", "The ELM generalises better than an SVM", MODEL, FEATURES_SVM),
+    ("RBM pre-training", "RBM pre-training adds accuracy", MODEL, protocol.UNTRAINED),
+    ("swarm, over random search", "The swarm finds better widths than a random search", MODEL, protocol.BLIND),
+)
 
 
 def claims(evidence: Evidence) -> list[Claim]:
     """Times are judged as ratios, since seconds depend on the computer."""
 
-    def times(slow: str, fast: str, measure: str = "fit seconds") -> Callable[[str], np.ndarray]:
-        return lambda p: evidence.draws(p, slow, measure) / evidence.draws(p, fast, measure)
+    def accuracy(setting: str) -> np.ndarray:
+        return evidence.draws(setting, MODEL, "accuracy")
+
+    def slower(claim: str, reported: str, slow: str, fast: str, measure: str = "fit seconds") -> Claim:
+        def ratio(setting: str) -> np.ndarray:
+            return evidence.draws(setting, slow, measure) / evidence.draws(setting, fast, measure)
+
+        return judge(claim, reported, ratio, ".1f", above=1, slack=CLEARLY_FASTER)
 
     return [
-        judge("Test accuracy reaches 96%", "96%", lambda p: evidence.draws(p, MODEL, "accuracy"), ".1%", above=0.9599),
+        judge("Test accuracy reaches 96%", "96%", accuracy, ".1%", above=np.nextafter(REPORTED, 0)),
         judge("It is more accurate than statistics + PSO-SVM", "+4%", lead(evidence, MODEL, RIVAL), "+.1%", above=0),
-        judge(
-            "It trains faster (rival's time / its time)",
-            "much faster",
-            times(RIVAL, MODEL),
-            ".2f",
-            1,
-            slack=CLEARLY_FASTER,
-        ),
-        judge(
-            "The ELM is faster than the SVM (SVM's time / ELM's)",
-            "by 0.61 s",
-            times(RIVAL, MODEL, "classifier seconds"),
-            ".1f",
-            1,
-            slack=CLEARLY_FASTER,
-        ),
+        slower("It trains faster (rival's time / its time)", "much faster", OFF_GRID, MODEL),
+        slower("The ELM is faster than the SVM (SVM's time / ELM's)", "by 0.61 s", RIVAL, MODEL, "classifier seconds"),
         judge("The wider search is more accurate", "+4%", lead(evidence, WIDER, MODEL), "+.1%", above=0),
-        judge(
-            "The wider search takes longer (ratio of times)",
-            "about 1.5",
-            times(WIDER, MODEL),
-            ".2f",
-            1,
-            slack=CLEARLY_FASTER,
-        ),
-        judge(
-            "RBM pre-training adds accuracy",
-            "asserted, not measured",
-            lead(evidence, MODEL, UNTRAINED),
-            "+.1%",
-            above=0,
-        ),
-        judge("The swarm beats random widths", "asserted, not measured", lead(evidence, MODEL, BLIND), "+.1%", above=0),
-        Claim("Faults 4 and 5 overlap", "the classes are lost"),
+        slower("The wider search takes longer (ratio of times)", "about 1.5", WIDER, MODEL),
+        *(component(name, claim, ASSERTED, lead(evidence, one, other)) for name, claim, one, other in _COMPONENTS),
+        Claim("Faults 4 and 5 overlap", "our copy of the paper doesn't say which faults these are"),
         Claim("The rival's best C and gamma", "7.563 and 0.286, on private data"),
     ]
+
+
+def headline(evidence: Evidence) -> Headline:
+    """What became of the paper."""
+    return Headline(
+        method=("PSO-DBN-ELM", "PSO-DBN-ELM"),
+        score=("accuracy", "准确率"),
+        reported=REPORTED,
+        as_published=evidence.draws(PUBLISHED, MODEL, "accuracy"),
+        leak_free=evidence.draws(LEAK_FREE, MODEL, "accuracy"),
+        rival=("statistics + PSO-SVM", "统计特征 + PSO-SVM"),
+        rival_score=evidence.draws(LEAK_FREE, RIVAL, "accuracy"),
+        repair=("longer training on rescaled copies in place of the swarm", "以缩放副本上的更长训练取代粒子群搜索"),
+        repaired_score=evidence.draws(LEAK_FREE, REPAIRED, "accuracy"),
+    )

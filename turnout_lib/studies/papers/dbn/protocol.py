@@ -1,103 +1,128 @@
 """PSO-DBN-ELM: sizes chosen on the test set, and then on held-out training machines."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import clone
-from sklearn.manifold import LocallyLinearEmbedding
-from sklearn.preprocessing import minmax_scale
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.simulated import s700k
 from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome, stopwatch
-from turnout_lib.evaluation.splits import split
+from turnout_lib.evaluation.splits import split, units
 from turnout_lib.methods.dbn.classifier import DBNELMClassifier
-from turnout_lib.methods.dbn.elm import ELMClassifier
+from turnout_lib.methods.dbn.copies import rescaled_copies
 from turnout_lib.methods.features import CurveWindow
-from turnout_lib.methods.rivals import effort, statistics_svm
+from turnout_lib.methods.rivals import statistics_svm
 from turnout_lib.studies.experiment import Experiment
+from turnout_lib.studies.papers.dbn import choices
+from turnout_lib.studies.papers.dbn.design import REPAIR, TEST_SHARE, dbn, simulate, unsearched
+from turnout_lib.studies.papers.trials import DEVELOPMENT_SEEDS, assess
 
 MODEL, WIDER, RIVAL = "PSO-DBN-ELM", "PSO-DBN-ELM, wider search", "statistics + PSO-SVM"
 UNTRAINED, BLIND = "no RBM pre-training", "random search"
-ELM_SIZES = range(1, 31)
+RAW_SAMPLES, FEATURES_SVM = "raw samples + ELM", "DBN features + PSO-SVM"
+OFF_GRID = "statistics + PSO-SVM, no grid"
+REPAIRED, RIVAL_REPAIRED = "repaired DBN", "statistics + PSO-SVM, on the copies"
+#: The paper's second search reaches 25 units a layer, and its first 15.
+WIDER_BY = 10
+#: A grid this fine is none: the rival's swarm then scores every particle afresh, as the paper's does.
+NO_GRID = 1e-9
+#: On the copies, the rival's swarm is scored on this many of them; the SVM that it picks is then fitted to all.
+RIVAL_SEARCH_ROWS = 500
+#: The last classifier takes milliseconds, so it is timed this many times, and the median is kept.
+_TIMINGS = 5
 
 
-def simulate(seed: int, quick: bool) -> Curves:
-    """The paper's data set, simulated."""
-    return s700k(seed)
-
-
-def run(
-    data: Curves, seed: int, quick: bool, *, max_width: int = 15, particles: int = 10, generations: int = 10
-) -> Outcome:
-    """Both protocols, both width ranges, the rival and two ablations."""
-    outcome, searches = Outcome(seed), {}
-    base = DBNELMClassifier(
-        max_width=max_width,
-        elm_units=ELM_SIZES,
-        particles=particles,
-        generations=effort(generations, quick),
-        random_state=seed,
-    )
-    for setting in (PUBLISHED, LEAK_FREE):
-        train, test = split(data, 0.2, seed, leak_free=setting == LEAK_FREE)
-        peek: dict[str, Any] = {"validation": (test, test.labels)} if setting == PUBLISHED else {}
-        models = {MODEL: clone(base), WIDER: clone(base).set_params(max_width=max_width + 10)}
-        for name, model in models.items():
-            outcome.test(setting, name, outcome.fit(setting, name, model, train, **peek), test)
-            searches[setting, f"1 to {model.max_width}"] = {
-                **{f"layer {i}": width for i, width in enumerate(model.widths_, 1)},
-                "ELM units": model.elm_.units,
-                "train accuracy": f"{model.score(train, train.labels):.1%}",
-                "test accuracy": f"{model.score(test, test.labels):.1%}",
-            }
-        rival = outcome.fit(setting, RIVAL, statistics_svm(seed, quick), train)
-        outcome.test(setting, RIVAL, rival, test)
-        outcome.exhibits["SVM", setting] = {"C": rival[-1].C_, "gamma": rival[-1].gamma_}
-        best = models[MODEL]
-        for name, last, table in (
-            (MODEL, best.elm_, best.transform(train)),
-            (RIVAL, rival[-1].svc_, rival[:-1].transform(train)),
-        ):
-            elapsed = stopwatch()
-            clone(last).fit(table, train.labels).predict(table)
-            outcome.measure(setting, name, "classifier seconds", elapsed())
-        if setting == PUBLISHED:
-            outcome.exhibits |= _exhibits(best, data, train, test)
-            continue
-        for name, change in ((UNTRAINED, {"pretrain_steps": 0}), (BLIND, {"blind": True})):
-            outcome.test(setting, name, outcome.fit(setting, name, clone(base).set_params(**change), train), test)
-    outcome.exhibits["searches"] = pd.DataFrame(searches).T.rename_axis(["protocol", "widths searched"])
+def network(setting: str, name: str, data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """The paper's model, or that model with the one change that ``name`` stands for."""
+    outcome = Outcome(seed)
+    train, test = split(data, TEST_SHARE, seed, leak_free=setting == LEAK_FREE)
+    changes: dict[str, dict[str, Any]] = {
+        MODEL: {},
+        WIDER: {"max_width": settings["max_width"] + WIDER_BY},
+        UNTRAINED: {"pretrain_steps": 0},
+        BLIND: {"blind": True},
+    }
+    model = dbn(seed, quick, **settings).set_params(**changes[name])
+    outcome.fit(setting, name, model, train, validation=(test, test.labels) if setting == PUBLISHED else None)
+    assess(outcome, setting, name, model, test)
+    for layer, width in enumerate(model.widths_, 1):
+        outcome.measure(setting, name, f"layer {layer}", width)
+    outcome.measure(setting, name, "ELM units", model.elm_.units)
+    outcome.measure(setting, name, "candidates", model.search_.evaluations if model.search_ else 1)
+    if name == MODEL:
+        _time_classifier(outcome, setting, name, model.elm_, model.transform(train), train.labels)
+    if (setting, name) == (LEAK_FREE, MODEL):
+        _swap_halves(outcome, model, train, test, quick)
     return outcome
 
 
-def _exhibits(model: DBNELMClassifier, data: Curves, train: Curves, test: Curves) -> dict[str, object]:
-    features, raw = model.transform(data), minmax_scale(CurveWindow(model.length).fit_transform(data))
-    embeddings = {}
-    for name, table in (("raw samples", raw), ("DBN features", features)):
-        padded = np.pad(table, ((0, 0), (0, max(0, 3 - table.shape[1]))))
-        for size in (2, 3):
-            lle = LocallyLinearEmbedding(n_neighbors=min(30, len(data) - 1), n_components=size, eigen_solver="dense")
-            embeddings[name, size] = minmax_scale(lle.fit_transform(padded))
-    fitted, tested = model.transform(train), model.transform(test)
-    elms = (ELMClassifier(size, model.elm_.random_state).fit(fitted, train.labels) for size in ELM_SIZES)
-    return {
-        "features": pd.DataFrame(features, data.labels, range(1, features.shape[1] + 1))
-        .groupby(level=0)
-        .head(1)
-        .sort_index(),
-        "LLE": (embeddings, data.labels),
-        "ELM sweep": pd.Series([elm.score(tested, test.labels) for elm in elms], ELM_SIZES, name="test accuracy"),
-        "predictions": {side: (part.labels, model.predict(part)) for side, part in (("train", train), ("test", test))},
-    }
+def rival(setting: str, name: str, data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """Stage statistics and a PSO-SVM, whose swarm is scored by cross-validation on the training set in both protocols."""
+    outcome = Outcome(seed)
+    train, test = split(data, TEST_SHARE, seed, leak_free=setting == LEAK_FREE)
+    model = statistics_svm(seed, quick)
+    if name == OFF_GRID:
+        model.set_params(psosvc__step=NO_GRID)
+    outcome.fit(setting, name, model, train)
+    assess(outcome, setting, name, model, test)
+    outcome.measure(setting, name, "candidates", model[-1].search_.evaluations)
+    _time_classifier(outcome, setting, name, model[-1].svc_, model[:-1].transform(train), train.labels)
+    return outcome
 
 
+def repair(name: str, data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """The repaired model, or the rival on the same rescaled copies."""
+    outcome = Outcome(seed)
+    train, test = split(data, TEST_SHARE, seed)
+    if name == REPAIRED:
+        model = unsearched(dbn(seed, quick, **settings), **REPAIR)
+    else:
+        model = statistics_svm(seed, quick).set_params(psosvc__max_search_samples=RIVAL_SEARCH_ROWS)
+    outcome.fit(LEAK_FREE, name, model, rescaled_copies(train, seed=seed))
+    assess(outcome, LEAK_FREE, name, model, test)
+    return outcome
+
+
+def _swap_halves(outcome: Outcome, model: DBNELMClassifier, train: Curves, test: Curves, quick: bool) -> None:
+    """The model's ELM without its features, and its features with the rival's classifier."""
+    samples = CurveWindow(model.length).fit(train)
+    seen, unseen = (model.scaler_.transform(samples.transform(curves)) for curves in (train, test))
+    outcome.tally(LEAK_FREE, RAW_SAMPLES, test, clone(model.elm_).fit(seen, train.labels).predict(unseen))
+    svm = statistics_svm(outcome.seed, quick)[-1].fit(model.transform(train), train.labels, groups=units(train)[0])
+    outcome.tally(LEAK_FREE, FEATURES_SVM, test, svm.predict(model.transform(test)))
+
+
+def _time_classifier(
+    outcome: Outcome, setting: str, name: str, classifier: Any, features: np.ndarray, labels: np.ndarray
+) -> None:
+    seconds = []
+    for _ in range(_TIMINGS):
+        elapsed = stopwatch()
+        clone(classifier).fit(features, labels).predict(features)
+        seconds.append(elapsed())
+    outcome.measure(setting, name, "classifier seconds", np.median(seconds))
+
+
+def _probe_data() -> Curves:
+    return s700k(0)[::5]
+
+
+_CHOICES = {choices.READING: choices.readings, choices.SELECTION: choices.selections, choices.REPAIR: choices.repairs}
 EXPERIMENT = Experiment(
     "dbn",
     simulate,
-    {"whole protocol": run},
-    {"max_width": 15, "particles": 10, "generations": 10},
-    lambda: s700k(0)[::3],
-    {"particles": 2},
+    parts={
+        **{f"{name}, {PUBLISHED}": partial(network, PUBLISHED, name) for name in (MODEL, WIDER)},
+        f"{RIVAL}, {PUBLISHED}": partial(rival, PUBLISHED, RIVAL),
+        **{name: partial(network, LEAK_FREE, name) for name in (MODEL, WIDER, UNTRAINED, BLIND)},
+        **{name: partial(rival, LEAK_FREE, name) for name in (RIVAL, OFF_GRID)},
+        **{name: partial(repair, name) for name in (REPAIRED, RIVAL_REPAIRED)},
+        **_CHOICES,
+    },
+    settings={"max_width": 15, "particles": 10, "generations": 10},
+    probe_data=_probe_data,
+    probe_settings={"particles": 2},
+    seeds=dict.fromkeys(_CHOICES, DEVELOPMENT_SEEDS[:3]) | {choices.READING: DEVELOPMENT_SEEDS},
 )

@@ -1,0 +1,69 @@
+"""What the DBN paper leaves open, and its repair, tried on development fleets. ``design`` holds the winners."""
+
+from itertools import product
+from typing import Any
+
+from sklearn.base import clone
+
+from turnout_lib.curves.container import Curves
+from turnout_lib.evaluation.outcome import Outcome
+from turnout_lib.evaluation.splits import split
+from turnout_lib.methods.dbn.classifier import PAPER_ELM_UNITS
+from turnout_lib.methods.dbn.copies import rescaled_copies
+from turnout_lib.methods.rivals import effort
+from turnout_lib.studies.papers.dbn.design import ELM_SIZES, TEST_SHARE, dbn, unsearched
+from turnout_lib.studies.papers.trials import try_candidates
+
+READING, SELECTION, REPAIR = "choice of reading", "choice of ELM size", "choice of repair"
+#: Readings are compared at fixed widths, which saves a search for each. The paper's last layer has 14 units.
+FIXED_WIDTHS = (15, 15, 14)
+WITH_COPIES = "; rescaled copies"
+_SCALINGS = {"each sample": "a range for each sample", "all samples": "one range for all"}
+
+READINGS = {
+    f"{_SCALINGS[scaling]}; {steps} RBM batches; rate {rate}": {
+        "scaling": scaling,
+        "pretrain_steps": steps,
+        "learning_rate": rate,
+    }
+    for scaling, steps, rate in product(_SCALINGS, (100, 1000), (0.01, 0.03, 0.1))
+}
+SELECTIONS = {
+    f"{size}; {kept}": {"elm_units": units, "refit": refit}
+    for (size, units), (kept, refit) in product(
+        (("13 units", PAPER_ELM_UNITS), ("size by validation", ELM_SIZES)),
+        (("winner kept", False), ("retrained on all", True)),
+    )
+}
+REPAIRS = {
+    "1 network": {"networks": 1, "longer": 1},
+    "1 network, tuned 4 times as long": {"networks": 1, "longer": 4},
+    "4 networks, tuned 4 times as long": {"networks": 4, "longer": 4},
+}
+
+
+def readings(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """Every combination of scaling, length of pre-training and learning rate."""
+    fixed = dbn(seed, quick, **settings).set_params(widths=FIXED_WIDTHS, elm_units=PAPER_ELM_UNITS)
+    candidates = {
+        name: clone(fixed).set_params(**reading | {"pretrain_steps": effort(reading["pretrain_steps"], quick)})
+        for name, reading in READINGS.items()
+    }
+    return try_candidates(READING, candidates, *split(data, TEST_SHARE, seed), seed)
+
+
+def selections(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """What follows the swarm's search: how the ELM is sized, and whether the network is trained again."""
+    candidates = {name: dbn(seed, quick, **settings).set_params(**choice) for name, choice in SELECTIONS.items()}
+    return try_candidates(SELECTION, candidates, *split(data, TEST_SHARE, seed), seed)
+
+
+def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """Other uses of the swarm's time, without and with rescaled copies of the training curves."""
+    train, validation = split(data, TEST_SHARE, seed)
+    model = dbn(seed, quick, **settings)
+    outcome = Outcome(seed)
+    for suffix, curves in (("", train), (WITH_COPIES, rescaled_copies(train, seed=seed))):
+        candidates = {name + suffix: unsearched(model, **repair) for name, repair in REPAIRS.items()}
+        outcome.add(try_candidates(REPAIR, candidates, curves, validation, seed))
+    return outcome

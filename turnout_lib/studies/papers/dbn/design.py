@@ -1,0 +1,58 @@
+"""The data and the models of the PSO-DBN-ELM experiment."""
+
+from typing import Any
+
+from sklearn.pipeline import make_pipeline, make_union
+
+from turnout_lib.curves.container import Curves, concatenate
+from turnout_lib.datasets.simulated import s700k
+from turnout_lib.methods.dbn.classifier import DEPTH, DBNELMClassifier
+from turnout_lib.methods.dbn.elm import ELMClassifier
+from turnout_lib.methods.rivals import effort
+
+#: The paper tests on a fifth of each class.
+TEST_SHARE = 0.2
+#: The ELM sizes of the paper's sweep.
+ELM_SIZES = range(1, 31)
+#: Batches of back-propagation. The paper gives no number.
+TUNE_STEPS = 400
+#: The seed of a fleet's reserve machines is this far from its own, so that they belong to no other fleet.
+_RESERVE_SEEDS = 100_000
+
+# What won on the development fleets; see ``choices``.
+READING: dict[str, Any] = {"scaling": "all samples", "pretrain_steps": 100, "learning_rate": 0.03}
+SELECTION: dict[str, Any] = {"elm_units": ELM_SIZES, "refit": True}
+REPAIR: dict[str, Any] = {"networks": 4, "longer": 4}
+
+
+def simulate(seed: int, quick: bool) -> Curves:
+    """The paper's data set, simulated, and as many curves again from ``reserve`` machines, which are only ever tested on."""
+    fleet = s700k(seed)
+    curves = concatenate([fleet, s700k(seed + _RESERVE_SEEDS)])
+    curves.meta["reserve"] = curves.meta.index >= len(fleet)
+    return curves
+
+
+def dbn(seed: int, quick: bool, max_width: int, particles: int, generations: int) -> DBNELMClassifier:
+    """The paper's model in its best reading."""
+    model = DBNELMClassifier(
+        max_width=max_width,
+        particles=particles,
+        generations=effort(generations, quick),
+        tune_steps=effort(TUNE_STEPS, quick),
+        random_state=seed,
+        **READING | SELECTION,
+    )
+    return model.set_params(pretrain_steps=effort(model.pretrain_steps, quick))
+
+
+def unsearched(model: DBNELMClassifier, networks: int, longer: int) -> Any:
+    """In place of ``model``'s swarm: ``networks`` of the greatest width, tuned ``longer`` times as long, feed one ELM."""
+    settings = model.get_params() | {
+        "widths": [model.max_width] * DEPTH,
+        "tune_steps": longer * model.tune_steps,
+        "elm_units": max(ELM_SIZES),
+    }
+    seeds = range(networks * model.random_state, networks * (model.random_state + 1))
+    features = make_union(*(DBNELMClassifier(**settings | {"random_state": seed}) for seed in seeds))
+    return make_pipeline(features, ELMClassifier(max(*ELM_SIZES, networks * model.max_width), model.random_state))
