@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from turnout_lib.curves.container import Curves
+from turnout_lib.curves.window import window
 from turnout_lib.methods.autoencoder.masking import Copies, Span, expand
 from turnout_lib.methods.base import CurveEstimator, encode_labels, generator, normal_class
 from turnout_lib.methods.networks import choose_device, seeded
@@ -196,12 +197,19 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
             return _summary(*self._losses(batch), batch.codes)
 
     def _run(self, function: Callable[[Tensor], Tensor], X: Any, masks: np.ndarray | None = None) -> np.ndarray:
-        tokens = self._tokens(self._window(X, None))
-        if masks is not None:
-            tokens = tokens * torch.tensor(~masks)[..., None]
-        device = self._network_device
-        with torch.no_grad():
-            return torch.cat([function(chunk.to(device)).cpu() for chunk in tokens.split(_CHUNK)]).numpy()
+        """``function`` of the curves' tokens. They are padded a chunk at a time, since padding is most of their size."""
+        values = self._curves(X).values
+        if masks is not None and len(masks) != len(values):
+            raise ValueError(f"There are {len(masks)} masks for {len(values)} curves.")
+        results = []
+        with torch.inference_mode():
+            for start in range(0, len(values), _CHUNK):
+                rows = slice(start, start + _CHUNK)
+                tokens = self._tokens(window(values[rows], self.window_, self.shrink_))
+                if masks is not None:
+                    tokens = tokens * torch.tensor(~masks[rows])[..., None]
+                results.append(function(tokens.to(self._network_device)).cpu().numpy())
+        return np.concatenate(results)
 
     def _tokens(self, array: np.ndarray) -> Tensor:
         """Scaled curves, of shape (curves, segments, channels x samples of a segment)."""

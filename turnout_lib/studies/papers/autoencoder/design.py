@@ -24,12 +24,14 @@ SCORE = "even-mix accuracy"
 SEGMENTS, SEGMENT_SAMPLES = 50, 10
 #: As published, a station's data is thinned to about the paper's size, since each fault becomes 120 curves.
 MOST_NORMAL, MOST_FAULTS = 7905, 60
+#: A quick build copies only this many faults.
+QUICK_FAULTS = 12
 
 # What won on the development fleet; see ``choices``. The paper itself puts a normal curve's masks anywhere.
 MASKS: dict[str, Any] = {"fault_masks": "anywhere", "normal_masks": "anywhere"}
 READING: dict[str, Any] = {"reconstruction": "whole", "learning_rate": 0.01}
 RIVAL_READING: dict[str, Any] = {"learning_rate": 0.03}
-REPAIR = {"own_level": True, "align_end": True, "standardise": True}
+REPAIR = {"own_level": False, "align_end": True, "standardise": True}
 
 
 class MaskedCurves(NamedTuple):
@@ -54,13 +56,13 @@ def flagged(data: Curves, flag: str) -> np.ndarray:
     return data.meta[flag].to_numpy() if flag in data.meta else np.zeros(len(data), dtype=bool)
 
 
-def mask_everything(data: Curves, seed: int) -> MaskedCurves:
+def mask_everything(data: Curves, seed: int, quick: bool = False) -> MaskedCurves:
     """The paper's first step: 120 masked copies of each fault, and one of each normal curve. ``meta`` numbers each ``original``."""
     rng = np.random.default_rng(seed)
     data = data[~flagged(data, "reserve")]
     is_fault = _is_fault(data)
     normal = rng.permutation(np.flatnonzero(~is_fault))[:MOST_NORMAL]
-    faults = np.flatnonzero(is_fault)[thin(data.labels[is_fault], MOST_FAULTS, rng)]
+    faults = np.flatnonzero(is_fault)[thin(data.labels[is_fault], QUICK_FAULTS if quick else MOST_FAULTS, rng)]
     kept = np.append(normal, faults)
     filled = int(np.ceil(np.median(data.lengths[normal]) / SEGMENT_SAMPLES))
     copies = expand(is_fault[kept], SEGMENTS, filled, rng, **MASKS)

@@ -63,7 +63,7 @@ def as_published(data: Curves, seed: int, quick: bool, **settings: Any) -> Outco
     """The model and its rival, tested on other masked copies of the curves that they were trained on."""
     outcome = Outcome(seed)
     shared = training(seed, quick, **settings)
-    train, test = split_copies(mask_everything(data, seed), seed)
+    train, test = split_copies(mask_everything(data, seed, quick), seed)
     model = autoencoder(shared)
     for name, network in ((MODEL, model), (RIVAL, cnn_gru(shared))):
         outcome.fit(PUBLISHED, name, network, train.curves, masks=train.masks)

@@ -9,9 +9,8 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.dbn.classifier import PAPER_ELM_UNITS
-from turnout_lib.methods.dbn.copies import rescaled_copies
 from turnout_lib.methods.rivals import effort
-from turnout_lib.studies.papers.dbn.design import ELM_SIZES, TEST_SHARE, dbn, unsearched
+from turnout_lib.studies.papers.dbn.design import ELM_SIZES, TEST_SHARE, dbn, unsearched, with_copies
 from turnout_lib.studies.papers.trials import try_candidates
 
 READING, SELECTION, REPAIR = "choice of reading", "choice of ELM size", "choice of repair"
@@ -63,7 +62,7 @@ def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     train, validation = split(data, TEST_SHARE, seed)
     model = dbn(seed, quick, **settings)
     outcome = Outcome(seed)
-    for suffix, curves in (("", train), (WITH_COPIES, rescaled_copies(train, seed=seed))):
+    for suffix, curves in (("", train), (WITH_COPIES, with_copies(train, seed))):
         candidates = {name + suffix: unsearched(model, **repair) for name, repair in REPAIRS.items()}
         outcome.add(try_candidates(REPAIR, candidates, curves, validation, seed))
     return outcome

@@ -60,6 +60,9 @@ def headline(evidence: Evidence) -> Headline:
         leak_free=evidence.draws(LEAK_FREE, MODEL, "accuracy"),
         rival=("statistics + PSO-SVM", "统计特征 + PSO-SVM"),
         rival_score=evidence.draws(LEAK_FREE, RIVAL, "accuracy"),
-        repair=("longer training on rescaled copies in place of the swarm", "以缩放副本上的更长训练取代粒子群搜索"),
+        repair=(
+            "four networks trained longer on rescaled copies, in place of the swarm",
+            "以在缩放副本上训练更久的四个网络取代粒子群搜索",
+        ),
         repaired_score=evidence.draws(LEAK_FREE, REPAIRED, "accuracy"),
     )

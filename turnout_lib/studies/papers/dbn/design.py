@@ -7,6 +7,7 @@ from sklearn.pipeline import make_pipeline, make_union
 from turnout_lib.curves.container import Curves, concatenate
 from turnout_lib.datasets.simulated import s700k
 from turnout_lib.methods.dbn.classifier import DEPTH, DBNELMClassifier
+from turnout_lib.methods.dbn.copies import rescaled_copies
 from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.rivals import effort
 
@@ -16,12 +17,15 @@ TEST_SHARE = 0.2
 ELM_SIZES = range(1, 31)
 #: Batches of back-propagation. The paper gives no number.
 TUNE_STEPS = 400
+#: The paper sizes its ELM by the sweep. The network is then retrained, to learn from as many curves as its rival.
+SELECTION: dict[str, Any] = {"elm_units": ELM_SIZES, "refit": True}
+#: The repair copies each training curve this often, or less where that would make more than ``MOST_COPIES`` in all.
+COPIES, MOST_COPIES = 20, 8000
 #: The seed of a fleet's reserve machines is this far from its own, so that they belong to no other fleet.
 _RESERVE_SEEDS = 100_000
 
 # What won on the development fleets; see ``choices``.
 READING: dict[str, Any] = {"scaling": "all samples", "pretrain_steps": 100, "learning_rate": 0.03}
-SELECTION: dict[str, Any] = {"elm_units": ELM_SIZES, "refit": True}
 REPAIR: dict[str, Any] = {"networks": 4, "longer": 4}
 
 
@@ -44,6 +48,11 @@ def dbn(seed: int, quick: bool, max_width: int, particles: int, generations: int
         **READING | SELECTION,
     )
     return model.set_params(pretrain_steps=effort(model.pretrain_steps, quick))
+
+
+def with_copies(train: Curves, seed: int) -> Curves:
+    """The repair's training set: rescaled copies of the training curves."""
+    return rescaled_copies(train, min(COPIES, max(1, MOST_COPIES // len(train))), seed=seed)
 
 
 def unsearched(model: DBNELMClassifier, networks: int, longer: int) -> Any:

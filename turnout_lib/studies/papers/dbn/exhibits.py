@@ -11,8 +11,8 @@ from turnout_lib.methods.dbn.classifier import DBNELMClassifier
 from turnout_lib.methods.features import CurveWindow
 from turnout_lib.studies.papers.dbn.design import ELM_SIZES
 
-#: The paper gives no size of neighbourhood. This is a little more than one class, so that the classes' graphs join up.
-_NEIGHBOURS = 30
+#: The paper gives no size of neighbourhood. One smaller than two classes leaves them unconnected, and the map collapses.
+_NEIGHBOURS = 60
 _DIMENSIONS = (2, 3)
 
 

@@ -11,12 +11,11 @@ from turnout_lib.datasets.simulated import s700k
 from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome, stopwatch
 from turnout_lib.evaluation.splits import split, units
 from turnout_lib.methods.dbn.classifier import DBNELMClassifier
-from turnout_lib.methods.dbn.copies import rescaled_copies
 from turnout_lib.methods.features import CurveWindow
-from turnout_lib.methods.rivals import statistics_svm
+from turnout_lib.methods.rivals import effort, statistics_svm
 from turnout_lib.studies.experiment import Experiment
 from turnout_lib.studies.papers.dbn import choices
-from turnout_lib.studies.papers.dbn.design import REPAIR, TEST_SHARE, dbn, simulate, unsearched
+from turnout_lib.studies.papers.dbn.design import REPAIR, TEST_SHARE, dbn, simulate, unsearched, with_copies
 from turnout_lib.studies.papers.trials import DEVELOPMENT_SEEDS, assess
 
 MODEL, WIDER, RIVAL = "PSO-DBN-ELM", "PSO-DBN-ELM, wider search", "statistics + PSO-SVM"
@@ -79,8 +78,8 @@ def repair(name: str, data: Curves, seed: int, quick: bool, **settings: Any) -> 
     if name == REPAIRED:
         model = unsearched(dbn(seed, quick, **settings), **REPAIR)
     else:
-        model = statistics_svm(seed, quick).set_params(psosvc__max_search_samples=RIVAL_SEARCH_ROWS)
-    outcome.fit(LEAK_FREE, name, model, rescaled_copies(train, seed=seed))
+        model = statistics_svm(seed, quick).set_params(psosvc__max_search_samples=effort(RIVAL_SEARCH_ROWS, quick))
+    outcome.fit(LEAK_FREE, name, model, with_copies(train, seed))
     assess(outcome, LEAK_FREE, name, model, test)
     return outcome
 
