@@ -46,6 +46,13 @@ def test_a_misspelt_reading_is_refused(currents, model):
         model.fit(currents, currents.labels)
 
 
+def test_each_curve_keeps_its_mask_in_a_long_prediction(currents):
+    model = MaskedAutoencoderClassifier(iterations=2, batch_size=8, random_state=0).fit(currents, currents.labels)
+    masks = np.random.default_rng(0).random((len(currents), 50)) < 0.3
+    rows = np.arange(600) % len(currents)
+    assert np.allclose(model.predict_proba(currents[rows], masks[rows]), model.predict_proba(currents, masks)[rows])
+
+
 def test_departures_ignore_a_machines_level(currents):
     step = HealthyDepartures().fit(currents, currents.labels)
     running = currents[currents.labels != "phase loss"]

@@ -19,7 +19,7 @@ FIXED_WIDTHS = (15, 15, 14)
 WITH_COPIES = "; rescaled copies"
 _SCALINGS = {"each sample": "a range for each sample", "all samples": "one range for all"}
 
-READINGS = {
+READINGS: dict[str, dict[str, Any]] = {
     f"{_SCALINGS[scaling]}; {steps} RBM batches; rate {rate}": {
         "scaling": scaling,
         "pretrain_steps": steps,

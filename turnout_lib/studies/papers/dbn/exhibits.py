@@ -19,7 +19,7 @@ _DIMENSIONS = (2, 3)
 def embeddings(model: DBNELMClassifier, curves: Curves) -> dict[str, np.ndarray]:
     """Locally linear embeddings of the raw samples and of the network's features, in two and in three dimensions."""
     tables = {"raw samples": CurveWindow(model.length).fit_transform(curves), "DBN features": model.transform(curves)}
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for name, table in tables.items():
         wide_enough = np.pad(table, ((0, 0), (0, max(0, max(_DIMENSIONS) - table.shape[1]))))
         lle = LocallyLinearEmbedding(

@@ -20,6 +20,7 @@ from turnout_lib.studies.papers.trials import DEVELOPMENT_SEEDS, assess
 
 MODEL, WIDER, RIVAL = "PSO-DBN-ELM", "PSO-DBN-ELM, wider search", "statistics + PSO-SVM"
 UNTRAINED, BLIND = "no RBM pre-training", "random search"
+KEPT = "the search's winner, not retrained"
 RAW_SAMPLES, FEATURES_SVM = "raw samples + ELM", "DBN features + PSO-SVM"
 OFF_GRID = "statistics + PSO-SVM, no grid"
 REPAIRED, RIVAL_REPAIRED = "repaired DBN", "statistics + PSO-SVM, on the copies"
@@ -42,6 +43,7 @@ def network(setting: str, name: str, data: Curves, seed: int, quick: bool, **set
         WIDER: {"max_width": settings["max_width"] + WIDER_BY},
         UNTRAINED: {"pretrain_steps": 0},
         BLIND: {"blind": True},
+        KEPT: {"refit": False},
     }
     model = dbn(seed, quick, **settings).set_params(**changes[name])
     outcome.fit(setting, name, model, train, validation=(test, test.labels) if setting == PUBLISHED else None)
@@ -115,7 +117,7 @@ EXPERIMENT = Experiment(
     parts={
         **{f"{name}, {PUBLISHED}": partial(network, PUBLISHED, name) for name in (MODEL, WIDER)},
         f"{RIVAL}, {PUBLISHED}": partial(rival, PUBLISHED, RIVAL),
-        **{name: partial(network, LEAK_FREE, name) for name in (MODEL, WIDER, UNTRAINED, BLIND)},
+        **{name: partial(network, LEAK_FREE, name) for name in (MODEL, WIDER, UNTRAINED, BLIND, KEPT)},
         **{name: partial(rival, LEAK_FREE, name) for name in (RIVAL, OFF_GRID)},
         **{name: partial(repair, name) for name in (REPAIRED, RIVAL_REPAIRED)},
         **_CHOICES,
