@@ -1,6 +1,7 @@
 """The part of a station's mixed data that one model can take."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -11,16 +12,16 @@ from turnout_lib.errors import InputError
 
 def commonest_kind(curves: Curves, preferred: tuple[str, ...] = ()) -> Curves:
     """The operations with the commonest set of complete channels, at one interval, and only ``preferred`` channels if any."""
-    complete, notes = curves.complete, list(curves.notes)
+    complete = curves.complete
     if not complete.any():
         raise InputError(f"{curves.source}: every curve has long gaps. Models need complete curves.")
-    has = np.array(pd.DataFrame(complete[complete.any(axis=1)]).value_counts().idxmax())
-    if (liked := has & np.isin(curves.channels, preferred)).any():
-        has = liked
-    keep, channels = (
-        complete[:, has].all(axis=1),
-        [name for name, used in zip(curves.channels, has, strict=True) if used],
-    )
+    channel_sets = pd.DataFrame(complete[complete.any(axis=1)])
+    chosen = np.array(channel_sets.value_counts().idxmax())
+    if (chosen_and_preferred := chosen & np.isin(curves.channels, preferred)).any():
+        chosen = chosen_and_preferred
+    channels = list(compress(curves.channels, chosen))
+    keep = complete[:, chosen].all(axis=1)
+    notes = list(curves.notes)
     if not keep.all():
         notes.append(f"{(~keep).sum()} operations with gaps, or without {', '.join(channels)}, are left out.")
     kept = curves[keep].select(channels)

@@ -5,7 +5,27 @@ import numpy as np
 from turnout_lib.compiled import compiled
 from turnout_lib.curves.container import PHASES, Curves
 
-UNLOCK_SHARE, LOCK_SHARE = 0.2, 0.15
+#: The shares of the motor's run that count as unlocking and as locking. They are a convention: no curve shows these edges.
+UNLOCK_SHARE = 0.2
+LOCK_SHARE = 0.15
+
+# The thresholds below are this project's rules of thumb. A curve's "level" is its median while the blades move.
+#: Samples below this share of the peak are the rest before and after the operation.
+_REST_OF_PEAK = 0.02
+#: So are the last samples below this share of the level, which is the stricter test where the inrush is low.
+_REST_OF_LEVEL = 0.05
+#: The level is read between these percentages of the active samples: after the inrush, and before the step.
+_LEVEL_FROM_PCT = 20
+_LEVEL_TO_PCT = 70
+#: The motor has started once the signal reaches this share of the level. The indication current before it is far lower.
+_RUNNING_OF_LEVEL = 0.8
+#: A curve that ends below this share of the level may have a step. Healthy steps are a third of it or less.
+_HIGHEST_STEP_OF_LEVEL = 0.85
+#: A step begins with a fall of at least this share of the level, within three samples.
+_SMALLEST_FALL_OF_LEVEL = 0.2
+#: The shortest step that counts, in seconds and in samples. Healthy steps last 0.7 to 1 s.
+_SHORTEST_STEP_S = 0.2
+_SHORTEST_STEP_SAMPLES = 3
 
 
 def drive_rows(channels: tuple[str, ...]) -> np.ndarray:
@@ -33,40 +53,60 @@ def stage_edges(curves: Curves, stages: int) -> np.ndarray:
     """
     start, stop, _ = landmarks(curves).T
     run = stop - start
-    edges = [0 * start, start + np.ceil(UNLOCK_SHARE * run), stop - np.floor(LOCK_SHARE * run), stop][:stages]
-    return np.column_stack([*edges, curves.lengths]).astype(np.int64)
+    unlocked = start + np.ceil(UNLOCK_SHARE * run)
+    locking = stop - np.floor(LOCK_SHARE * run)
+    beginnings = [np.zeros_like(start), unlocked, locking, stop]
+    return np.column_stack([*beginnings[:stages], curves.lengths]).astype(np.int64)
 
 
 @compiled()
 def find_landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarray) -> np.ndarray:
     """``landmarks`` of one non-negative signal, whose curves lie end to end and begin at ``offsets``."""
-    out = np.zeros((len(intervals), 3), dtype=np.int64)
+    marks = np.zeros((len(intervals), 3), dtype=np.int64)
     for i in range(len(intervals)):
-        s = signal[offsets[i] : offsets[i + 1]]
-        active = np.flatnonzero(s > 0.02 * s.max())
-        if len(active) == 0:
-            continue
-        first, end = active[0], active[-1] + 1
-        level = np.median(s[first + (end - first) // 5 : first + max(1, (end - first) * 7 // 10)])
-        while end - 1 > first and s[end - 1] < 0.05 * level:
-            end -= 1
-        start = first
-        while start < end - 1 and s[start] < 0.8 * level:
-            start += 1
-        stop, span = end, max(3, round(0.2 / intervals[i]))
-        tail = np.median(s[max(first, end - span) : end])
-        if tail < 0.85 * level:
-            above = end - 1
-            while above > start and min(s[above], s[above - 1]) < (tail + level) / 2:
-                above -= 1
-            # The load may ease before the contacts open: the stop is the sharpest fall just after the crossing.
-            stop, sharpest = above + 1, 0.0
-            for j in range(above + 1, min(above + 2 * span, end - span // 2)):
-                if s[j - 1] - s[j] > sharpest:
-                    stop, sharpest = j, s[j - 1] - s[j]
-            # A step is long enough to see, and begins with a fall; a load that merely eases off is not one.
-            fall = s[max(stop - 2, 0)] - s[min(stop + 1, end - 1)]
-            if end - stop < span or fall < 0.2 * level:
-                stop = end
-        out[i, 0], out[i, 1], out[i, 2] = start, stop, end
-    return out
+        marks[i] = _landmarks_of_curve(signal[offsets[i] : offsets[i + 1]], intervals[i])
+    return marks
+
+
+@compiled()
+def _landmarks_of_curve(curve: np.ndarray, interval_s: float) -> tuple[int, int, int]:
+    active = np.flatnonzero(curve > _REST_OF_PEAK * curve.max())
+    if len(active) == 0:
+        return 0, 0, 0
+    first = active[0]
+    end = active[-1] + 1
+    level_from = first + (end - first) * _LEVEL_FROM_PCT // 100
+    level_to = first + max(1, (end - first) * _LEVEL_TO_PCT // 100)
+    level = np.median(curve[level_from:level_to])
+
+    while end - 1 > first and curve[end - 1] < _REST_OF_LEVEL * level:
+        end -= 1
+    start = first
+    while start < end - 1 and curve[start] < _RUNNING_OF_LEVEL * level:
+        start += 1
+
+    shortest_step = max(_SHORTEST_STEP_SAMPLES, round(_SHORTEST_STEP_S / interval_s))
+    tail = np.median(curve[max(first, end - shortest_step) : end])
+    if tail < _HIGHEST_STEP_OF_LEVEL * level:
+        stop = _fall_to_tail(curve, start, end, (tail + level) / 2, shortest_step)
+        fall = curve[max(stop - 2, 0)] - curve[min(stop + 1, end - 1)]
+        # A step is long enough to see, and begins with a fall; a load that merely eases off is not one.
+        if end - stop >= shortest_step and fall >= _SMALLEST_FALL_OF_LEVEL * level:
+            return start, stop, end
+    return start, end, end
+
+
+@compiled()
+def _fall_to_tail(curve: np.ndarray, start: int, end: int, halfway: float, shortest_step: int) -> int:
+    """The sharpest fall soon after the curve last drops below ``halfway``, since the load may ease before the contacts open."""
+    last_above = end - 1
+    while last_above > start and min(curve[last_above], curve[last_above - 1]) < halfway:
+        last_above -= 1
+    stop = last_above + 1
+    sharpest = 0.0
+    for sample in range(last_above + 1, min(last_above + 2 * shortest_step, end - shortest_step // 2)):
+        fall = curve[sample - 1] - curve[sample]
+        if fall > sharpest:
+            stop = sample
+            sharpest = fall
+    return stop

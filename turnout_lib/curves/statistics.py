@@ -78,18 +78,22 @@ def vital_signs(curves: Curves) -> pd.DataFrame:
     """What a maintainer reads off a curve, a row per operation, measured on the currents where there are any."""
     drive = drive_rows(curves.channels)
     marks = landmarks(curves)
+    edges = stage_edges(curves, len(STAGES))
+    ripples = _ripple(curves, marks)
+    intervals = curves.intervals
     rows = []
-    for curve, (start, stop, end), (_, unlocked, locking, *_), ripple, dt in zip(
-        curves, marks, stage_edges(curves, 4), _ripple(curves, marks), curves.intervals, strict=True
-    ):
-        curve = curve[drive]
+    for i, all_channels in enumerate(curves):
+        curve = all_channels[drive]
+        dt = intervals[i]
+        start, stop, end = marks[i]
+        _, unlocked, locking, *_ = edges[i]
         throw = curve[:, unlocked:locking]
         row = {"record_s": curve.shape[1] * dt, "delay_s": start * dt, "run_s": (stop - start) * dt}
         if throw.shape[1] > 1 and (level := throw.mean()) > 0:
             row |= {
                 "peak": curve.max(),
                 "level": level,
-                "ripple_pct": 100 * ripple,
+                "ripple_pct": 100 * ripples[i],
                 "sway_pct": 100 * throw.mean(axis=0).std() / level,
                 "imbalance_pct": 100 * np.ptp(throw.mean(axis=1)) / level if len(drive) > 1 else np.nan,
             }

@@ -15,9 +15,8 @@ def percentiles(curves: Curves) -> pd.DataFrame:
     signs = vital_signs(curves)
     parts = []
     for stepped, group in signs.groupby(signs["step"].notna()):
-        table = (
-            group.quantile([p / 100 for p in PERCENTILES]).T.dropna().set_axis([f"p{p}" for p in PERCENTILES], axis=1)
-        )
+        quantiles = group.quantile([percent / 100 for percent in PERCENTILES])
+        table = quantiles.T.dropna().set_axis([f"p{percent}" for percent in PERCENTILES], axis=1)
         parts.append(table.assign(population="with step" if stepped else "without step", operations=len(group)))
     return pd.concat(parts).round(3).rename_axis("statistic").reset_index()
 

@@ -8,6 +8,9 @@ from numpy.random import Generator
 
 from turnout_lib.curves.container import stretch
 
+#: How long the monitor goes on recording after a run that a fault ended.
+_REST_S = 0.3
+
 
 @dataclass
 class Throw:
@@ -33,7 +36,7 @@ class Throw:
 
     def finish(self, at: int, last: np.ndarray) -> None:
         """Replace the rest of the run and the step with ``last``, followed by a short rest."""
-        self.values = np.hstack([self.values[:, :at], last, np.zeros((len(last), self.samples(0.3)))])
+        self.values = np.hstack([self.values[:, :at], last, np.zeros((len(last), self.samples(_REST_S)))])
         self.stop = self.end = at + last.shape[1]
         self.changed += [at, self.values.shape[1]]
 
@@ -47,36 +50,44 @@ def texture(rng: Generator, length: int, width: float) -> np.ndarray:
 
 def bump(length: int, edge: float) -> np.ndarray:
     """Rises from 0 to 1 and falls again, each over the share ``edge`` of its length."""
-    u = (np.arange(length) + 0.5) / max(length, 1)
-    return np.sin(np.pi / 2 * np.minimum(1, np.minimum(u, 1 - u) / edge)) ** 2
+    progress = (np.arange(length) + 0.5) / max(length, 1)
+    return np.sin(np.pi / 2 * np.minimum(1, np.minimum(progress, 1 - progress) / edge)) ** 2
 
 
-def load(t: Throw, rng: Generator, start: float, end: float, by: float, edge: float = 0.2) -> None:
-    """More or less effort over part of the run."""
-    a, b = t.at(start), t.at(end)
-    t.values[:, a:b] += by * t.level * bump(b - a, edge) * (1 + 0.08 * texture(rng, b - a, 3))
-    t.changed += [a, b]
+def load(throw: Throw, rng: Generator, start: float, end: float, by: float, edge: float = 0.2) -> None:
+    """More or less effort over part of the run. Here and below, ``start`` and ``end`` are shares of the run."""
+    first = throw.at(start)
+    last = throw.at(end)
+    unevenness = 1 + 0.08 * texture(rng, last - first, width=3)
+    throw.values[:, first:last] += by * throw.level * bump(last - first, edge) * unevenness
+    throw.changed += [first, last]
 
 
-def waves(t: Throw, rng: Generator, start: float, end: float, by: float, hz: float) -> None:
+def waves(throw: Throw, rng: Generator, start: float, end: float, by: float, hz: float) -> None:
     """Effort that comes and goes, as when a blade sticks and slips."""
-    a, b = t.at(start), t.at(end)
-    phase = np.cumsum(2 * np.pi * hz * t.interval_s * (1 + 0.3 * texture(rng, b - a, 6))) + rng.uniform(0, 2 * np.pi)
-    t.values[:, a:b] += by * t.level * bump(b - a, 0.1) * (1 + np.sin(phase)) / 2
-    t.changed += [a, b]
+    first = throw.at(start)
+    last = throw.at(end)
+    radians_a_sample = 2 * np.pi * hz * throw.interval_s * (1 + 0.3 * texture(rng, last - first, width=6))
+    phase = np.cumsum(radians_a_sample) + rng.uniform(0, 2 * np.pi)
+    throw.values[:, first:last] += by * throw.level * bump(last - first, edge=0.1) * (1 + np.sin(phase)) / 2
+    throw.changed += [first, last]
 
 
-def slow(t: Throw, rng: Generator, start: float, end: float, seconds: float) -> None:
+def slow(throw: Throw, rng: Generator, start: float, end: float, seconds: float) -> None:
     """Part of the run takes longer."""
-    a, extra = t.at(start), t.samples(seconds)
-    b = max(t.at(end), a + 1)
-    t.values = np.hstack([t.values[:, :a], stretch(t.values[:, a:b], b - a + extra), t.values[:, b:]])
-    t.changed = [i + extra if i >= b else i for i in t.changed] + [a, b + extra]
-    t.stop, t.end = t.stop + extra, t.end + extra
+    first = throw.at(start)
+    last = max(throw.at(end), first + 1)
+    extra = throw.samples(seconds)
+    slowed = stretch(throw.values[:, first:last], last - first + extra)
+    throw.values = np.hstack([throw.values[:, :first], slowed, throw.values[:, last:]])
+    throw.changed = [sample + extra if sample >= last else sample for sample in throw.changed]
+    throw.changed += [first, last + extra]
+    throw.stop += extra
+    throw.end += extra
 
 
 def stall(
-    t: Throw,
+    throw: Throw,
     rng: Generator,
     start: float,
     times: float = 1,
@@ -85,46 +96,50 @@ def stall(
     until: float = 0,
 ) -> None:
     """The motor is held at one level, for ``seconds`` or ``until`` a cut-off, and no step follows."""
-    a = t.at(start)
-    length = max(t.samples(seconds), t.samples(until) - a)
-    target = times * t.level if value is None else np.full_like(t.level, value)
-    before = t.values[:, a - 1 : a] if a > t.start else target
-    settle = np.exp(-(np.arange(length) + 1) * t.interval_s / rng.uniform(0.04, 0.16))
-    t.finish(a, target * (1 + 0.008 * texture(rng, length, 4)) + (before - target) * settle)
+    first = throw.at(start)
+    length = max(throw.samples(seconds), throw.samples(until) - first)
+    target = times * throw.level if value is None else np.full_like(throw.level, value)
+    before = throw.values[:, first - 1 : first] if first > throw.start else target
+    settling_s = rng.uniform(0.04, 0.16)
+    unsettled = np.exp(-(np.arange(length) + 1) * throw.interval_s / settling_s)
+    held = target * (1 + 0.008 * texture(rng, length, width=4))
+    throw.finish(first, held + (before - target) * unsettled)
 
 
-def cut(t: Throw, rng: Generator, after: float) -> None:
+def cut(throw: Throw, rng: Generator, after: float) -> None:
     """The supply is lost ``after`` so many seconds."""
-    t.finish(min(t.start + t.samples(after), t.stop - 1), np.zeros((len(t.values), 0)))
+    lost_at = min(throw.start + throw.samples(after), throw.stop - 1)
+    throw.finish(lost_at, np.zeros((len(throw.values), 0)))
 
 
-def lose_phase(t: Throw, rng: Generator) -> None:
+def lose_phase(throw: Throw, rng: Generator) -> None:
     """One phase carries nothing."""
-    t.values[rng.integers(len(t.values))] = 0
-    t.changed += [t.start, t.stop]
+    throw.values[rng.integers(len(throw.values))] = 0
+    throw.changed += [throw.start, throw.stop]
 
 
-def step(t: Throw, rng: Generator, times: float) -> None:
+def step(throw: Throw, rng: Generator, times: float) -> None:
     """The indication step is higher, lower or gone."""
-    t.values[:, t.stop : t.end] *= times
-    t.changed += [t.stop, t.end]
+    throw.values[:, throw.stop : throw.end] *= times
+    throw.changed += [throw.stop, throw.end]
 
 
-def dips(t: Throw, rng: Generator, count: float, depth: float, seconds: float) -> None:
+def dips(throw: Throw, rng: Generator, count: float, depth: float, seconds: float) -> None:
     """One channel drops out several times, each for up to ``seconds``."""
-    row = rng.integers(len(t.values))
+    channel = rng.integers(len(throw.values))
     for share in rng.uniform(0.1, 0.93, round(count)):
-        a = t.at(share)
-        b = min(a + int(rng.integers(1, t.samples(seconds) + 1)), t.stop)
-        t.values[row, a:b] *= 1 - depth * rng.uniform(0.8, 1)
-        t.changed += [a, b]
+        first = throw.at(share)
+        length = int(rng.integers(1, throw.samples(seconds) + 1))
+        last = min(first + length, throw.stop)
+        throw.values[channel, first:last] *= 1 - depth * rng.uniform(0.8, 1)
+        throw.changed += [first, last]
 
 
-def ripple(t: Throw, rng: Generator, by: float) -> None:
+def ripple(throw: Throw, rng: Generator, by: float) -> None:
     """Fast fluctuation of about ``by``, peak to peak, throughout the run."""
-    a, b = t.at(0.05), t.stop
-    t.values[:, a:b] += by * t.level * rng.uniform(-0.5, 0.5, b - a)
-    t.changed += [a, b]
+    first = throw.at(0.05)  # after the inrush
+    throw.values[:, first : throw.stop] += by * throw.level * rng.uniform(-0.5, 0.5, throw.stop - first)
+    throw.changed += [first, throw.stop]
 
 
 EFFECTS: dict[str, Callable[..., None]] = {

@@ -1,6 +1,7 @@
 """A station's worth of simulated machines and their throws."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,9 @@ from turnout_lib.simulate.effects import Throw
 from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type
 
 START = pd.Timestamp("2024-03-01")
+SECONDS_A_DAY = 86_400
+#: A fleet's throws are spread over a quarter of a year.
+_DAYS = 91
 
 
 def faults_of(kind: str) -> dict[str, Fault]:
@@ -27,7 +31,8 @@ def inflict(throw: Throw, fault: Fault | None, severity: float, rng: Generator) 
     if fault is None:
         return {"label": NORMAL, "severity": np.nan}
     fault.apply(throw, severity, rng)
-    from_s, to_s = (round(edge(throw.changed) * throw.interval_s, 3) for edge in (min, max))
+    from_s = round(min(throw.changed) * throw.interval_s, 3)
+    to_s = round(max(throw.changed) * throw.interval_s, 3)
     return {"label": fault.name, "severity": severity, "from_s": from_s, "to_s": to_s}
 
 
@@ -56,31 +61,37 @@ def simulate_fleet(
     severity : (low, high)
         Each fault's severity is uniform in this range: 0 is barely visible and 1 is gross.
     """
-    faults, rng = faults_of(kind), np.random.default_rng([seed, *kind.upper().encode()])
-    if strange := set(counts) - {NORMAL, *faults}:
-        raise InputError(f"{kind} has no fault {strange.pop()!r}. Choose from {', '.join(faults)}.")
+    faults = faults_of(kind)
+    rng = np.random.default_rng([seed, *kind.upper().encode()])
+    if unknown := set(counts) - {NORMAL, *faults}:
+        raise InputError(f"{kind} has no fault {unknown.pop()!r}. Choose from {', '.join(faults)}.")
     fleet = [Machine(kind, rng) for _ in range(machines)]
     labels = rng.permutation(np.repeat(list(counts), list(counts.values())))
-    seconds = np.sort(rng.choice(91 * 86400, len(labels), replace=False))
-    values, rows, thrown = [], [], np.zeros(machines, dtype=int)
-    for label, second, at in zip(labels, seconds, rng.integers(machines, size=len(labels)), strict=True):
-        thrown[at] += 1
-        direction = (thrown[at] + at) % 2
-        throw = fleet[at].throw(direction, rng)
+    seconds = np.sort(rng.choice(_DAYS * SECONDS_A_DAY, len(labels), replace=False))
+    numbers = rng.integers(machines, size=len(labels))
+    throws_so_far = np.zeros(machines, dtype=int)
+    values = []
+    rows = []
+    for label, second, number in zip(labels, seconds, numbers, strict=True):
+        machine = fleet[number]
+        throws_so_far[number] += 1
+        direction = (throws_so_far[number] + number) % 2  # each machine alternates, and half start the other way
+        throw = machine.throw(direction, rng)
         facts = inflict(throw, faults.get(label), rng.uniform(*severity), rng)
-        values.append(fleet[at].record(throw, rng))
+        values.append(machine.record(throw, rng))
+        turnout = f"sim{seed}-{number + 1:02}"
         time = START + pd.Timedelta(seconds=second)
-        rows.append({"turnout": f"sim{seed}-{at + 1:02}", "time": time, "direction": DIRECTIONS[direction], **facts})
+        rows.append({"turnout": turnout, "time": time, "direction": DIRECTIONS[direction], **facts})
     return as_curves(kind, values, rows, f"simulated {kind.upper()} fleet")
 
 
 def simulate_atlas(kind: str, severities: tuple[float, ...] = (0.1, 0.9), seed: int = 0) -> Curves:
     """One healthy throw of one machine, then that same throw with each fault at each severity."""
-    machine, values, rows = Machine(kind, np.random.default_rng(seed)), [], []
-    cases: list[tuple[Fault | None, float]] = [
-        (None, 0),
-        *((f, s) for f in faults_of(kind).values() for s in severities),
-    ]
+    machine = Machine(kind, np.random.default_rng(seed))
+    cases: list[tuple[Fault | None, float]] = [(None, 0)]
+    cases += product(faults_of(kind).values(), severities)
+    values = []
+    rows = []
     for i, (fault, severity) in enumerate(cases):
         rng = np.random.default_rng(seed)
         throw = machine.throw(0, rng)

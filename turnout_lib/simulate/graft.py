@@ -13,6 +13,7 @@ from turnout_lib.simulate.catalogue import Fault
 from turnout_lib.simulate.effects import Throw
 from turnout_lib.simulate.fleet import inflict
 
+#: A run of fewer samples has no room for a fault's effects.
 _SHORTEST_RUN = 10
 
 
@@ -20,21 +21,28 @@ def graft(
     healthy: Curves, faults: Sequence[Fault], each: int, rng: Generator, severity: tuple[float, float] = (0, 1)
 ) -> Curves:
     """``each`` simulated examples of every fault that these curves can show: one of the step needs a curve with a step."""
-    marks, values, rows, sources = landmarks(healthy), [], [], []
+    marks = landmarks(healthy)
+    starts, stops, ends = marks.T
+    long_enough = stops - starts >= _SHORTEST_RUN
+    has_step = ends > stops
+    values = []
+    rows = []
+    sources = []
     for fault in faults:
         effects = {effect["do"] for effect in fault.effects}
-        able = (marks[:, 1] - marks[:, 0] >= _SHORTEST_RUN) & ((marks[:, 2] > marks[:, 1]) | ("step" not in effects))
-        if not able.any() or ("lose_phase" in effects and len(healthy.channels) < 2):
+        suitable = long_enough & has_step if "step" in effects else long_enough
+        if not suitable.any() or ("lose_phase" in effects and len(healthy.channels) < 2):
             continue
-        for at in rng.choice(np.flatnonzero(able), each):
-            (start, stop, end), curve = marks[at].tolist(), healthy[at]
-            throw = Throw(curve.copy(), start, stop, end, healthy.meta["interval_s"][at])
+        for source in rng.choice(np.flatnonzero(suitable), each):
+            curve = healthy[source]
+            start, stop, end = marks[source].tolist()
+            throw = Throw(curve.copy(), start, stop, end, healthy.meta["interval_s"][source])
             rows.append(inflict(throw, fault, rng.uniform(*severity), rng))
             if effects & {"stall", "slow"}:  # new and stretched samples lack this sensor's noise
                 noise = np.median(np.abs(np.diff(curve[:, start:stop])), axis=1, keepdims=True)
                 made = throw.values[:, min(throw.changed) : max(throw.changed)]
                 made += noise * rng.normal(size=made.shape) * (made > 0)
             values.append(throw.values)
-            sources.append(at)
+            sources.append(source)
     meta = healthy.meta.iloc[sources].reset_index(drop=True).assign(**pd.DataFrame(rows))
     return replace(healthy, values=values, meta=meta, simulated=True, source=f"simulated faults on {healthy.source}")

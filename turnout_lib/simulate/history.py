@@ -8,11 +8,25 @@ from numpy.random import Generator
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.simulate import effects
-from turnout_lib.simulate.fleet import START, as_curves, faults_of, inflict
+from turnout_lib.simulate.fleet import SECONDS_A_DAY, START, as_curves, faults_of, inflict
 from turnout_lib.simulate.machines import DIRECTIONS, Machine
 
 THROWS_A_DAY = 6
 _INCIDENTS = {"ZYJ7": "hard unlocking", "S700K": "hard locking", "ZD6": "high locking resistance"}
+#: Incidents begin after this share of the history, and last so many throws.
+_HEALTHY_SHARE = 0.7
+_SHORTEST_INCIDENT = 4
+_LONGEST_INCIDENT = 8
+#: The share that a throw's time grows by in midwinter. A ZYJ7 is hydraulic, and its oil thickens in the cold.
+_COLD_SLOWING = {"ZYJ7": 0.06, "S700K": 0.005, "ZD6": 0.005}
+#: ``START`` lies so many days after the coldest day of the year.
+_DAYS_AFTER_MIDWINTER = 45
+#: Wear is a share of the level on a machine whose ``MachineType.load`` is this; others show it in proportion.
+_REFERENCE_LOAD = 0.1
+#: The share that a throw's time grows by, for each unit of wear.
+_WEAR_SLOWING = 0.12
+#: The shares of the run between which a tight blade drags, for each direction: as it locks, and as it unlocks.
+_TIGHT_STRETCHES = ((0.85, 1), (0.05, 0.22))
 
 
 def simulate_history(
@@ -26,44 +40,66 @@ def simulate_history(
     baseline. ``meta`` adds the true ``wear`` (share of the level) and ``maintained`` (oiled just before this throw).
     """
     rng = np.random.default_rng([seed, 1, *kind.upper().encode()])
-    fault, days = faults_of(kind)[_INCIDENTS[kind.upper()]], throws / THROWS_A_DAY
-    spells = effects.texture(rng, int(days) + 60, 3)
-    values, rows = [], list[dict[str, Any]]()
+    fault = faults_of(kind)[_INCIDENTS[kind.upper()]]
+    days = throws / THROWS_A_DAY
+    weather = effects.texture(rng, int(days) + 60, width=3)
+    values = []
+    rows: list[dict[str, Any]] = []
     for number in range(1, machines + 1):
         machine = Machine(kind, rng)
         day = (np.arange(throws) + rng.uniform(0.05, 0.95, throws)) / THROWS_A_DAY
-        warmth = -np.cos(2 * np.pi * (day + 45) / 365) - 0.3 * np.cos(2 * np.pi * day) + 0.25 * spells[day.astype(int)]
+        cold = _cold(day, weather)
         wear, maintained = _wear(day, rng)
-        tight = rng.uniform(0, 1.2) * machine.type.load * (day > rng.uniform(0, 2 * days))
-        severity = np.full(throws, np.nan)
-        for first in rng.integers(int(0.7 * throws), max(int(0.7 * throws) + 1, throws - 8), incidents):
-            run = severity[first : first + rng.integers(4, 9)]
-            run[:] = np.clip(rng.uniform(0.2, 0.9) + 0.1 * rng.normal(size=len(run)), 0, 1)
+        tightening = rng.uniform(0, 1.2) * machine.type.load
+        track_work_day = rng.uniform(0, 2 * days)  # so half of the machines see none
+        tightness = tightening * (day > track_work_day)
+        severity = _incident_severities(throws, incidents, rng)
         for i in range(throws):
-            cold = -warmth[i] * (0.06 if kind.upper() == "ZYJ7" else 0.005)
-            shown = wear[i] * machine.type.load / 0.1
-            throw = machine.throw(i % 2, rng, friction=shown, slowness=cold + 0.12 * wear[i])
-            start, end = (0.05, 0.22) if i % 2 else (0.85, 1)
-            effects.load(throw, rng, start, end, by=tight[i], edge=0.5)
-            throw.changed.clear()
+            direction = i % 2
+            friction = wear[i] * machine.type.load / _REFERENCE_LOAD
+            slowness = cold[i] * _COLD_SLOWING[kind.upper()] + _WEAR_SLOWING * wear[i]
+            throw = machine.throw(direction, rng, friction, slowness)
+            effects.load(throw, rng, *_TIGHT_STRETCHES[direction], by=tightness[i], edge=0.5)
+            throw.changed.clear()  # a tight blade is no fault, so it has no part in where the fault lies
             facts = inflict(throw, None if np.isnan(severity[i]) else fault, severity[i], rng)
             values.append(machine.record(throw, rng))
-            time = START + pd.Timedelta(seconds=round(day[i] * 86400))
-            facts |= {"time": time, "direction": DIRECTIONS[i % 2], "wear": wear[i], "maintained": maintained[i]}
+            time = START + pd.Timedelta(seconds=round(day[i] * SECONDS_A_DAY))
+            facts |= {"time": time, "direction": DIRECTIONS[direction], "wear": wear[i], "maintained": maintained[i]}
             rows.append({"turnout": f"sim{seed}-{number:02}", **facts})
     return as_curves(kind, values, rows, f"simulated {kind.upper()} history")
 
 
+def _cold(day: np.ndarray, weather: np.ndarray) -> np.ndarray:
+    """How cold each throw is, from about -1 in midsummer to 1 in midwinter. ``weather`` is each day's unusual warmth."""
+    season = np.cos(2 * np.pi * (day + _DAYS_AFTER_MIDWINTER) / 365)
+    night = 0.3 * np.cos(2 * np.pi * day)
+    return season + night - 0.25 * weather[day.astype(int)]
+
+
+def _incident_severities(throws: int, incidents: int, rng: Generator) -> np.ndarray:
+    """The fault's severity at each throw, and NaN outside the incidents."""
+    severity = np.full(throws, np.nan)
+    earliest = int(_HEALTHY_SHARE * throws)
+    latest = max(earliest + 1, throws - _LONGEST_INCIDENT)
+    for first in rng.integers(earliest, latest, incidents):
+        incident = severity[first : first + rng.integers(_SHORTEST_INCIDENT, _LONGEST_INCIDENT + 1)]
+        typical = rng.uniform(0.2, 0.9)
+        incident[:] = np.clip(typical + 0.1 * rng.normal(size=len(incident)), 0, 1)
+    return severity
+
+
 def _wear(day: np.ndarray, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Friction that climbs by 10-40% between oilings, which come every 5 to 12 weeks."""
-    wear, maintained = np.zeros(len(day)), np.zeros(len(day), dtype=bool)
+    """Friction that climbs by 10-40% between oilings, which come every 5 to 12 weeks; and the first throw after each."""
+    wear = np.zeros(len(day))
+    maintained = np.zeros(len(day), dtype=bool)
     oiled = -rng.uniform(0, 20)
     while oiled < day[-1]:
         period = rng.uniform(35, 85)
+        left_after_oiling = rng.uniform(0, 0.02)
+        climb = rng.uniform(0.1, 0.4)
+        exponent = rng.uniform(1, 2)
         spell = np.flatnonzero((day >= oiled) & (day < oiled + period))
-        wear[spell] = rng.uniform(0, 0.02) + rng.uniform(0.1, 0.4) * ((day[spell] - oiled) / period) ** rng.uniform(
-            1, 2
-        )
+        wear[spell] = left_after_oiling + climb * ((day[spell] - oiled) / period) ** exponent
         maintained[spell[:1]] = oiled > 0
         oiled += period
     return wear, maintained

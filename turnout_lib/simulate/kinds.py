@@ -17,10 +17,11 @@ def simulate(
 ) -> Curves | Logs:
     """``count`` throws of a fleet, with every fault equally often; or a ``history`` of ``count`` throws a machine; or ``logs``."""
     if kind.lower() == "logs":
-        return simulate_logs(count, machines or 40, seed)
+        return simulate_logs(count, trains=machines or 40, seed=seed)
     if kind.lower() == "history":
         return simulate_history(throws=count, machines=machines or 1, seed=seed)
     if kind.upper() not in TYPES:
         raise InputError(f"Can't simulate {kind!r}. Choose from {', '.join(TYPES).lower()}, history and logs.")
-    faults = Counter(islice(cycle(faults_of(kind)), round(count * fault_share)))
-    return simulate_fleet(kind, {NORMAL: count - faults.total(), **faults}, machines or 30, seed)
+    faulty = round(count * fault_share)
+    faults = Counter(islice(cycle(faults_of(kind)), faulty))
+    return simulate_fleet(kind, {NORMAL: count - faults.total(), **faults}, machines=machines or 30, seed=seed)

@@ -5,6 +5,7 @@ message also turns up in other logs, as a passing glitch or as one train's chron
 """
 
 import zlib
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -39,120 +40,234 @@ _CONSEQUENCES = {
     "test": "ATP Brake test step # not success",
     "redial": "MT Redial attempt #",
 }
-#: first level -> (messages that the whole unit shares, {second level: (weight, its own messages, its consequences)})
-_FAULTS: dict[str, tuple[tuple[str, ...], dict[str, tuple[int, tuple[str, ...], str]]]] = {
-    "radio": (
-        ("ATP Radio connection lost", "STU-V Safe connection released", "MT Signal level low #"),
-        {
-            "radio timeout": (
-                180,
-                ("ATP No radio message for # s", "STU-V Supervision timer expired"),
-                "service level redial",
-            ),
-            "MT failure": (60, ("MT No response to command", "MT Network registration failed"), "level redial"),
-            "STU-V/GCD error": (40, ("GCD Key check failed", "STU-V Telegram sequence error"), "level bus service"),
-            "single-radio handover": (
-                20,
-                ("ATP Handover with one radio", "MT Network registration failed"),
-                "service redial",
-            ),
-        },
-    ),
-    "relay": (
-        ("VDX Relay feedback timeout", "VDX Input state invalid", "TIU Output state differs"),
-        {
-            "emergency brake feedback": (
-                110,
-                ("VDX EB relay feedback wrong", "ATP Brake pressure not confirmed"),
-                "emergency test failure",
-            ),
-            "bypass relay": (
-                60,
-                ("VDX Bypass relay feedback wrong", "VDX Bypass contact state invalid"),
-                "test failure",
-            ),
-            "service brake relay": (
-                40,
-                ("TIU SB relay feedback wrong", "ATP Brake pressure not confirmed"),
-                "test emergency service",
-            ),
-            "cab activation": (
-                30,
-                ("TIU Cab signal invalid", "TIU Direction contact state invalid"),
-                "emergency failure",
-            ),
-        },
-    ),
-    "BTM": (
-        ("BTM Status telegram invalid", "ATP Balise group # missed"),
-        {
-            "BTM port invalid": (50, ("BTM Port invalid", "BTM No response to command"), "emergency bus failure"),
-            "antenna test": (30, ("BTM Antenna test failed", "BTM Signal level low #"), "failure position"),
-            "bad telegram": (20, ("BTM Telegram check failed", "ATP Balise linking error"), "service position"),
-        },
-    ),
-    "odometry": (
-        ("SDP Speed values differ", "SDU Sensor state invalid"),
-        {
-            "radar": (40, ("SDU Radar signal lost", "SDP Radar test failed"), "position service"),
-            "wheel sensor": (30, ("SDU Wheel sensor signal lost", "SDP Slip detected axle #"), "position emergency"),
-        },
-    ),
-    "train interface": (
-        ("TIU Output state differs", "TIU Status telegram timeout"),
-        {
-            "VDX telegram invalid": (
-                30,
-                ("VDX Telegram state invalid", "VDX No response to command"),
-                "emergency bus test",
-            ),
-            "MVB error": (20, ("TIU MVB port invalid", "TIU MVB telegram sequence error"), "bus failure service"),
-        },
-    ),
-    "core": (
-        ("ATP Supervision timer expired", "ATP Self test failed"),
-        {
-            "A/B mismatch": (30, ("ATP Channel results differ", "SDP Speed values differ"), "emergency failure"),
-            "C2CU lost": (10, ("ATP C2CU lost connection", "TCR Status telegram timeout"), "bus service failure"),
-        },
-    ),
-    "peripherals": (
-        ("ATP Unit status timeout", "TIU MVB telegram sequence error"),
-        {
-            "DMI lost": (20, ("ATP DMI lost connection", "DMI No response to command"), "service bus"),
-            "JRU lost": (10, ("ATP JRU lost connection", "JRU Record check failed"), "test bus"),
-        },
-    ),
+
+
+class _Fault(NamedTuple):
+    """A second-level class."""
+
+    #: The first-level class.
+    unit: str
+    name: str
+    #: How often it occurs, beside the others.
+    weight: int
+    #: The message that it usually gives, and one that it sometimes does.
+    usual: str
+    occasional: str
+    #: Keys of ``_CONSEQUENCES``.
+    consequences: tuple[str, ...]
+
+
+#: The messages that any fault of a unit may give.
+_UNIT_MESSAGES = {
+    "radio": ("ATP Radio connection lost", "STU-V Safe connection released", "MT Signal level low #"),
+    "relay": ("VDX Relay feedback timeout", "VDX Input state invalid", "TIU Output state differs"),
+    "BTM": ("BTM Status telegram invalid", "ATP Balise group # missed"),
+    "odometry": ("SDP Speed values differ", "SDU Sensor state invalid"),
+    "train interface": ("TIU Output state differs", "TIU Status telegram timeout"),
+    "core": ("ATP Supervision timer expired", "ATP Self test failed"),
+    "peripherals": ("ATP Unit status timeout", "TIU MVB telegram sequence error"),
 }
-_CLASSES = [(unit, name, *facts) for unit, (_, members) in _FAULTS.items() for name, facts in members.items()]
+_FAULTS = (
+    _Fault(
+        "radio",
+        "radio timeout",
+        weight=180,
+        usual="ATP No radio message for # s",
+        occasional="STU-V Supervision timer expired",
+        consequences=("service", "level", "redial"),
+    ),
+    _Fault(
+        "radio",
+        "MT failure",
+        weight=60,
+        usual="MT No response to command",
+        occasional="MT Network registration failed",
+        consequences=("level", "redial"),
+    ),
+    _Fault(
+        "radio",
+        "STU-V/GCD error",
+        weight=40,
+        usual="GCD Key check failed",
+        occasional="STU-V Telegram sequence error",
+        consequences=("level", "bus", "service"),
+    ),
+    _Fault(
+        "radio",
+        "single-radio handover",
+        weight=20,
+        usual="ATP Handover with one radio",
+        occasional="MT Network registration failed",
+        consequences=("service", "redial"),
+    ),
+    _Fault(
+        "relay",
+        "emergency brake feedback",
+        weight=110,
+        usual="VDX EB relay feedback wrong",
+        occasional="ATP Brake pressure not confirmed",
+        consequences=("emergency", "test", "failure"),
+    ),
+    _Fault(
+        "relay",
+        "bypass relay",
+        weight=60,
+        usual="VDX Bypass relay feedback wrong",
+        occasional="VDX Bypass contact state invalid",
+        consequences=("test", "failure"),
+    ),
+    _Fault(
+        "relay",
+        "service brake relay",
+        weight=40,
+        usual="TIU SB relay feedback wrong",
+        occasional="ATP Brake pressure not confirmed",
+        consequences=("test", "emergency", "service"),
+    ),
+    _Fault(
+        "relay",
+        "cab activation",
+        weight=30,
+        usual="TIU Cab signal invalid",
+        occasional="TIU Direction contact state invalid",
+        consequences=("emergency", "failure"),
+    ),
+    _Fault(
+        "BTM",
+        "BTM port invalid",
+        weight=50,
+        usual="BTM Port invalid",
+        occasional="BTM No response to command",
+        consequences=("emergency", "bus", "failure"),
+    ),
+    _Fault(
+        "BTM",
+        "antenna test",
+        weight=30,
+        usual="BTM Antenna test failed",
+        occasional="BTM Signal level low #",
+        consequences=("failure", "position"),
+    ),
+    _Fault(
+        "BTM",
+        "bad telegram",
+        weight=20,
+        usual="BTM Telegram check failed",
+        occasional="ATP Balise linking error",
+        consequences=("service", "position"),
+    ),
+    _Fault(
+        "odometry",
+        "radar",
+        weight=40,
+        usual="SDU Radar signal lost",
+        occasional="SDP Radar test failed",
+        consequences=("position", "service"),
+    ),
+    _Fault(
+        "odometry",
+        "wheel sensor",
+        weight=30,
+        usual="SDU Wheel sensor signal lost",
+        occasional="SDP Slip detected axle #",
+        consequences=("position", "emergency"),
+    ),
+    _Fault(
+        "train interface",
+        "VDX telegram invalid",
+        weight=30,
+        usual="VDX Telegram state invalid",
+        occasional="VDX No response to command",
+        consequences=("emergency", "bus", "test"),
+    ),
+    _Fault(
+        "train interface",
+        "MVB error",
+        weight=20,
+        usual="TIU MVB port invalid",
+        occasional="TIU MVB telegram sequence error",
+        consequences=("bus", "failure", "service"),
+    ),
+    _Fault(
+        "core",
+        "A/B mismatch",
+        weight=30,
+        usual="ATP Channel results differ",
+        occasional="SDP Speed values differ",
+        consequences=("emergency", "failure"),
+    ),
+    _Fault(
+        "core",
+        "C2CU lost",
+        weight=10,
+        usual="ATP C2CU lost connection",
+        occasional="TCR Status telegram timeout",
+        consequences=("bus", "service", "failure"),
+    ),
+    _Fault(
+        "peripherals",
+        "DMI lost",
+        weight=20,
+        usual="ATP DMI lost connection",
+        occasional="DMI No response to command",
+        consequences=("service", "bus"),
+    ),
+    _Fault(
+        "peripherals",
+        "JRU lost",
+        weight=10,
+        usual="ATP JRU lost connection",
+        occasional="JRU Record check failed",
+        consequences=("test", "bus"),
+    ),
+)
+#: Every message that can point to a fault. Each also turns up in other logs.
 _GLITCHES = sorted(
     {
         *_CONSEQUENCES.values(),
-        *(m for c in _CLASSES for m in c[3]),
-        *(m for shared, _ in _FAULTS.values() for m in shared),
+        *(message for fault in _FAULTS for message in (fault.usual, fault.occasional)),
+        *(message for messages in _UNIT_MESSAGES.values() for message in messages),
     }
 )
+#: The chance that a log holds each message of a kind. They are this project's own choice.
+_CHANCE = {"usual": 0.8, "occasional": 0.55, "unit": 0.45, "consequence": 0.65, "chronic": 0.5}
+#: The chance that both of the computer's channels, A and B, log a message.
+_BOTH_CHANNELS = 0.3
 
 
 def simulate_logs(count: int = 552, trains: int = 40, seed: int = 0) -> Logs:
     """Simulate ``count`` fault logs from a fleet of ``trains``, each with its newest line first."""
     rng = np.random.default_rng([seed, 300])
-    shares = np.cumsum([c[2] for c in _CLASSES]) / sum(c[2] for c in _CLASSES)
-    classes = rng.permutation(np.searchsorted(shares, (np.arange(count) + 0.5) / count))
+    weights = [fault.weight for fault in _FAULTS]
+    cumulative_shares = np.cumsum(weights) / sum(weights)
+    classes = rng.permutation(np.searchsorted(cumulative_shares, (np.arange(count) + 0.5) / count))
     chronic = [rng.choice(_GLITCHES, 2).tolist() for _ in range(trains)]
-    texts, rows = [], []
-    for number, (at, train) in enumerate(zip(classes, rng.integers(trains, size=count), strict=True), 1):
-        unit, name, _, own, consequences = _CLASSES[at]
-        messages = rng.choice(_ROUTINE, rng.integers(6, 22)).tolist() + rng.choice(_GLITCHES, rng.poisson(2)).tolist()
-        messages = rng.permutation(messages + _some(chronic[train], 0.5, rng)).tolist()
-        fault = _some(own[:1], 0.8, rng) + _some(own[1:], 0.55, rng) + _some(_FAULTS[unit][0], 0.45, rng)
-        messages += rng.permutation(fault * rng.integers(1, 3)).tolist()
-        messages += _some([_CONSEQUENCES[key] for key in consequences.split()], 0.65, rng)
-        texts.append(_write([START, *messages, *rng.choice(_ROUTINE, rng.integers(0, 3))], rng))
-        rows.append(
-            {"file": f"log{number:04}.txt", "turnout": f"sim{seed}-train{train + 1:02}", "label": unit, "label2": name}
-        )
+    train_of_log = rng.integers(trains, size=count)
+    texts = []
+    rows = []
+    for number, (code, train) in enumerate(zip(classes, train_of_log, strict=True), 1):
+        fault = _FAULTS[code]
+        texts.append(_write(_messages(fault, chronic[train], rng), rng))
+        turnout = f"sim{seed}-train{train + 1:02}"
+        rows.append({"file": f"log{number:04}.txt", "turnout": turnout, "label": fault.unit, "label2": fault.name})
     return Logs(texts, pd.DataFrame(rows), "simulated 300T logs", simulated=True)
+
+
+def _messages(fault: _Fault, chronic: list[str], rng: Generator) -> list[str]:
+    """One run's messages in order of time, on a train with these ``chronic`` complaints."""
+    routine = rng.choice(_ROUTINE, rng.integers(6, 22)).tolist()
+    glitches = rng.choice(_GLITCHES, rng.poisson(2)).tolist()
+    before = rng.permutation(routine + glitches + _some(chronic, _CHANCE["chronic"], rng)).tolist()
+
+    symptoms = _some([fault.usual], _CHANCE["usual"], rng)
+    symptoms += _some([fault.occasional], _CHANCE["occasional"], rng)
+    symptoms += _some(_UNIT_MESSAGES[fault.unit], _CHANCE["unit"], rng)
+    repeats = rng.integers(1, 3)
+    during = rng.permutation(symptoms * repeats).tolist()
+
+    consequences = _some([_CONSEQUENCES[key] for key in fault.consequences], _CHANCE["consequence"], rng)
+    after = rng.choice(_ROUTINE, rng.integers(0, 3)).tolist()
+    return [START, *before, *during, *consequences, *after]
 
 
 def _some(messages: list[str] | tuple[str, ...], chance: float, rng: Generator) -> list[str]:
@@ -160,11 +275,15 @@ def _some(messages: list[str] | tuple[str, ...], chance: float, rng: Generator) 
 
 
 def _write(messages: list[str], rng: Generator) -> str:
-    lines, clock = [], int(rng.integers(5 * 3600, 18 * 3600))
+    """The log's text, for a run that starts between 05:00 and 18:00. Each ``#`` becomes a number."""
+    second = int(rng.integers(5 * 3600, 18 * 3600))
+    lines = []
     for message in messages:
-        clock += int(rng.integers(1, 200))
-        unit, words = message.split(" ", 1)
-        code, words = f"{zlib.crc32(message.encode()):08X}", words.replace("#", str(rng.integers(1, 60)))
-        for channel in "AB"[: 1 + (message != START and rng.random() < 0.3)]:
-            lines.append(f"{clock // 3600:02}:{clock // 60 % 60:02}:{clock % 60:02} {unit} {channel} {code} {words}")
+        second += int(rng.integers(1, 200))
+        clock = f"{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}"
+        code = f"{zlib.crc32(message.encode()):08X}"
+        unit, wording = message.split(" ", 1)
+        words = wording.replace("#", str(rng.integers(1, 60)))
+        channels = "AB" if message != START and rng.random() < _BOTH_CHANNELS else "A"
+        lines += [f"{clock} {unit} {channel} {code} {words}" for channel in channels]
     return "\n".join(reversed(lines))

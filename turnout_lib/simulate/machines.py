@@ -11,6 +11,10 @@ from turnout_lib.simulate.effects import Throw, bump, texture
 
 DIRECTIONS = ("N-R", "R-N")
 Range = tuple[float, float]
+#: A machine's load profile is kept at so many points, and stretched to each throw's run.
+_PROFILE_POINTS = 100
+#: The recorded inrush is never lower than this multiple of the level.
+_LOWEST_PEAK = 1.4
 
 
 @dataclass(frozen=True)
@@ -18,59 +22,66 @@ class MachineType:
     """The ranges that a fleet's machines are drawn from, in amperes or watts and in seconds."""
 
     channels: tuple[str, ...]
+    #: The current or power while the blades move.
     level: Range
+    #: How long the motor runs.
     run_s: Range
+    #: The height of the inrush, and the time constant of its decay.
     peak: Range
     decay_s: Range
+    #: The height and length of the indication step; 0 for a type that has none.
     step: Range
     step_s: Range
+    #: How long the monitor goes on recording after the operation.
     rest_s: float
     #: How strongly mechanical load shows, as a share of the level: weakly in AC current, clearly in power and DC.
     load: float
     #: Sensor noise, as a share of the level.
     noise: Range
+    #: The smallest change that the monitor records.
     resolution: float
 
 
+#: ZYJ7 is matched to a real station's percentiles (see ``calibration``). The other two have no such check.
 TYPES = {
     "ZYJ7": MachineType(
-        PHASES,
-        (1.9, 2.3),
-        (4.55, 5.3),
-        (3.0, 5.6),
-        (0.01, 0.04),
-        (0.56, 0.62),
-        (0.68, 0.86),
-        0.12,
-        0.024,
-        (0.001, 0.004),
-        0.01,
+        channels=PHASES,
+        level=(1.9, 2.3),
+        run_s=(4.55, 5.3),
+        peak=(3.0, 5.6),
+        decay_s=(0.01, 0.04),
+        step=(0.56, 0.62),
+        step_s=(0.68, 0.86),
+        rest_s=0.12,
+        load=0.024,
+        noise=(0.001, 0.004),
+        resolution=0.01,
     ),
     "S700K": MachineType(
-        ("power",),
-        (520, 780),
-        (5.0, 5.5),
-        (2000, 3500),
-        (0.03, 0.07),
-        (170, 230),
-        (0.85, 1.05),
-        0.12,
-        0.09,
-        (0.005, 0.014),
-        1.0,
+        channels=("power",),
+        level=(520, 780),
+        run_s=(5.0, 5.5),
+        peak=(2000, 3500),
+        decay_s=(0.03, 0.07),
+        step=(170, 230),
+        step_s=(0.85, 1.05),
+        rest_s=0.12,
+        load=0.09,
+        noise=(0.005, 0.014),
+        resolution=1.0,
     ),
     "ZD6": MachineType(
-        ("current",),
-        (0.75, 1.25),
-        (2.6, 3.8),
-        (5.0, 10.0),
-        (0.05, 0.1),
-        (0, 0),
-        (0, 0),
-        0.4,
-        0.11,
-        (0.008, 0.025),
-        0.01,
+        channels=("current",),
+        level=(0.75, 1.25),
+        run_s=(2.6, 3.8),
+        peak=(5.0, 10.0),
+        decay_s=(0.05, 0.1),
+        step=(0, 0),
+        step_s=(0, 0),
+        rest_s=0.4,
+        load=0.11,
+        noise=(0.008, 0.025),
+        resolution=0.01,
     ),
 }
 
@@ -86,51 +97,82 @@ class Machine:
     """One simulated machine with its own levels, timing, load profile and sensor."""
 
     def __init__(self, kind: str, rng: Generator) -> None:
-        self.type = t = machine_type(kind)
-        self.level = rng.uniform(*t.level) * (1 + 0.25 * t.load * rng.normal(size=2))
-        self.run_s = rng.uniform(*t.run_s) * (1 + 0.008 * rng.normal(size=2))
-        self.peak, self.decay_s, self.step, self.step_s, self.noise = (
-            rng.uniform(*bounds) for bounds in (t.peak, t.decay_s, t.step, t.step_s, t.noise)
-        )
-        self.balance = 1 + rng.uniform(0.003, 0.025) * rng.normal(size=(len(t.channels), 1))
-        u = np.linspace(0, 1, 100)
-        self.profiles = [
-            0.35 * texture(rng, 100, 5)
-            + rng.normal(0, 1.2) * (u - 0.5)
-            + rng.gamma(2, 0.5) * np.exp(-(((u - rng.uniform(0.1, 0.16)) / 0.06) ** 2))
-            + rng.gamma(2, 0.6) * np.exp(-(((u - rng.uniform(0.9, 0.97)) / 0.05) ** 2))
-            for _ in DIRECTIONS
-        ]
+        self.type = ranges = machine_type(kind)
+        # The level and the time of a run differ a little between the two directions.
+        self.level = rng.uniform(*ranges.level) * (1 + 0.25 * ranges.load * rng.normal(size=len(DIRECTIONS)))
+        self.run_s = rng.uniform(*ranges.run_s) * (1 + 0.008 * rng.normal(size=len(DIRECTIONS)))
+        self.peak = rng.uniform(*ranges.peak)
+        self.decay_s = rng.uniform(*ranges.decay_s)
+        self.step = rng.uniform(*ranges.step)
+        self.step_s = rng.uniform(*ranges.step_s)
+        self.noise = rng.uniform(*ranges.noise)
+        imbalance = rng.uniform(0.003, 0.025)
+        self.balance = 1 + imbalance * rng.normal(size=(len(ranges.channels), 1))
+        self.profiles = [_load_profile(rng) for _ in DIRECTIONS]
 
     def throw(self, direction: int, rng: Generator, friction: float = 0, slowness: float = 0) -> Throw:
         """A healthy throw before the sensor. ``friction`` and ``slowness`` are shares added to its level and time."""
-        t, dt = self.type, INTERVAL_S
-        weather = rng.normal()
-        level = self.level[direction] * (1 + 0.2 * t.load * weather + 0.008 * rng.normal())
-        run = round(self.run_s[direction] * (1 + slowness + 0.04 * t.load * weather + 0.006 * rng.normal()) / dt)
-        load = np.interp(np.linspace(0, 99, run), np.arange(100), self.profiles[direction]) + 0.12 * texture(
-            rng, run, 3
-        )
-        running = level * (1 + t.load * load + friction * bump(run, 0.2) * (1 + 0.12 * texture(rng, run, 2)))
-        # The inrush is shorter than a sample or two, so its recorded height depends on when the sample falls.
-        peak = np.clip(self.peak * (1 + 0.12 * rng.normal(size=(len(t.channels), 1))), 1.4 * level, None)
-        motor = running * self.balance + (peak - level) * np.exp(-np.arange(run) * dt / self.decay_s)
-        indication = np.full((len(t.channels), 1), self.step * (1 + 0.01 * rng.normal())) * self.balance
-        before = indication.copy()
-        if t.channels == PHASES:  # the diode closes A and C after a throw to reverse, and A and B after one to normal
-            indication[1 + direction], before[2 - direction] = 0, 0
+        channels = len(self.type.channels)
+        motor = self._motor(direction, rng, friction, slowness)
+        old_indication, new_indication = self._indications(direction, rng)
         parts = [
-            np.zeros((len(t.channels), rng.integers(2, 4))),
-            before.repeat(rng.integers(1, 3) if self.step else 0, axis=1),
+            np.zeros((channels, rng.integers(2, 4))),
+            old_indication.repeat(rng.integers(1, 3) if self.step else 0, axis=1),
             motor,
-            indication.repeat(round(self.step_s / dt + rng.uniform(-1, 1)) if self.step else 0, axis=1),
-            np.zeros((len(t.channels), round(t.rest_s / dt) + rng.integers(-1, 2))),
+            new_indication.repeat(round(self.step_s / INTERVAL_S + rng.uniform(-1, 1)) if self.step else 0, axis=1),
+            np.zeros((channels, round(self.type.rest_s / INTERVAL_S) + rng.integers(-1, 2))),
         ]
         _, start, stop, end, _ = np.cumsum([part.shape[1] for part in parts]).tolist()
-        return Throw(np.hstack(parts), start, stop, end, dt)
+        return Throw(np.hstack(parts), start, stop, end, INTERVAL_S)
+
+    def _motor(self, direction: int, rng: Generator, friction: float, slowness: float) -> np.ndarray:
+        """The motor's run, inrush included, of shape (channels, samples)."""
+        sensitivity = self.type.load
+        weather = rng.normal()  # one draw moves both the level and the time
+        level = self.level[direction] * (1 + 0.2 * sensitivity * weather + 0.008 * rng.normal())
+        run_s = self.run_s[direction] * (1 + slowness + 0.04 * sensitivity * weather + 0.006 * rng.normal())
+        samples = round(run_s / INTERVAL_S)
+
+        places = np.linspace(0, _PROFILE_POINTS - 1, samples)
+        profile = np.interp(places, np.arange(_PROFILE_POINTS), self.profiles[direction])
+        load = profile + 0.12 * texture(rng, samples, width=3)
+        drag = friction * bump(samples, edge=0.2) * (1 + 0.12 * texture(rng, samples, width=2))
+        running = level * (1 + sensitivity * load + drag)
+
+        # The inrush is shorter than a sample or two, so its recorded height depends on when the sample falls.
+        peak = self.peak * (1 + 0.12 * rng.normal(size=(len(self.type.channels), 1)))
+        peak = np.maximum(peak, _LOWEST_PEAK * level)
+        inrush = (peak - level) * np.exp(-np.arange(samples) * INTERVAL_S / self.decay_s)
+        return running * self.balance + inrush
+
+    def _indications(self, direction: int, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
+        """The indication circuit's draw before the throw and after it, each of shape (channels, 1)."""
+        after = self.step * (1 + 0.01 * rng.normal()) * self.balance
+        before = after.copy()
+        if self.type.channels == PHASES:
+            # The diode closes A and C after a throw to reverse, and A and B after one to normal.
+            _, phase_b, phase_c = range(len(PHASES))
+            to_reverse = DIRECTIONS[direction] == "N-R"
+            before[phase_c if to_reverse else phase_b] = 0
+            after[phase_b if to_reverse else phase_c] = 0
+        return before, after
 
     def record(self, throw: Throw, rng: Generator) -> np.ndarray:
         """What the monitor stores: noisy, never negative, and rounded to its resolution."""
         noise = self.noise * self.level.mean() * rng.normal(size=throw.values.shape) * (throw.values > 0)
         steps = round(1 / self.type.resolution)
         return np.rint(np.maximum(throw.values + noise, 0) * steps) / steps
+
+
+def _load_profile(rng: Generator) -> np.ndarray:
+    """How one direction's load varies along the run, in units of ``MachineType.load``."""
+    progress = np.linspace(0, 1, _PROFILE_POINTS)
+
+    def hump(height: float, centre: float, width: float) -> np.ndarray:
+        return height * np.exp(-(((progress - centre) / width) ** 2))
+
+    unevenness = 0.35 * texture(rng, _PROFILE_POINTS, width=5)
+    tilt = rng.normal(0, 1.2) * (progress - 0.5)
+    unlocking = hump(height=rng.gamma(2, 0.5), centre=rng.uniform(0.1, 0.16), width=0.06)
+    locking = hump(height=rng.gamma(2, 0.6), centre=rng.uniform(0.9, 0.97), width=0.05)
+    return unevenness + tilt + unlocking + locking
