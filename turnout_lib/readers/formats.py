@@ -32,7 +32,7 @@ HEADER_ROWS = 30
 #: Rows times the cells of the widest row.
 MAX_CELLS = 500_000_000
 #: The start of a text file that shows how it is laid out.
-_HEAD_CHARACTERS = 100_000
+_HEAD_BYTES = 100_000
 _ROWS_AT_A_TIME = 2000
 _BYTES_AT_A_TIME = 4 * 1024**2
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
@@ -57,7 +57,7 @@ def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
     if source.path.suffix in OTHER_FORMATS:
         raise InputError(f"{source.name}: {source.path.suffix} is not a format that is read. {FORMATS_READ}.")
     data = source.read()
-    binary = b"\x00" in data[:_HEAD_CHARACTERS]
+    binary = b"\x00" in data[:_HEAD_BYTES]
     try:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _sheets(source.name, data, options)
@@ -130,8 +130,8 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _delimited(name: str, decoded: Decoded, options: ReadOptions) -> Grid:
-    text, encoding = decoded
-    head = text[:_HEAD_CHARACTERS]
+    utf8, encoding = decoded
+    head = utf8[:_HEAD_BYTES].decode("utf-8-sig", "ignore")  # the cut may part a character
     if len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL * len(head):
         raise InputError(f"{name}: not a format that is read. {FORMATS_READ}.")
 
@@ -145,34 +145,34 @@ def _delimited(name: str, decoded: Decoded, options: ReadOptions) -> Grid:
 
     delimiter = max(",;\t|", key=merit)
     width = max(map(len, first_rows(delimiter)), default=0)
-    cut_short = _ends_in_quotes(text, delimiter)
+    cut_short = _ends_in_quotes(utf8, delimiter)
     # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.
     if width and f'{delimiter} "' not in head:
         with suppress(pa.ArrowInvalid):
-            return Grid(name, _equal_rows(text, delimiter, width), encoding, cut_short)
-    lines = io.TextIOWrapper(
-        io.BytesIO(text.encode()), "utf-8", newline=""
-    )  # StringIO would take four bytes a character
+            return Grid(name, _equal_rows(utf8, delimiter, width), encoding, cut_short)
+    lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", newline="")
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     return Grid(name, columns_of(name, rows), encoding, cut_short)
 
 
-def _ends_in_quotes(text: str, delimiter: str) -> bool:
+def _ends_in_quotes(utf8: bytes, delimiter: str) -> bool:
     """Whether the last cell opens a quote that never closes, as when a copy was interrupted."""
-    at = text.rfind('"')
-    opens_last_cell = at > text.rfind("\n") and text[at - 1 : at] in (delimiter, "\n")
-    return opens_last_cell and text.count('"') % 2 == 1
+    at = utf8.rfind(b'"')
+    opens_last_cell = at > utf8.rfind(b"\n") and utf8[at - 1 : at] in (delimiter.encode(), b"\n")
+    return opens_last_cell and utf8.count(b'"') % 2 == 1
 
 
-def _arrow_file(content: str | bytes) -> pa.BufferReader:
+def _arrow_file(content: bytes) -> pa.BufferReader:
     """A copy in Arrow's own memory. If one of its threads still held a Python object at exit, the process would abort."""
-    return pa.BufferReader(pa.array([content], pa.large_binary()).buffers()[-1])
+    copy = pa.allocate_buffer(len(content))
+    pa.FixedSizeBufferWriter(copy).write(content)
+    return pa.BufferReader(copy)
 
 
-def _equal_rows(text: str, delimiter: str, width: int) -> list[pa.ChunkedArray]:
+def _equal_rows(utf8: bytes, delimiter: str, width: int) -> list[pa.ChunkedArray]:
     names = [str(at) for at in range(width)]
     return arrow_csv.read_csv(
-        _arrow_file(text),
+        _arrow_file(utf8),
         arrow_csv.ReadOptions(column_names=names, block_size=_BYTES_AT_A_TIME),
         arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),

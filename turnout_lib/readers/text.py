@@ -1,6 +1,9 @@
 """Files as text, within the size limit."""
 
+import codecs
+import io
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +14,8 @@ from turnout_lib.errors import InputError
 MAX_FILE_BYTES = 1024**3
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _NON_ASCII_WORD = re.compile(rb"[\x80-\xff][0-\xff]*")
-#: Fixed-width exports pad with NUL, and terminal captures leave colour codes.
-_PADDING = re.compile(r"\x00|\x1b\[[0-9;]*m")
+#: Fixed-width exports pad with NUL, terminal captures leave colour codes, and some tools add a second byte-order mark.
+_PADDING = re.compile(rb"\x00|\x1b\[[0-9;]*m|^(?:\xef\xbb\xbf)+")
 
 
 class NotTextError(InputError):
@@ -20,10 +23,15 @@ class NotTextError(InputError):
 
 
 class Decoded(NamedTuple):
-    """Text, and the encoding that it was in."""
+    """Text as UTF-8, which may begin with a byte-order mark, and the encoding that it was in."""
 
-    text: str
+    utf8: bytes
     encoding: str
+
+    @property
+    def text(self) -> str:
+        """The characters."""
+        return self.utf8.decode("utf-8-sig")
 
 
 def check_size(name: str, size: int) -> None:
@@ -43,19 +51,32 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> Decoded:
     """The bytes of the file ``name`` as text."""
     encoding = encoding or chardet.detect(_words(data), include_encodings=ENCODINGS)["encoding"] or "utf-8"
     try:
-        text = data.decode(encoding).lstrip("\ufeff")
-    except UnicodeError as error:
-        raise NotTextError(f"{name}: not readable as text ({error}). If it is text, set read.encoding.") from None
-    if "\x00" in text or "\x1b" in text:
-        text = _PADDING.sub("", text)
-    return Decoded(text, encoding.lower())
+        utf8 = _as_utf8(data, encoding)
+    except UnicodeError:
+        raise NotTextError(f"{name}: not readable as text in {encoding}. If it is text, set read.encoding.") from None
+    if b"\x00" in utf8 or b"\x1b" in utf8 or utf8.startswith(2 * codecs.BOM_UTF8):
+        utf8 = _PADDING.sub(b"", utf8)
+    return Decoded(utf8, encoding.lower())
+
+
+def _as_utf8(data: bytes, encoding: str) -> bytes:
+    """UTF-8 is only checked, since copying a large file takes longer than parsing it."""
+    if not codecs.lookup(encoding).name.startswith("utf-8"):
+        return data.decode(encoding).encode()
+    for line in _non_ascii_lines(data):
+        line.decode()
+    return data
+
+
+def _non_ascii_lines(data: bytes) -> Iterator[bytes]:
+    return (line for line in io.BytesIO(data) if not line.isascii())
 
 
 def _words(data: bytes) -> bytes:
     """Each different word once. An export repeats a few words among digits, and whole it would pass for Western text."""
     if b"\x00" in data[:100]:  # UTF-16, where every byte counts
         return data
-    return b"" if data.isascii() else b" ".join(dict.fromkeys(_NON_ASCII_WORD.findall(data)))
+    return b" ".join(dict.fromkeys(word for line in _non_ascii_lines(data) for word in _NON_ASCII_WORD.findall(line)))
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
