@@ -78,7 +78,8 @@ def measure(
         start, stop, end = marks[i]
         run = max(stop - start, 1)
         area = np.zeros(len(curve) + 1)
-        area[1:] = np.cumsum(curve)
+        for t, sample in enumerate(curve):
+            area[t + 1] = area[t] + sample
         body = curve[start + run // 10 : start + run]  # the run without its inrush
         level = max(abs(np.median(body)), least)
         early = _mean(area, start + EARLY_FROM * min(run, usual_run), start + EARLY_TO * min(run, usual_run))

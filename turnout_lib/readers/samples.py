@@ -1,6 +1,5 @@
 """Text as numbers: a column of single numbers, or of cells that each hold a curve. Arrow does the parsing."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from pyarrow import compute
 
 from turnout_lib.readers import wordings
 from turnout_lib.readers.spelling import fold
+from turnout_lib.threads import in_threads
 
 MAX_SAMPLES = 50_000
 #: The most characters that Excel keeps in a cell.
@@ -50,8 +50,7 @@ def parse_numbers(cells: pa.Array) -> Numbers:
 def unpack(cells: pa.ChunkedArray) -> pd.DataFrame:
     """The ``describe_samples`` and the ``problem`` of cells whose samples are parted by commas, semicolons, bars or spaces."""
     batches = [batch.column(0) for batch in pa.table({"cells": cells}).to_batches(_BATCH) if len(batch)]
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        return pd.concat(threads.map(_unpack_batch, batches), ignore_index=True)
+    return pd.concat(in_threads(_unpack_batch, batches), ignore_index=True)
 
 
 def pack(columns: list[pa.ChunkedArray]) -> pa.ChunkedArray:

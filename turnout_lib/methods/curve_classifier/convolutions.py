@@ -42,7 +42,9 @@ class Convolutions:
         channels = rng.random((*shape, count)).argsort() < summed.astype(int)
         quantiles = (np.arange(THRESHOLDS) + rng.random((*shape, THRESHOLDS))) / THRESHOLDS
         examples = rng.integers(len(windows), size=shape)
-        thresholds = _thresholds(windows, _dilations(windows), PATTERNS[patterns], channels, examples, quantiles)
+        responses, counts = _responses(windows, _dilations(windows), PATTERNS[patterns], channels, examples)
+        ranks = (quantiles * counts[..., None]).astype(int)
+        thresholds = np.take_along_axis(np.sort(responses), ranks, axis=-1)
         return cls(patterns, channels, (thresholds + rng.normal(0, _TIE_BREAK, thresholds.shape)).astype(np.float32))
 
     def measure(self, windows: np.ndarray) -> np.ndarray:
@@ -61,23 +63,20 @@ def _dilations(windows: np.ndarray) -> np.ndarray:
 
 
 @compiled()
-def _thresholds(
-    windows: np.ndarray,
-    dilations: np.ndarray,
-    taps: np.ndarray,
-    channels: np.ndarray,
-    examples: np.ndarray,
-    quantiles: np.ndarray,
-) -> np.ndarray:
-    found = np.empty(quantiles.shape)
-    response = np.empty(windows.shape[2], dtype=np.float32)
-    for d, k in np.ndindex(*examples.shape):
+def _responses(
+    windows: np.ndarray, dilations: np.ndarray, taps: np.ndarray, channels: np.ndarray, examples: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each kernel's response to its example, infinite in the margins, and how many samples lie between those."""
+    length = windows.shape[2]
+    responses = np.empty((DILATIONS, KERNELS, length), dtype=np.float32)
+    counts = np.empty_like(examples)
+    for d, k in np.ndindex(DILATIONS, KERNELS):
+        response = responses[d, k]
         _respond(_shifted(windows[examples[d, k]], dilations[d]), taps[d, k], channels[d, k], response)
-        margin = _margin(k, dilations[d], len(response))
-        ordered = np.sort(response[margin : len(response) - margin])
-        for j in range(THRESHOLDS):
-            found[d, k, j] = ordered[int(quantiles[d, k, j] * len(ordered))]
-    return found
+        margin = _margin(k, dilations[d], length)
+        response[:margin] = response[length - margin :] = np.inf
+        counts[d, k] = length - 2 * margin
+    return responses, counts
 
 
 @compiled()

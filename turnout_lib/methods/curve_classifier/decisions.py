@@ -10,6 +10,7 @@ from sklearn.base import ClassifierMixin
 from turnout_lib.curves.band import densest
 from turnout_lib.curves.container import UNKNOWN, Curves
 from turnout_lib.methods.base import CurveEstimator
+from turnout_lib.threads import in_threads
 
 #: Curves are measured so many at a time, which bounds the memory and keeps their features in the processor's cache.
 CHUNK = 256
@@ -40,7 +41,7 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
         ndarray of shape (curves, classes)
             In the order of ``classes_``.
         """
-        return np.vstack([self._probabilities(self._measure(curves)) for curves in self._chunks(X)])
+        return np.vstack(in_threads(lambda curves: self._probabilities(self._measure(curves)), self._chunks(X)))
 
     def predict(self, X: Any) -> np.ndarray:
         """The likeliest class or, with ``costs``, the one of least expected cost.
@@ -71,8 +72,12 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
         ndarray of shape (curves,)
             Above 1 for a curve that is unknown, and for up to about 2 familiar curves in 100.
         """
-        measured = map(self._measure, self._chunks(X))
-        return np.concatenate([self._novelty(features, self._probabilities(features)) for features in measured])
+
+        def of_chunk(curves: Curves) -> np.ndarray:
+            features = self._measure(curves)
+            return self._novelty(features, self._probabilities(features))
+
+        return np.concatenate(in_threads(of_chunk, self._chunks(X)))
 
     def diagnose(self, X: Any) -> pd.DataFrame:
         """Name each curve's class, or call it unknown, and say where on the curve the evidence lies.
@@ -88,7 +93,7 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
             A row for each curve: ``diagnosis`` (a class, or ``unknown``), ``confidence``, ``novelty``, and the stretch
             ``from_s`` to ``to_s`` that speaks most for its class and against health. A healthy curve has no stretch.
         """
-        return pd.concat([self._diagnose(curves) for curves in self._chunks(X)], ignore_index=True)
+        return pd.concat(in_threads(self._diagnose, self._chunks(X)), ignore_index=True)
 
     def _diagnose(self, curves: Curves) -> pd.DataFrame:
         features = self._measure(curves)

@@ -39,7 +39,9 @@ class Forest:
         columns = np.resize(rng.permutation(X.shape[1]), X.shape[1] + candidates - 1)
         shuffled = X.astype(np.float32, copy=False).take(columns, axis=1)
         class_weights = (1 / np.bincount(codes)).astype(np.float32)
-        nodes, thresholds = _grow(shuffled, codes, class_weights, trees, candidates, int(rng.integers(2**31)))
+        by_class = np.argsort(codes, kind="stable")
+        seed = int(rng.integers(2**31))
+        nodes, thresholds = _grow(shuffled, codes, by_class, class_weights, trees, candidates, seed)
         nodes[:, _FEATURE] = columns[nodes[:, _FEATURE]]
         return cls(trees, len(class_weights), nodes, thresholds)
 
@@ -53,9 +55,8 @@ class Forest:
 def _votes(X: np.ndarray, nodes: np.ndarray, thresholds: np.ndarray, trees: int, classes: int) -> np.ndarray:
     """A row goes down all trees in step, so that the processor needn't wait for one lookup before starting the next."""
     votes = np.zeros((len(X), classes))
-    at = np.empty(trees, dtype=np.int64)
     for i in range(len(X)):
-        at[:] = np.arange(trees)
+        at = np.arange(trees)
         moving = trees
         while moving:
             still_moving = 0
@@ -71,12 +72,18 @@ def _votes(X: np.ndarray, nodes: np.ndarray, thresholds: np.ndarray, trees: int,
 
 @compiled()
 def _grow(
-    X: np.ndarray, codes: np.ndarray, class_weights: np.ndarray, trees: int, candidates: int, seed: int
+    X: np.ndarray,
+    codes: np.ndarray,
+    by_class: np.ndarray,
+    class_weights: np.ndarray,
+    trees: int,
+    candidates: int,
+    seed: int,
 ) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes and their thresholds. ``by_class`` is all rows, sorted by class; splitting keeps that order."""
     np.random.seed(seed)  # noqa: NPY002 (numba's generator, which each thread has to itself)
     nodes = np.zeros((2 * len(X) * trees, 3), dtype=np.int32)
     thresholds = np.zeros(len(nodes), dtype=np.float32)
-    by_class = np.argsort(codes, kind="mergesort")  # splitting keeps this order
     waiting = [(root, by_class) for root in range(trees)]
     used = trees
     while waiting:

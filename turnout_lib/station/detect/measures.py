@@ -1,6 +1,7 @@
 """Measure each throw. A throw's row depends on its own curve alone, and is all that a verdict needs."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from turnout_lib.curves.container import INTERVAL_S, PHASES, UNITS, Curves
 from turnout_lib.station.detect.columns import DRIVE, EDGES, NAMES, POWER, RIPPLE_SPANS, SIGNALS
 from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks, first_true, last_true
+from turnout_lib.threads import in_threads
 
 #: Rows that were stored under another version must be measured again.
 VERSION = 3
@@ -39,16 +41,35 @@ _CARRIES_STEP = 0.4
 Columns = dict[str, np.ndarray]
 
 
+class _Batch(NamedTuple):
+    """Throws of one interval and of like length, and their rows."""
+
+    rows: np.ndarray
+    curves: list[np.ndarray]
+    lengths: np.ndarray
+    interval_s: float
+
+    def padded(self) -> np.ndarray:
+        """The samples, followed by zeros, of shape (channels, throws, samples)."""
+        samples = np.zeros((len(self.curves[0]), len(self.curves), self.lengths.max() + 2), dtype=np.float32)
+        for place, curve in enumerate(self.curves):
+            samples[:, place, : curve.shape[1]] = curve
+        return samples
+
+
 def measure(curves: Curves) -> pd.DataFrame:
     """A row for each throw: its ``META``, its ``kind`` of record, any ``problem`` with it, its ``NAMES`` and ``FACTS``.
 
     ``kind`` names the drive's channels. ``problem`` names those that have gaps, and then nothing is measured.
     """
-    columns = pd.Index([*NAMES, *FACTS])
+    columns = {name: place for place, name in enumerate([*NAMES, *FACTS])}
     values = np.full((len(curves), len(columns)), np.nan, dtype=np.float32)
     kinds = np.full(len(curves), "", dtype=object)
     problems = np.full(len(curves), "", dtype=object)
-    for rows, samples, lengths, interval_s in _batches(curves):
+
+    def fill_in(batch: _Batch) -> None:
+        rows, _, lengths, interval_s = batch
+        samples = batch.padded()
         gaps = np.isnan(samples).sum(axis=2)
         states = (gaps < lengths).astype(int) + (gaps == 0)  # 0 absent, 1 with gaps, 2 whole
         patterns = 3 ** np.arange(len(states)) @ states
@@ -68,10 +89,12 @@ def measure(curves: Curves) -> pd.DataFrame:
                 for signal, names in signals.items()
             }
             found = _measure_batch(recorded, lengths[members], interval_s, drive == ["power"])
-            values[np.ix_(rows[members], columns.get_indexer(list(found)))] = np.column_stack(list(found.values()))
+            values[np.ix_(rows[members], [columns[name] for name in found])] = np.column_stack(list(found.values()))
+
+    in_threads(fill_in, _batches(curves))
     facts = curves.meta[META].assign(kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str))
     facts["time"] = pd.to_datetime(facts["time"]).dt.tz_localize(None)
-    return pd.concat([facts, pd.DataFrame(values, columns=columns)], axis=1)
+    return pd.concat([facts, pd.DataFrame(values, columns=list(columns))], axis=1)
 
 
 def drive_channels(channels: tuple[str, ...], recorded: list[str]) -> list[str]:
@@ -87,8 +110,7 @@ def unit_of(kind: str) -> str:
     return UNITS.get(kind.partition(" ")[0], "")
 
 
-def _batches(curves: Curves) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, float]]:
-    """Throws of one interval and of like length: their rows, (channels, throws, samples), lengths and interval."""
+def _batches(curves: Curves) -> Iterator[_Batch]:
     intervals = curves.intervals.round(6)
     for interval_s in np.unique(intervals):
         rows = np.flatnonzero(intervals == interval_s)
@@ -99,11 +121,8 @@ def _batches(curves: Curves) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarra
         order = np.argsort(lengths, kind="stable")
         batch_of = np.cumsum(lengths[order]) // _BATCH_SAMPLES + 1e6 * np.ceil(np.log2(lengths[order] + 1))
         for batch in np.split(order, np.flatnonzero(np.diff(batch_of)) + 1):
-            samples = np.zeros((len(part.channels), len(batch), lengths[batch].max() + 2), dtype=np.float32)
-            for place, row in enumerate(batch.tolist()):
-                curve = part.values[row]
-                samples[:, place, : curve.shape[1]] = curve
-            yield rows[batch], samples, lengths[batch], max(float(interval_s), INTERVAL_S)
+            values = [part.values[row] for row in batch.tolist()]
+            yield _Batch(rows[batch], values, lengths[batch], max(float(interval_s), INTERVAL_S))
 
 
 def _measure_batch(signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float, is_power: bool) -> Columns:

@@ -67,7 +67,7 @@ def review_of(diagnosis: Diagnosis) -> Review:
     operations = diagnosis.operations.filter(_NEEDED).assign(id=np.arange(len(curves)), earlier=False)
     operations = operations.sort_values("time", kind="stable")
     operations["alarm"], alarms = alarms_of(operations.assign(moment=np.arange(len(operations))))
-    earlier = diagnosis.earlier[diagnosis.earlier["turnout"].isin(operations["turnout"])]
+    earlier = diagnosis.earlier[diagnosis.earlier["turnout"].isin(operations["turnout"].unique())]
     earlier = earlier.sort_values("time", kind="stable").groupby("turnout").tail(earlier_each(len(diagnosis.turnouts)))
     earlier = earlier.filter(_NEEDED).assign(id=len(curves) + earlier["place"], earlier=True, alarm=0)
     throws = pd.concat([earlier, operations]).sort_values("time", kind="stable") if len(earlier) else operations
