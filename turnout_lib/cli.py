@@ -1,5 +1,6 @@
 """The ``turnout`` command. Each command imports what it needs when it runs, so that ``--help`` is instant."""
 
+import gc
 import io
 import json
 import sys
@@ -23,6 +24,8 @@ Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One
 Labels = Annotated[Path | None, Option(metavar="FILE", help="A separate table of labels.")]
 Book = Annotated[Path | None, Option(metavar="DIR", help="Your own copy, made by 'turnout chapters'.")]
 Seed = Annotated[int, Option(min=0, max=2**30)]
+#: At Python's own 700, looking for garbage among the libraries' objects takes a tenth of a short command.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _settings(config: Path | None, assignments: list[str] | None = None) -> dict[str, Any]:
@@ -296,6 +299,7 @@ def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = P
 
 def main() -> None:
     """Run the command. Bad input exits with 2, and a failed build or write with 1; neither shows a traceback."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -25,12 +25,13 @@ def band(reference: pd.Series, start_s: float) -> dict[str, np.ndarray]:
 
     Its middle is the usual values that a reason quotes. Of three phases, it is their mean, widened by their imbalance.
     """
-    units = {DRIVE: unit_of(reference["kind"]), POWER: "W"}
-    recorded = [signal for signal in SIGNALS if pd.notna(reference[f"{signal} level"])]
-    return {units[signal]: _of_signal(reference, signal, start_s) for signal in recorded}
+    values = dict(zip(reference.index.tolist(), reference.to_numpy(), strict=True))  # a Series is slow to look up in
+    units = {DRIVE: unit_of(values["kind"]), POWER: "W"}
+    recorded = [signal for signal in SIGNALS if pd.notna(values[f"{signal} level"])]
+    return {units[signal]: _of_signal(values, signal, start_s) for signal in recorded}
 
 
-def _of_signal(reference: pd.Series, signal: str, start_s: float) -> np.ndarray:
+def _of_signal(reference: dict[str, float], signal: str, start_s: float) -> np.ndarray:
     def usual(name: str) -> tuple[float, float]:
         return reference[f"{signal} {name}"], reference[f"{signal} {name} spread"]
 
