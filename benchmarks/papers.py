@@ -29,29 +29,33 @@ def _accuracies(truth: np.ndarray, ours: np.ndarray, other: np.ndarray) -> str:
 def labeled_lda() -> Iterator[Row]:
     """With every term and no chi-square weights, so that both sample the same model. Neither pays for finding the words."""
     for size in (386, 2000):
-        train, test = simulate_logs(size, seed=SEED), simulate_logs(size, seed=SEED + 1)
-        truth, fits, predictions = test.meta["label2"].to_numpy(dtype=str), [], []
+        train = simulate_logs(size, seed=SEED)
+        test = simulate_logs(size, seed=SEED + 1)
         for text in (*train.texts, *test.texts):
             terms(text)
-        for model in (LabeledLDA(lexicon=None, chi_square=False, random_state=0), TomotopyLLDA()):
-            fits.append(timed(partial(model.fit, train.texts, train.meta["label2"]))[0])
-            predictions.append(timed(partial(model.predict, test.texts)))
-        (ours, said), (other, heard) = predictions
-        yield Row("Labeled-LDA, fit", f"{size:,} logs", fits[0], "tomotopy", fits[1])
-        yield Row("Labeled-LDA, infer", f"{size:,} logs", ours, "tomotopy", other, _accuracies(truth, said, heard))
+        model = LabeledLDA(lexicon=None, chi_square=False, random_state=0)
+        peer = TomotopyLLDA()
+        our_fit, _ = timed(partial(model.fit, train.texts, train.meta["label2"]))
+        ours, our_classes = timed(partial(model.predict, test.texts))
+        peer_fit, _ = timed(partial(peer.fit, train.texts, train.meta["label2"]))
+        other, peer_classes = timed(partial(peer.predict, test.texts))
+        remark = _accuracies(test.meta["label2"].to_numpy(dtype=str), our_classes, peer_classes)
+        yield Row("Labeled-LDA, fit", f"{size:,} logs", our_fit, "tomotopy", peer_fit)
+        yield Row("Labeled-LDA, infer", f"{size:,} logs", ours, "tomotopy", other, remark)
 
 
 def pso_svm() -> Iterator[Row]:
     """On stage statistics, as in the DBN paper."""
     for size in (200, 1000):
         curves = fleet("S700K", 2 * size)
-        X, y = minmax_scale(StageFeatures(4, 10).fit_transform(curves)), curves.labels
+        X = minmax_scale(StageFeatures(stages=4, statistics=10).fit_transform(curves))
+        y = curves.labels
         model = PSOSVC(random_state=0)
-        ours = timed(partial(model.fit, X[::2], y[::2]))[0]
+        ours, _ = timed(partial(model.fit, X[::2], y[::2]))
         other, peer = timed(partial(plain.pso_svm, model, X[::2], y[::2]))
         remark = _accuracies(y[1::2], model.predict(X[1::2]), peer.predict(X[1::2]))
         yield Row("PSO-SVM", f"{size:,} curves", ours, f"{PLAIN}, over `cross_val_score`", other, remark)
-        other = timed(partial(plain.pso_svm, model, X[::2], y[::2], particle_swarm))[0]
+        other, _ = timed(partial(plain.pso_svm, model, X[::2], y[::2], particle_swarm))
         yield Row("PSO-SVM", f"{size:,} curves", ours, "the same, but it too looks up points already visited", other)
 
 
@@ -62,7 +66,8 @@ def searches() -> Iterator[Row]:
         ("PSO over DBN widths", DBNELMClassifier(random_state=0), "S700K", (200, 1000)),
     ):
         for size in sizes:
-            train, test = fleet(kind, size), fleet(kind, 500, SEED + 1)
+            train = fleet(kind, size)
+            test = fleet(kind, 500, SEED + 1)
             ours, fitted = timed(partial(clone(model).fit, train, train.labels))
             with plain.one_individual_at_a_time():
                 other, peer = timed(partial(clone(model).fit, train, train.labels))
@@ -72,26 +77,28 @@ def searches() -> Iterator[Row]:
 
 def autoencoder() -> Iterator[Row]:
     """Beside the network as it is usually written, and beside ours with only the projections looped."""
-    train, model = fleet("ZYJ7", 2000), MaskedAutoencoderClassifier(device="cpu", random_state=0)
+    train = fleet("ZYJ7", 2000)
+    model = MaskedAutoencoderClassifier(device="cpu", random_state=0)
     tests = {f"{size:,} curves": fleet("ZYJ7", size, SEED + 1) for size in (100, 10_000)}
     fit, fitted = timed(partial(clone(model).fit, train, train.labels))
-    ours = {size: timed(partial(fitted.predict, test)) for size, test in tests.items()}
+    our_runs = {size: timed(partial(fitted.predict, test)) for size, test in tests.items()}
     for textbook, how in ((True, "a loop and torch's usual layers"), (False, "only the loop")):
         with plain.looped_projections(textbook):
             other, peer = timed(partial(clone(model).fit, train, train.labels))
         yield Row("Masked autoencoder, fit", "2,000 curves", fit, f"{PLAIN}: {how}", other)
         for size, test in tests.items():
-            other, heard = timed(partial(peer.predict, test))
-            remark = f"{_accuracies(test.labels, ours[size][1], heard)}; {len(test) / ours[size][0]:,.0f} curves/s"
-            yield Row("Masked autoencoder, predict", size, ours[size][0], f"{PLAIN}: {how}", other, remark)
+            ours, our_classes = our_runs[size]
+            other, peer_classes = timed(partial(peer.predict, test))
+            remark = f"{_accuracies(test.labels, our_classes, peer_classes)}; {len(test) / ours:,.0f} curves/s"
+            yield Row("Masked autoencoder, predict", size, ours, f"{PLAIN}: {how}", other, remark)
 
 
 def stage_features() -> Iterator[Row]:
     """Ten statistics of four stages."""
     for size in (250, 2500):
-        stage_statistics(curves := fleet("S700K", size), 4, 10)
-        ours, other = (
-            timed(partial(stage_statistics, curves, 4, 10))[0],
-            timed(partial(plain.stage_statistics, curves))[0],
-        )
+        curves = fleet("S700K", size)
+        compiled = partial(stage_statistics, curves, stages=4, statistics=10)
+        compiled()  # compile before the clock runs
+        ours, _ = timed(compiled)
+        other, _ = timed(partial(plain.stage_statistics, curves))
         yield Row("Stage features", f"{size:,} curves", ours, f"{PLAIN}, over scipy.stats", other)

@@ -21,7 +21,7 @@ from turnout_lib.methods.partition import folds, thin
 from turnout_lib.methods.pso_svc import BOUNDS, PSOSVC
 from turnout_lib.methods.rbf.network import fit_outputs, outputs
 from turnout_lib.methods.rbf.population import Population
-from turnout_lib.methods.swarm import Objective, Search
+from turnout_lib.methods.swarm import SPEED_LIMIT, Objective, Search
 
 
 def stage_statistics(curves: Curves) -> np.ndarray:
@@ -30,7 +30,9 @@ def stage_statistics(curves: Curves) -> np.ndarray:
     def describe(x: np.ndarray) -> list[float]:
         if not len(x) or not np.ptp(x):
             return [np.nan] * 10
-        rms, peak, size = np.sqrt(np.mean(x**2)), np.abs(x).max(), np.abs(x).mean()
+        rms = np.sqrt(np.mean(x**2))
+        peak = np.abs(x).max()
+        size = np.abs(x).mean()
         moments = [x.std(), stats.kurtosis(x, fisher=False), np.ptp(x), stats.skew(x)]
         return [*moments, rms, peak / rms, x.mean(), x.var(), peak / size, rms / size]
 
@@ -42,24 +44,33 @@ def forgetful_swarm(
     objective: Objective, bounds: Any, rng: np.random.Generator, particles: int, generations: int, step: float, **_: Any
 ) -> Search:
     """The same flight as ``particle_swarm``, but each particle is scored on its own, whether or not its point is new."""
-    (low, high), leader = np.array(bounds, dtype=float).T, 0
-    shape, limit = (particles, len(low)), 0.2 * (high - low)
-    x, v = rng.uniform(low, high, shape), rng.uniform(-limit, limit, shape)
-    best, costs = x.copy(), np.full(particles, np.inf)
+    low, high = np.array(bounds, dtype=float).T
+    shape = (particles, len(low))
+    limit = SPEED_LIMIT * (high - low)
+    position = rng.uniform(low, high, shape)
+    velocity = rng.uniform(-limit, limit, shape)
+    best = position.copy()
+    costs = np.full(particles, np.inf)
+    leader = 0
     for inertia in np.linspace(0.9, 0.4, generations):
         for i in range(particles):
-            if (cost := objective(np.rint(x[i : i + 1] / step) * step)[0]) < costs[i]:
-                best[i], costs[i] = x[i], cost
+            (cost,) = objective(np.rint(position[i : i + 1] / step) * step)
+            if cost < costs[i]:
+                best[i] = position[i]
+                costs[i] = cost
         leader = int(costs.argmin()) if costs.min() < costs[leader] else leader
-        pull = 1.5 * rng.random(shape) * (best - x) + 1.7 * rng.random(shape) * (best[leader] - x)
-        v = np.clip(inertia * v + pull, -limit, limit)
-        x = np.clip(x + v, low, high)
+        cognitive = 1.5 * rng.random(shape) * (best - position)
+        social = 1.7 * rng.random(shape) * (best[leader] - position)
+        velocity = np.clip(inertia * velocity + (cognitive + social), -limit, limit)
+        position = np.clip(position + velocity, low, high)
     return Search(np.rint(best[leader] / step) * step, costs[leader], np.empty(0), particles * generations)
 
 
 def pso_svm(model: PSOSVC, X: np.ndarray, y: np.ndarray, swarm: Any = forgetful_swarm) -> SVC:
     """The same swarm and folds over ``cross_val_score``."""
-    rng, codes, scale = generator(model.random_state), np.unique(y, return_inverse=True)[1], 1 / (X.shape[1] * X.var())
+    rng = generator(model.random_state)
+    _, codes = np.unique(y, return_inverse=True)
+    scale = 1 / (X.shape[1] * X.var())  # scikit-learn's gamma="scale"
     rows = thin(codes, model.max_search_samples, rng)
     splits = folds(codes[rows], None, model.cv, rng)
     sizes = np.array([len(test) for _, test in splits])
@@ -75,7 +86,8 @@ def pso_svm(model: PSOSVC, X: np.ndarray, y: np.ndarray, swarm: Any = forgetful_
 
 class _OneAtATime(Population):
     def replace(self, parents: np.ndarray, genes: np.ndarray) -> None:
-        self.genes, self.fitness = genes, np.array([self._cost(units[:, :-1], units[:, -1]) for units in genes])
+        self.genes = genes
+        self.fitness = np.array([self._cost(units[:, :-1], units[:, -1]) for units in genes])
 
     def _cost(self, centres: np.ndarray, widths: np.ndarray) -> float:
         weights = fit_outputs(self.X[: self.n_fitting], self.targets, centres, widths)

@@ -14,6 +14,7 @@ from turnout_lib.errors import InputError
 PACKAGE = Path(__file__).parent
 #: The folder that holds ``chapters/``, ``data/`` and ``docs/``: inside the package in a wheel, beside it in a checkout.
 SHIPPED = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parent
+#: The hidden folder, inside an output folder, that holds its lock, its scratch space and the digests of what was written.
 MARKER = ".turnout"
 
 
@@ -47,13 +48,7 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
     ours = folder / MARKER
     if folder.is_file():
         raise InputError(f"{folder} is a file. Give a folder as --out.")
-    if foreign := [n for n in names if (folder / n).exists() and not (ours / f"wrote-{n}").exists()]:
-        raise InputError(f"{folder / foreign[0]} exists and wasn't written by turnout. Choose another --out.")
-    for name in (name for name in names if (folder / name).is_file()):
-        if _digest(folder / name) not in (ours / f"wrote-{name}").read_text().split():
-            raise InputError(
-                f"{folder / name} has been edited since it was written. Move it away, or choose another --out."
-            )
+    _protect_others_work(folder, names)
     ours.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(ours / "lock").acquire(timeout=0)
@@ -67,12 +62,28 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
         try:
             yield new
             for name in names:
-                with (ours / f"wrote-{name}").open("a") as record:
-                    record.write(f"{_digest(new / name)}\n" if (new / name).is_file() else "")
+                with _receipt(folder, name).open("a") as receipt:
+                    receipt.write(f"{_digest(new / name)}\n" if (new / name).is_file() else "")
             new.rename(ours / "ready")
         finally:
             shutil.rmtree(new, ignore_errors=True)
             _finish_swap(folder)
+
+
+def _receipt(folder: Path, name: str) -> Path:
+    """The file that shows that we wrote ``name``. For a file, it lists the digest of each version."""
+    return folder / MARKER / f"wrote-{name}"
+
+
+def _protect_others_work(folder: Path, names: list[str]) -> None:
+    """Refuse to replace an entry that we didn't write, or a file that has been edited since."""
+    for name in names:
+        if (folder / name).exists() and not _receipt(folder, name).exists():
+            raise InputError(f"{folder / name} exists and wasn't written by turnout. Choose another --out.")
+    for name in names:
+        path = folder / name
+        if path.is_file() and _digest(path) not in _receipt(folder, name).read_text().split():
+            raise InputError(f"{path} has been edited since it was written. Move it away, or choose another --out.")
 
 
 def _digest(path: Path) -> str:
@@ -82,7 +93,8 @@ def _digest(path: Path) -> str:
 
 def _finish_swap(folder: Path) -> None:
     """Move a complete output into place. After a kill in the middle of this, the next run finishes it."""
-    ready, old = folder / MARKER / "ready", folder / MARKER / "old"
+    ready = folder / MARKER / "ready"
+    old = folder / MARKER / "old"
     shutil.rmtree(old, ignore_errors=True)
     if not ready.exists():
         return

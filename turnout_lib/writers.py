@@ -74,7 +74,9 @@ def write_curves(curves: Curves, path: Path) -> None:
 
 def write_logs(logs: Logs, path: Path) -> None:
     """Write a table of text and labels or, if ``path`` has no ending, a folder with a file a log and ``labels.csv``."""
-    table = logs.meta.rename(columns={"turnout": "train"}).assign(**({"simulated": "yes"} if logs.simulated else {}))
+    table = logs.meta.rename(columns={"turnout": "train"})
+    if logs.simulated:
+        table["simulated"] = "yes"
     if path.suffix:
         write_table(table.assign(text=logs.texts), path)
         return

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from turnout_lib import PSOSVC, CostSensitiveRBFClassifier
 from turnout_lib.methods.costs import LeastCostClassifier
-from turnout_lib.methods.partition import deal, thin
+from turnout_lib.methods.partition import stratified_parts, thin
 from turnout_lib.methods.rbf.operators import cross, migrate, mutate, select
 from turnout_lib.methods.rbf.population import Population
 from turnout_lib.methods.swarm import particle_swarm
@@ -98,12 +98,12 @@ def test_least_cost_moves_the_threshold_to_the_closed_form():
 def test_dealing_keeps_groups_whole_and_leaves_no_part_empty(seed, count):
     rng = np.random.default_rng(seed)
     y, groups = rng.integers(4, size=200), rng.integers(count, size=200)
-    parts = deal(y, groups, [0.7, 0.3], rng)
+    parts = stratified_parts(y, groups, [0.7, 0.3], rng)
     assert set(parts) == {0, 1}
     assert not set(groups[parts == 0]) & set(groups[parts == 1])
 
 
 def test_dealing_is_stratified_and_a_lone_example_trains():
     y, rng = np.repeat([0, 1, 2], [50, 25, 1]), np.random.default_rng(0)
-    assert np.bincount(y[deal(y, None, [0.8, 0.2], rng) == 1], minlength=3).tolist() == [10, 5, 0]
+    assert np.bincount(y[stratified_parts(y, None, [0.8, 0.2], rng) == 1], minlength=3).tolist() == [10, 5, 0]
     assert np.bincount(y[thin(y, 21, rng)]).tolist() == [10, 10, 1]

@@ -8,7 +8,10 @@ import pandas as pd
 from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.downloads import fetch, hashes
 
+#: The loads that the rig was run under, as the files give them.
 LOADS = (20, 40, -40)
+#: Each test was run ten times. Models train on the runs up to this one.
+_LAST_TRAINING_RUN = 5
 
 
 def load_actuator() -> Curves:
@@ -17,8 +20,10 @@ def load_actuator() -> Curves:
     ``meta`` adds ``run``, ``load`` and ``profile``, for splitting only. Each class was recorded in one sitting, so a
     model can learn the sitting: test on an unseen load too.
     """
-    values, rows = [], []
-    for name in (name for name in hashes() if name.startswith("actuator/")):
+    names = [name for name in hashes() if name.startswith("actuator/")]
+    values = []
+    rows = []
+    for name in names:
         table = pd.read_csv(fetch(name), usecols=["current", "profile", "load", "run", "time"])
         starts = np.flatnonzero(table["time"] == 0)
         values += np.split(table["current"].to_numpy()[None], starts[1:], axis=1)
@@ -33,5 +38,8 @@ def load_actuator() -> Curves:
 
 def split_by_run(curves: Curves, unseen_load: int | None = None) -> tuple[Curves, Curves]:
     """Runs 1-5 to train and 6-10 to test. With ``unseen_load``, that load is tested on, and only the others train."""
-    early, unseen = (curves.meta["run"] <= 5).to_numpy(), (curves.meta["load"] == unseen_load).to_numpy()
-    return curves[early & ~unseen], curves[~early & (unseen | (unseen_load is None))]
+    early = (curves.meta["run"] <= _LAST_TRAINING_RUN).to_numpy()
+    if unseen_load is None:
+        return curves[early], curves[~early]
+    unseen = (curves.meta["load"] == unseen_load).to_numpy()
+    return curves[early & ~unseen], curves[~early & unseen]

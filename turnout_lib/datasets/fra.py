@@ -5,7 +5,9 @@ import pandas as pd
 from turnout_lib.datasets.downloads import fetch
 from turnout_lib.logs import Logs
 
-YEARS, LAST_TRAINING_YEAR = range(2010, 2017), 2013
+YEARS = range(2010, 2017)
+LAST_TRAINING_YEAR = 2013
+#: The files cut each narrative into fifteen columns.
 _NARRATIVE = [f"NARR{i}" for i in range(1, 16)]
 
 
@@ -14,20 +16,10 @@ def load_fra() -> Logs:
 
     An accident may be reported several times, so a repeated narrative is kept only where it first appears.
     """
-    columns = ["RAILROAD", "CAUSE", *_NARRATIVE]
-    table = pd.concat(
-        pd.read_csv(
-            fetch(f"fra/{year}.txt"),
-            encoding="latin-1",
-            index_col=False,
-            usecols=columns,
-            dtype=str,
-            keep_default_na=False,
-        ).assign(year=year)
-        for year in YEARS
-    )
+    table = pd.concat(_read_year(year) for year in YEARS)
     table["text"] = ["".join(parts).strip() for parts in table[_NARRATIVE].to_numpy()]
-    table = table[(table["text"] != "") & (table["CAUSE"].str.len() > 1)].drop_duplicates("text").reset_index(drop=True)
+    usable = (table["text"] != "") & (table["CAUSE"].str.len() > 1)
+    table = table[usable].drop_duplicates("text").reset_index(drop=True)
     meta = pd.DataFrame(
         {
             "file": "",
@@ -37,8 +29,16 @@ def load_fra() -> Logs:
             "year": table["year"],
         }
     )
-    meta["unit"], meta.attrs["unit"] = table["RAILROAD"] + " " + table["year"].astype(str), "railroad and year"
+    meta["unit"] = table["RAILROAD"] + " " + table["year"].astype(str)
+    meta.attrs["unit"] = "railroad and year"
     return Logs(table["text"].tolist(), meta, "real FRA accident reports")
+
+
+def _read_year(year: int) -> pd.DataFrame:
+    path = fetch(f"fra/{year}.txt")
+    columns = ["RAILROAD", "CAUSE", *_NARRATIVE]
+    table = pd.read_csv(path, encoding="latin-1", index_col=False, usecols=columns, dtype=str, keep_default_na=False)
+    return table.assign(year=year)
 
 
 def split_by_year(reports: Logs, last: int = LAST_TRAINING_YEAR) -> tuple[Logs, Logs]:

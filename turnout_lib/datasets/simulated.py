@@ -3,9 +3,10 @@
 from turnout_lib.curves.container import NORMAL, Curves, concatenate
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 
-#: The cost of misclassifying each class, from the cost-sensitive paper. Which class has which is lost, so they are dealt
-#: out in the catalogue's order, after the normal class.
+#: The cost of misclassifying each class, from the cost-sensitive paper. Which class has which is lost, so they are
+#: assigned in the catalogue's order, after the normal class.
 ZD6_COSTS = dict(zip([NORMAL, *faults_of("ZD6")], [1.0, 4, 4, 3, 7, 7, 6, 4, 8, 4, 5, 4], strict=True))
+#: Added to the seed of the reserve fleet, so that its machines are in no other fleet.
 _RESERVE_SEEDS = 100_000
 
 
@@ -21,9 +22,11 @@ def zyj7(seed: int = 0, normal: int = 7905, reserve: int = 40) -> Curves:
     ``meta`` and only ever tested on. They have ``reserve`` curves of each fault, those marked ``held_out`` too.
     """
     known = known_faults("ZYJ7")
-    fleet = simulate_fleet("ZYJ7", {NORMAL: normal, **dict(zip(known, (7, 7, 7, 7, 6, 6), strict=True))}, 30, seed)
-    counts = {NORMAL: 6 * reserve, **dict.fromkeys(faults_of("ZYJ7"), reserve)}
-    curves = concatenate([fleet, simulate_fleet("ZYJ7", counts, 30, seed + _RESERVE_SEEDS)])
+    forty_faults = dict(zip(known, (7, 7, 7, 7, 6, 6), strict=True))
+    fleet = simulate_fleet("ZYJ7", {NORMAL: normal, **forty_faults}, machines=30, seed=seed)
+    reserve_counts = {NORMAL: 6 * reserve, **dict.fromkeys(faults_of("ZYJ7"), reserve)}
+    reserve_fleet = simulate_fleet("ZYJ7", reserve_counts, machines=30, seed=seed + _RESERVE_SEEDS)
+    curves = concatenate([fleet, reserve_fleet])
     curves.meta["reserve"] = curves.meta.index >= len(fleet)
     curves.meta["held_out"] = ~curves.meta["label"].isin([NORMAL, *known])
     return curves
@@ -31,12 +34,12 @@ def zyj7(seed: int = 0, normal: int = 7905, reserve: int = 40) -> Curves:
 
 def s700k(seed: int = 0) -> Curves:
     """The deep belief network's data: 50 normal power curves, and 25 of each of 8 faults."""
-    return simulate_fleet("S700K", {NORMAL: 50, **dict.fromkeys(known_faults("S700K"), 25)}, 25, seed)
+    return simulate_fleet("S700K", {NORMAL: 50, **dict.fromkeys(known_faults("S700K"), 25)}, machines=25, seed=seed)
 
 
 def zd6(seed: int = 0) -> Curves:
     """The cost-sensitive network's data: 1,050 current curves in 12 classes, of which 280 are normal."""
-    return simulate_fleet("ZD6", {NORMAL: 280, **dict.fromkeys(known_faults("ZD6"), 70)}, 40, seed)
+    return simulate_fleet("ZD6", {NORMAL: 280, **dict.fromkeys(known_faults("ZD6"), 70)}, machines=40, seed=seed)
 
 
 FLEETS = {"ZYJ7": zyj7, "S700K": s700k, "ZD6": zd6}

@@ -9,11 +9,13 @@ from turnout_lib.curves.container import NORMAL
 Metric = Callable[[np.ndarray, list[str]], np.ndarray]
 
 
-def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
-    return np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom > 0)
+def _ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
+    """NaN where the denominator is 0."""
+    return np.divide(numerator, denominator, out=np.full(np.shape(numerator), np.nan), where=denominator > 0)
 
 
 def _mean(values: np.ndarray) -> np.ndarray:
+    """The mean over the last axis, without its NaNs."""
     return _ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
 
 
@@ -52,8 +54,9 @@ def balanced_accuracy(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
 
 def even_mix_accuracy(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
     """Accuracy if half of the curves were normal, and half were faults of every class alike."""
-    normal, found = _is_normal(classes), recall(confusion)
-    return _mean(np.stack([_mean(found[..., normal]), _mean(found[..., ~normal])], axis=-1))
+    normal = _is_normal(classes)
+    recalls = recall(confusion)
+    return _mean(np.stack([_mean(recalls[..., normal]), _mean(recalls[..., ~normal])], axis=-1))
 
 
 def macro_f1(confusion: np.ndarray, classes: list[str]) -> np.ndarray:

@@ -14,10 +14,14 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.splits import units
 from turnout_lib.logs import Logs
 
-PUBLISHED, LEAK_FREE = "as published", "leak-free"
+PUBLISHED = "as published"
+LEAK_FREE = "leak-free"
 #: ``measure`` is empty on a row that counts ``n`` predictions; other rows hold the mean ``value`` of ``n`` measurements.
 COLUMNS = ["seed", "setting", "method", "unit", "measure", "truth", "predicted", "n", "value"]
+#: A few test rows are enough to show that a model's outputs have moved.
 _RAW_OUTPUT_ROWS = 8
+#: Shorter spans are lost in the ticks of the thread's clock, which are about 16 ms on Windows.
+_SHORTEST_THREAD_TIME_S = 0.1
 
 
 @dataclass
@@ -41,9 +45,8 @@ class Outcome:
 
     def tally(self, setting: str, method: str, test: Curves | Logs, predicted: Any, by: str = "label") -> None:
         """Count predictions against the truth."""
-        rows = pd.DataFrame(
-            {"unit": units(test)[0], "truth": test.meta[by].to_numpy(dtype=str), "predicted": predicted}
-        )
+        truth = test.meta[by].to_numpy(dtype=str)
+        rows = pd.DataFrame({"unit": units(test).of_rows, "truth": truth, "predicted": predicted})
         counts = rows.groupby(list(rows)).size().rename("n").reset_index()
         self.parts.append(counts.assign(setting=setting, method=method, measure=""))
 
@@ -55,9 +58,11 @@ class Outcome:
 
     def fit(self, setting: str, method: str, model: Any, train: Curves | Logs, by: str = "label", **extra: Any) -> Any:
         """Fit ``model`` and time it. In all but the published setting, a model that tunes itself keeps units whole."""
-        last, prefix = (model[-1], f"{model.steps[-1][0]}__") if isinstance(model, Pipeline) else (model, "")
-        if has_fit_parameter(last, "groups"):
-            extra[f"{prefix}groups"] = np.arange(len(train)) if setting == PUBLISHED else units(train)[0]
+        is_pipeline = isinstance(model, Pipeline)
+        step_name, classifier = model.steps[-1] if is_pipeline else ("", model)
+        if has_fit_parameter(classifier, "groups"):
+            parameter = f"{step_name}__groups" if is_pipeline else "groups"
+            extra[parameter] = np.arange(len(train)) if setting == PUBLISHED else units(train).of_rows
         elapsed = stopwatch()
         model.fit(inputs(train), train.meta[by].to_numpy(dtype=str), **extra)
         self.measure(setting, method, "fit seconds", elapsed())
@@ -93,8 +98,14 @@ def stopwatch() -> Callable[[], float]:
 
     That clock is coarse on some systems, so short spans are read from the wall clock.
     """
-    work, wall = time.thread_time(), time.perf_counter()
-    return lambda: spent if (spent := time.thread_time() - work) > 0.1 else time.perf_counter() - wall
+    work_began = time.thread_time()
+    wall_began = time.perf_counter()
+
+    def elapsed() -> float:
+        work = time.thread_time() - work_began
+        return work if work > _SHORTEST_THREAD_TIME_S else time.perf_counter() - wall_began
+
+    return elapsed
 
 
 def inputs(data: Curves | Logs) -> Any:

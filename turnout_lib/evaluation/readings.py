@@ -25,7 +25,7 @@ def out_of_fold(make: Callable[[Any], Any] | Any, train: Curves | Logs, count: i
     ``make`` is an estimator, or a function that builds one for a fold's training data.
     """
     predicted = np.full(len(train), "", dtype=object)
-    for fitting, held_out in folds(train.labels, units(train)[0], count, np.random.default_rng(seed)):
+    for fitting, held_out in folds(train.labels, units(train).of_rows, count, np.random.default_rng(seed)):
         part = train[fitting]
         model = make(part) if callable(make) else clone(make)
         predicted[held_out] = model.fit(inputs(part), part.labels).predict(inputs(train[held_out]))

@@ -39,7 +39,7 @@ def run_jobs(
     ``joblib.parallel_config(backend="dask")`` the jobs go to that cluster; the cache stays on this machine.
     """
     jobs = list(jobs)
-    paths = [cache_dir and cache_dir / f"{_key(job)}.joblib" for job in jobs]
+    paths = [cache_dir / f"{_key(job)}.joblib" if cache_dir else None for job in jobs]
     results = {i: joblib.load(path) for i, path in enumerate(paths) if path and path.exists()}
     for _ in results:
         done()

@@ -21,7 +21,7 @@ def measure_by_severity(outcome: Outcome, setting: str, method: str, test: Curve
     bands = pd.cut(test.meta["severity"], np.linspace(0, 1, len(BANDS) + 1), labels=BANDS, include_lowest=True)
     for band in BANDS:
         if (rows := (bands == band).to_numpy()).any():
-            outcome.measure(setting, method, band, right[rows], units(test)[0][rows])
+            outcome.measure(setting, method, band, right[rows], units(test).of_rows[rows])
 
 
 def severity_table(evidence: Evidence, setting: str, methods: Sequence[str]) -> pd.DataFrame | None:

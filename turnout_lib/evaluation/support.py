@@ -17,7 +17,7 @@ def class_support(train: Data, test: Data) -> pd.DataFrame:
     columns = {
         "to train": pd.Series(train.labels).value_counts(),
         "to test": pd.Series(test.labels).value_counts(),
-        "test units": pd.Series(units(test)[0]).groupby(test.labels).nunique(),
+        "test units": pd.Series(units(test).of_rows).groupby(test.labels).nunique(),
     }
     table = pd.DataFrame(columns).fillna(0).astype(int)
     enough = (table["to test"] >= FEWEST_RECORDS) & (table["test units"] >= FEWEST_CLASS_UNITS)

@@ -116,7 +116,8 @@ class CurveEstimator(BaseEstimator):
         if not len(curves):
             raise ValueError("There are no curves.")
         if reset:
-            self.channels_, self.interval_s_ = curves.channels, float(np.median(curves.intervals))
+            self.channels_ = curves.channels
+            self.interval_s_ = float(np.median(curves.intervals))
             self.named_channels_ = named
         elif named and self.named_channels_:
             curves = curves.select(self.channels_)
@@ -126,22 +127,15 @@ class CurveEstimator(BaseEstimator):
             )
         else:
             curves = replace(curves, channels=self.channels_)
-        if not np.isfinite(curves.flat()[0]).all():
-            at = next(i for i, curve in enumerate(curves) if not np.isfinite(curve).all())
-            raise ValueError(
-                f"Curve {at} has NaN or inf: a gap or a missing channel. Keep curves[curves.complete.all(1)]."
-            )
-        return (
-            curves.resample(self.interval_s_)
-            if named
-            else replace(curves, meta=curves.meta.assign(interval_s=self.interval_s_))
-        )
+        _check_finite(curves)
+        if named:
+            return curves.resample(self.interval_s_)
+        return replace(curves, meta=curves.meta.assign(interval_s=self.interval_s_))
 
     def _from_arrays(self, X: Any, reset: bool) -> Curves:
-        items = X.tolist() if isinstance(X, pd.Series | np.ndarray) and X.ndim == 1 and X.dtype == object else X
-        if (
-            isinstance(items, list | tuple) and items and all(isinstance(item, np.ndarray) for item in items)
-        ) or _ragged(items):
+        holds_objects = isinstance(X, pd.Series | np.ndarray) and X.ndim == 1 and X.dtype == object
+        items = X.tolist() if holds_objects else X
+        if _is_list_of_arrays(items) or _ragged(items):
             values = [np.atleast_2d(np.asarray(item, dtype=float)) for item in items]
         elif getattr(X, "ndim", None) == 3:
             values = list(check_array(X, allow_nd=True, dtype=float))
@@ -169,6 +163,17 @@ class CurveEstimator(BaseEstimator):
         """``_window`` with the channels side by side: one row for each curve."""
         array = self._window(X, length, reset)
         return array.reshape(len(array), -1)
+
+
+def _check_finite(curves: Curves) -> None:
+    samples, _ = curves.flat()
+    if not np.isfinite(samples).all():
+        at = next(i for i, curve in enumerate(curves) if not np.isfinite(curve).all())
+        raise ValueError(f"Curve {at} has NaN or inf: a gap or a missing channel. Keep curves[curves.complete.all(1)].")
+
+
+def _is_list_of_arrays(items: Any) -> bool:
+    return isinstance(items, list | tuple) and len(items) > 0 and all(isinstance(item, np.ndarray) for item in items)
 
 
 def _ragged(items: Any) -> bool:

@@ -10,15 +10,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from turnout_lib.curves.container import NORMAL
 
-#: The commonest cost of a fault in the cost-sensitive paper, where a false alarm costs 1.
+#: The commonest cost of a fault in the cost-sensitive paper, and its cost of a false alarm.
 FAULT_COST = 4.0
+FALSE_ALARM_COST = 1.0
 
 
 def class_costs(classes: Any, costs: Mapping[Any, float] | None) -> np.ndarray:
     """The cost of getting each class wrong. Classes that ``costs`` leaves out cost 1 if normal and 4 otherwise."""
-    found = np.array(
-        [(costs or {}).get(c, 1 if c == NORMAL else FAULT_COST) for c in np.asarray(classes).tolist()], float
-    )
+    defaults = [(name, FALSE_ALARM_COST if name == NORMAL else FAULT_COST) for name in np.asarray(classes).tolist()]
+    given = costs or {}
+    found = np.array([given.get(name, default) for name, default in defaults], dtype=float)
     if not (np.isfinite(found) & (found >= 0)).all():
         raise ValueError("Costs must be finite and not negative.")
     return found
@@ -29,8 +30,8 @@ def cost_matrix(classes: np.ndarray, costs: Any) -> np.ndarray:
     if hasattr(costs, "loc"):
         costs = costs.loc[classes, classes]
     if costs is None or isinstance(costs, Mapping):
-        if strange := set(costs or ()) - set(classes.tolist()):
-            raise ValueError(f"costs names {strange.pop()!r}, which is not among the classes {classes.tolist()}.")
+        if unknown := set(costs or ()) - set(classes.tolist()):
+            raise ValueError(f"costs names {unknown.pop()!r}, which is not among the classes {classes.tolist()}.")
         return class_costs(classes, costs)[:, None] * (1 - np.eye(len(classes)))
     if np.shape(costs) != (len(classes),) * 2:
         raise ValueError(f"A cost matrix needs a row and a column for each of {classes.tolist()}.")
@@ -64,4 +65,5 @@ class LeastCostClassifier(MetaEstimatorMixin, ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The cheapest class to name."""
         check_is_fitted(self)
-        return self.classes_[(self.estimator_.predict_proba(X) @ self.costs_).argmin(axis=1)]
+        expected_costs = self.estimator_.predict_proba(X) @ self.costs_
+        return self.classes_[expected_costs.argmin(axis=1)]

@@ -1,5 +1,6 @@
 """Transformers from curves to tables."""
 
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -57,7 +58,5 @@ class StageFeatures(TransformerMixin, CurveEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Names such as ``power throwing RMS``."""
-        stages, statistics = STAGES[: self.stages], STATISTICS[: self.statistics]
-        return np.array(
-            [f"{c} {stage} {name}" for c in self.channels_ for stage in stages for name in statistics], object
-        )
+        columns = product(self.channels_, STAGES[: self.stages], STATISTICS[: self.statistics])
+        return np.array([f"{channel} {stage} {statistic}" for channel, stage, statistic in columns], dtype=object)

@@ -10,6 +10,7 @@ from sklearn.utils.metaestimators import available_if
 from turnout_lib.methods.base import CurveEstimator
 from turnout_lib.methods.tokens import terms
 
+#: Each peer's module within ``aeon.classification``, and its class.
 AEON = {
     "MiniRocket": ("convolution_based", "MiniRocketClassifier"),
     "QUANT": ("interval_based", "QUANTClassifier"),
@@ -30,7 +31,8 @@ class AeonClassifier(ClassifierMixin, CurveEstimator):
         module, kind = AEON[self.name]
         peer = getattr(import_module(f"aeon.classification.{module}"), kind)
         self.peer_ = peer(class_weight=self.class_weight, random_state=self.random_state)
-        self.classes_ = self.peer_.fit(self.handed_over(X), np.asarray(y)).classes_
+        self.peer_.fit(self.handed_over(X), np.asarray(y))
+        self.classes_ = self.peer_.classes_
         return self
 
     def handed_over(self, X: Any) -> np.ndarray:
@@ -72,10 +74,12 @@ class TomotopyLLDA(ClassifierMixin, BaseEstimator):
 
     def handed_over(self, X: list[str]) -> np.ndarray:
         """A number for each term that the peer gets."""
-        return np.unique([term for text in X for term in terms(text)], return_inverse=True)[1]
+        _, numbers = np.unique([term for text in X for term in terms(text)], return_inverse=True)
+        return numbers
 
     def predict(self, X: list[str]) -> np.ndarray:
         """The class of the largest topic, with every topic allowed."""
         documents = [self.peer_.make_doc(list(terms(text)) or ["-"], self.classes_.tolist()) for text in X]
-        shares = self.peer_.infer(documents, iterations=self.inference_sweeps, workers=1)[0]
-        return self.classes_[np.array(shares)[:, : len(self.classes_)].argmax(axis=1)]
+        shares, _ = self.peer_.infer(documents, iterations=self.inference_sweeps, workers=1)
+        without_background = np.array(shares)[:, : len(self.classes_)]
+        return self.classes_[without_background.argmax(axis=1)]

@@ -9,6 +9,8 @@ from numpy.random import Generator
 from turnout_lib.methods.storing import storable
 
 Objective = Callable[[np.ndarray], Sequence[float] | np.ndarray]
+#: A particle moves at most this share of each range in a generation, the usual velocity clamp.
+SPEED_LIMIT = 0.2
 
 
 @storable("swarm search")
@@ -38,8 +40,9 @@ def particle_swarm(
     """Minimise ``objective``, which maps (points, dimensions) to a cost for each point.
 
     Particles fly freely but are scored at the nearest multiple of ``step``, so that a point already visited is looked
-    up and not evaluated again. Inertia falls linearly from its first value to its second. With ``blind``, every
-    generation is drawn afresh at random: the control that shows whether the swarm's steering helps.
+    up and not evaluated again. ``c1`` weighs the pull towards a particle's own best point, and ``c2`` that towards the
+    swarm's. Inertia falls linearly from its first value to its second. With ``blind``, every generation is drawn afresh
+    at random: the control that shows whether the swarm's steering helps.
     """
     low, high = np.array(bounds, dtype=float).T
     known: dict[tuple[float, ...], float] = {}
@@ -53,18 +56,24 @@ def particle_swarm(
             known.update(zip(new, objective(np.array(new)), strict=True))
         return np.array([known[key] for key in keys])
 
-    shape, limit = (particles, len(low)), 0.2 * (high - low)
-    position, velocity = rng.uniform(low, high, shape), rng.uniform(-limit, limit, shape)
-    own_best, own_cost, history = position.copy(), np.full(particles, np.inf), []
+    shape = (particles, len(low))
+    limit = SPEED_LIMIT * (high - low)
+    position = rng.uniform(low, high, shape)
+    velocity = rng.uniform(-limit, limit, shape)
+    own_best = position.copy()
+    own_cost = np.full(particles, np.inf)
+    history = []
     leader = 0
     for weight in np.linspace(*inertia, generations):
         cost = score(position)
         better = cost < own_cost
-        own_best[better], own_cost[better] = position[better], cost[better]
+        own_best[better] = position[better]
+        own_cost[better] = cost[better]
         if own_cost.min() < own_cost[leader]:
             leader = int(own_cost.argmin())
         history.append(own_cost[leader])
-        pull = c1 * rng.random(shape) * (own_best - position) + c2 * rng.random(shape) * (own_best[leader] - position)
-        velocity = np.clip(weight * velocity + pull, -limit, limit)
+        cognitive = c1 * rng.random(shape) * (own_best - position)
+        social = c2 * rng.random(shape) * (own_best[leader] - position)
+        velocity = np.clip(weight * velocity + (cognitive + social), -limit, limit)
         position = rng.uniform(low, high, shape) if blind else np.clip(position + velocity, low, high)
     return Search(snap(own_best[leader]), float(own_cost[leader]), np.array(history), len(known))

@@ -14,6 +14,9 @@ _CLOCK = re.compile(r"\b\d\d:\d\d:\d\d\b")
 #: The Chinese characters, as a range within a regular expression's brackets.
 HAN = r"\u3400-\u9fff"
 _HAN = re.compile(f"[{HAN}]+")
+#: What numbers and dates are made of.
+_NUMERALS = "0123456789-/"
+#: Letters and digits, which hyphens and slashes may join, as in "STU-V/GCD".
 _TERM = re.compile(r"[^\W_]+(?:[-/][^\W_]+)*")
 
 
@@ -25,17 +28,20 @@ def lines_of(text: str) -> list[str]:
     """
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     starts = [i for i, line in enumerate(lines) if _START.search(line)]
+    if not starts or starts[-1] == 0:
+        return lines
+    lowest_start = starts[-1]
     clocks = [match[0] for line in lines if (match := _CLOCK.search(line))]
-    backward = sum((a > b) - (a < b) for a, b in pairwise(clocks))
-    if starts and starts[-1] > 0 and (backward > 0 or (not backward and starts[-1] == len(lines) - 1)):
-        return lines[starts[-1] :: -1]
-    return lines
+    falls = sum(above > below for above, below in pairwise(clocks))
+    rises = sum(above < below for above, below in pairwise(clocks))
+    newest_first = falls > rises or (falls == rises and lowest_start == len(lines) - 1)
+    return lines[lowest_start::-1] if newest_first else lines
 
 
 def words(line: str) -> list[str]:
     """Lower-case words without numbers and single letters. Chinese, which has no spaces, gives overlapping pairs."""
     paired = _HAN.sub(_pairs, unicodedata.normalize("NFKC", line).casefold())
-    return [w for w in _TERM.findall(paired) if (w.strip("0123456789-/") if len(w) > 1 else is_chinese(w))]
+    return [term for term in _TERM.findall(paired) if (term.strip(_NUMERALS) if len(term) > 1 else is_chinese(term))]
 
 
 def is_chinese(word: str) -> bool:

@@ -11,6 +11,7 @@ from sklearn.preprocessing import MinMaxScaler
 from turnout_lib.methods.base import CurveEstimator, encode_labels, machines_of
 from turnout_lib.methods.partition import hold_out
 
+#: The share of the training machines that candidates are judged on, where no validation set is given.
 VALIDATION_SHARE = 0.25
 
 
@@ -39,17 +40,15 @@ class ValidatedClassifier(ClassifierMixin, CurveEstimator):
         if validation is None:
             self.scaler_ = self._fit_scaler(table)
             whole = Rows(self.scaler_.transform(table), codes)
-            inner, outer = hold_out(codes, machines_of(X, groups), VALIDATION_SHARE, rng)
-            return whole, Rows(whole.X[inner], codes[inner]), Rows(whole.X[outer], codes[outer])
-        seen = np.isin(validation[1], self.classes_)
-        other = self._table(validation[0])[seen]
-        self.scaler_ = self._fit_scaler(np.vstack([table, other]))
+            fitting, judging = hold_out(codes, machines_of(X, groups), VALIDATION_SHARE, rng)
+            return whole, Rows(whole.X[fitting], codes[fitting]), Rows(whole.X[judging], codes[judging])
+        validation_curves, validation_labels = validation
+        known = np.isin(validation_labels, self.classes_)
+        validation_table = self._table(validation_curves)[known]
+        validation_codes = np.searchsorted(self.classes_, np.asarray(validation_labels)[known])
+        self.scaler_ = self._fit_scaler(np.vstack([table, validation_table]))
         whole = Rows(self.scaler_.transform(table), codes)
-        return (
-            whole,
-            whole,
-            Rows(self.scaler_.transform(other), np.searchsorted(self.classes_, np.asarray(validation[1])[seen])),
-        )
+        return whole, whole, Rows(self.scaler_.transform(validation_table), validation_codes)
 
     def _fit_scaler(self, table: np.ndarray) -> MinMaxScaler:
         return MinMaxScaler(clip=True).fit(table)

@@ -11,9 +11,8 @@ from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-LATER_RUNS, UNSEEN_LOAD = "runs 6-10", "unseen load"
-
-
+LATER_RUNS = "runs 6-10"
+UNSEEN_LOAD = "unseen load"
 METHODS = {name: CURVE_METHODS[name].build(Request()) for name in (OURS, *AEON)}
 
 
@@ -22,7 +21,9 @@ def jobs(method: str) -> list[partial]:
     curves = load_actuator()
     train, test = split_by_run(curves)
     splits = [(train, {LATER_RUNS: test, JITTER: perturb(test, JITTER)})]
-    splits += [(seen, {UNSEEN_LOAD: unseen}) for seen, unseen in (split_by_run(curves, load) for load in LOADS)]
+    for load in LOADS:
+        seen, unseen = split_by_run(curves, unseen_load=load)
+        splits.append((seen, {UNSEEN_LOAD: unseen}))
     return [partial(trial, 0, method, [METHODS[method]], *parts) for parts in splits]
 
 

@@ -17,10 +17,16 @@ from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-ACTUATOR, UNCHANGED, SERVICE = "actuator", "unchanged", "1,000 normal throws"
-FLEET_SEEDS, ACTUATOR_SEEDS = (0, 1, 2), (0, 1)
+ACTUATOR = "actuator"
+UNCHANGED = "unchanged"
+#: The setting that counts false alarms: healthy throws of machines that no model has seen.
+SERVICE = "1,000 normal throws"
+FLEET_SEEDS = (0, 1, 2)
+ACTUATOR_SEEDS = (0, 1)
+#: Each changed condition is tested on at most so many curves, to spare the slow peers.
 CHANGED_CURVES = 200
-
+#: Added to the seed of the ``SERVICE`` fleet, so that its machines are new ones.
+_SERVICE_SEEDS = 5000
 
 #: Curves to train on, and the test curves of each setting.
 Task = tuple[Curves, dict[str, Curves]]
@@ -42,11 +48,10 @@ def _task(name: str, seed: int) -> Task:
     train, test = split_by_run(load_actuator()) if name == ACTUATOR else common_split(FLEETS[name](seed), seed)
     some = test[thin(test.labels, CHANGED_CURVES, np.random.default_rng(seed))]
     changes = [change for change in (*CHANGES, HALF_RATE) if change != NEW_STATION or name != ACTUATOR]
-    tests = {name: test, f"{name}: {UNCHANGED}": some} | {
-        f"{name}: {change}": perturb(some, change, seed) for change in changes
-    }
+    tests = {name: test, f"{name}: {UNCHANGED}": some}
+    tests |= {f"{name}: {change}": perturb(some, change, seed) for change in changes}
     if name != ACTUATOR:
-        tests[f"{name}: {SERVICE}"] = simulate_fleet(name, {NORMAL: 1000}, 50, 5000 + seed)
+        tests[f"{name}: {SERVICE}"] = simulate_fleet(name, {NORMAL: 1000}, machines=50, seed=_SERVICE_SEEDS + seed)
     return train, tests
 
 

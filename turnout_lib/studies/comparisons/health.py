@@ -17,7 +17,7 @@ from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes, statio
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.features import CurveWindow, StageFeatures
 from turnout_lib.methods.health.som import SOMHealthIndex
-from turnout_lib.methods.partition import deal
+from turnout_lib.methods.partition import stratified_parts
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
@@ -76,7 +76,7 @@ def jobs(name: str) -> list[partial]:
 def on_export(name: str, export: Curves, seed: int, folds: int = 5) -> pd.DataFrame:
     """False flags on held-out machines, and how well simulated faults on their curves stand out. Only folds are named."""
     outcome = Outcome(seed)
-    parts = deal(export.labels, export.meta["turnout"].to_numpy(), [1] * folds, np.random.default_rng(0))
+    parts = stratified_parts(export.labels, export.meta["turnout"].to_numpy(), [1] * folds, np.random.default_rng(0))
     for part in range(folds):
         train, test = export[parts != part], export[parts == part]
         faulty = graft(test, list(faults_of("ZYJ7").values()), 20, np.random.default_rng([seed, part]))

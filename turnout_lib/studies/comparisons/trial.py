@@ -12,7 +12,9 @@ from sklearn.metrics import f1_score
 
 from turnout_lib.evaluation.outcome import Outcome, inputs
 from turnout_lib.evaluation.splits import split, units
+from turnout_lib.methods.tuning import VALIDATION_SHARE
 
+#: The edges of the reliability diagram's bins. They narrow towards 1, where most predictions lie.
 CONFIDENCE_BINS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.0)
 
 
@@ -29,13 +31,10 @@ def trial(
 
     Of several ``candidates``, that with the best macro-F1 on a quarter of the training units is taken.
     """
-    outcome, first = Outcome(seed), next(iter(tests))
+    outcome = Outcome(seed)
+    first = next(iter(tests))
     with warnings.catch_warnings(action="ignore"):
-        best = candidates[0]
-        if len(candidates) > 1:
-            inner, held = split(train, 0.25, seed, by=by)
-            said = (Outcome(seed).fit(first, method, clone(c), inner, by).predict(inputs(held)) for c in candidates)
-            best = candidates[int(np.argmax([f1_score(held.meta[by], each, average="macro") for each in said]))]
+        best = _best_candidate(candidates, train, first, seed, by)
         model = outcome.fit(first, method, clone(best), train, by, **extra)
         model.predict(inputs(tests[first][:2]))  # compile and warm up before the clock runs
         for setting, test in tests.items():
@@ -47,17 +46,30 @@ def trial(
     return outcome.scores
 
 
+def _best_candidate(candidates: Sequence[Any], train: Any, setting: str, seed: int, by: str) -> Any:
+    if len(candidates) == 1:
+        return candidates[0]
+    fitting, validation = split(train, VALIDATION_SHARE, seed, by=by)
+
+    def macro_f1(candidate: Any) -> float:
+        model = Outcome(seed).fit(setting, "candidate", clone(candidate), fitting, by)
+        return f1_score(validation.meta[by], model.predict(inputs(validation)), average="macro")
+
+    return max(candidates, key=macro_f1)
+
+
 def _calibration(outcome: Outcome, setting: str, method: str, model: Any, test: Any, by: str) -> None:
-    probabilities, truth = (
-        model.predict_proba(inputs(test)),
-        test.meta[by].to_numpy(dtype=str)[:, None] == model.classes_,
-    )
-    confidence, right = probabilities.max(axis=1), truth[np.arange(len(truth)), probabilities.argmax(axis=1)]
-    outcome.measure(setting, method, "Brier score", np.square(probabilities - truth).sum(axis=1), units(test)[0])
+    """Keep the Brier score, the expected calibration error, and each bin's confidence and accuracy."""
+    probabilities = model.predict_proba(inputs(test))
+    one_hot = test.meta[by].to_numpy(dtype=str)[:, None] == model.classes_
+    brier = np.square(probabilities - one_hot).sum(axis=1)
+    outcome.measure(setting, method, "Brier score", brier, units(test).of_rows)
+
+    confidence = probabilities.max(axis=1)
+    right = one_hot[np.arange(len(one_hot)), probabilities.argmax(axis=1)]
     bins = np.digitize(confidence, CONFIDENCE_BINS[1:-1])
-    outcome.measure(
-        setting, method, "calibration error", np.abs(np.bincount(bins, confidence - right)).sum() / len(bins)
-    )
-    for k in np.unique(bins):
-        outcome.measure(setting, method, f"confidence {k}", confidence[bins == k])
-        outcome.measure(setting, method, f"right {k}", right[bins == k])
+    overconfidence = np.bincount(bins, weights=confidence - right)
+    outcome.measure(setting, method, "calibration error", np.abs(overconfidence).sum() / len(bins))
+    for number in np.unique(bins):
+        outcome.measure(setting, method, f"confidence {number}", confidence[bins == number])
+        outcome.measure(setting, method, f"right {number}", right[bins == number])

@@ -37,13 +37,16 @@ def jobs(method: str) -> list[partial]:
 
 def leave_out(setting: str, method: str, model: Any, train: Curves, test: Curves, fault: str) -> pd.DataFrame:
     """How well the novelty score of a model trained without ``fault`` tells it from the other classes."""
-    outcome, known, strange = Outcome(0), train[train.labels != fault], test.labels == fault
+    known = train[train.labels != fault]
+    unknown = test.labels == fault
     novelty = clone(model).fit(known, known.labels).novelty(test)
+    rejected = novelty > 1  # both methods scale novelty so that 1 is their threshold
     found = {
-        "AUROC": roc_auc_score(strange, novelty),
-        "unknown rejected": (novelty[strange] > 1).mean(),
-        "known rejected": (novelty[~strange] > 1).mean(),
+        "AUROC": roc_auc_score(unknown, novelty),
+        "unknown rejected": rejected[unknown].mean(),
+        "known rejected": rejected[~unknown].mean(),
     }
+    outcome = Outcome(0)
     for measure, value in found.items():
         outcome.measure(setting, method, measure, value, f"{setting} {fault}")
     return outcome.scores

@@ -14,7 +14,7 @@ from turnout_lib.methods.autoencoder.cnn_gru import CNNGRUClassifier
 from turnout_lib.methods.autoencoder.departures import HealthyDepartures
 from turnout_lib.methods.autoencoder.masking import expand
 from turnout_lib.methods.base import normal_class
-from turnout_lib.methods.partition import deal, thin
+from turnout_lib.methods.partition import stratified_parts, thin
 from turnout_lib.methods.rivals import effort
 from turnout_lib.studies.experiment import SEEDS
 
@@ -77,7 +77,7 @@ def split_copies(copies: MaskedCurves, seed: int) -> tuple[MaskedCurves, MaskedC
     is_fault = _is_fault(copies.curves)
     tested = np.zeros(len(is_fault), dtype=bool)
     for rows, shares in ((~is_fault, (9, 1)), (is_fault, (5, 1))):
-        tested[rows] = deal(copies.curves.labels[rows], None, shares, rng) == 1
+        tested[rows] = stratified_parts(copies.curves.labels[rows], None, shares, rng) == 1
     return copies.take(~tested), copies.take(tested)
 
 

@@ -37,7 +37,7 @@ def measure_shortcuts(outcome: Outcome, method: str, model: Any, test: Curves) -
         TURNED_BY_LEVEL: [replace(stalls, values=[gain * curve for curve in stalls]) for gain in GAINS],
     }
     for name, (one, other) in variants.items():
-        outcome.measure(LEAK_FREE, method, name, model.predict(one) != model.predict(other), units(stalls)[0])
+        outcome.measure(LEAK_FREE, method, name, model.predict(one) != model.predict(other), units(stalls).of_rows)
 
 
 def measure_positions(
@@ -51,7 +51,7 @@ def measure_positions(
     true = placed.meta
     both = (np.minimum(found["to_s"], true["to_s"]) - np.maximum(found["from_s"], true["from_s"])).clip(lower=0)
     either = (found["to_s"] - found["from_s"]) + (true["to_s"] - true["from_s"]) - both
-    outcome.measure(setting, method, "position overlap", (both / either).fillna(0), units(placed)[0])
+    outcome.measure(setting, method, "position overlap", (both / either).fillna(0), units(placed).of_rows)
 
 
 def measure_rejection(
@@ -62,8 +62,8 @@ def measure_rejection(
         return
     of_known = model.novelty(known)
     of_unknown = model.novelty(unknown)
-    outcome.measure(LEAK_FREE, method, "known rejected", of_known > 1, units(known)[0])
-    outcome.measure(LEAK_FREE, method, "unknown rejected", of_unknown > 1, units(unknown)[0])
+    outcome.measure(LEAK_FREE, method, "known rejected", of_known > 1, units(known).of_rows)
+    outcome.measure(LEAK_FREE, method, "unknown rejected", of_unknown > 1, units(unknown).of_rows)
     is_unknown = np.repeat([False, True], [len(known), len(unknown)])
     outcome.measure(LEAK_FREE, method, "unknown AUROC", roc_auc_score(is_unknown, np.append(of_known, of_unknown)))
 

@@ -91,7 +91,7 @@ def _swap_halves(outcome: Outcome, model: DBNELMClassifier, train: Curves, test:
     samples = CurveWindow(model.length).fit(train)
     seen, unseen = (model.scaler_.transform(samples.transform(curves)) for curves in (train, test))
     outcome.tally(LEAK_FREE, RAW_SAMPLES, test, clone(model.elm_).fit(seen, train.labels).predict(unseen))
-    svm = statistics_svm(outcome.seed, quick)[-1].fit(model.transform(train), train.labels, groups=units(train)[0])
+    svm = statistics_svm(outcome.seed, quick)[-1].fit(model.transform(train), train.labels, groups=units(train).of_rows)
     outcome.tally(LEAK_FREE, FEATURES_SVM, test, svm.predict(model.transform(test)))
 
 

@@ -203,7 +203,7 @@ def _run_as_published(trial: _Trial, data: Curves, rivals: Mapping[str, Any]) ->
 
 def _calibrated(svm: SVC, train: Curves, seed: int) -> CalibratedClassifierCV | None:
     """``svm`` calibrated on held-out machines, if every class can be on the training side of every fold."""
-    splits = folds(train.labels, units(train)[0], FOLDS, np.random.default_rng(seed))
+    splits = folds(train.labels, units(train).of_rows, FOLDS, np.random.default_rng(seed))
     whole = len(splits) == FOLDS and all(set(train.labels[rows]) == set(train.labels) for rows, _ in splits)
     return CalibratedClassifierCV(svm, cv=splits, ensemble=False) if whole else None
 

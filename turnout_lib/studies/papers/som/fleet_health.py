@@ -6,11 +6,11 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.evaluation.splits import units
 from turnout_lib.methods.health.som import SOMHealthIndex
-from turnout_lib.methods.partition import deal
+from turnout_lib.methods.partition import stratified_parts
 
 #: With fewer throws than this, a map means nothing.
 MIN_THROWS = 10
-#: The machines are dealt into this many parts, and each is scored on a map of the others.
+#: The machines are split into this many parts, and each is scored on a map of the others.
 PARTS = 5
 
 
@@ -18,7 +18,7 @@ def fleet_index(curves: Curves, seed: int) -> pd.DataFrame:
     """Each operation's index on a map of the other machines' throws, as a multiple of that map's threshold."""
     usable = np.isin(curves.labels, [NORMAL, ""])
     usable |= usable.sum() < MIN_THROWS
-    parts = deal(usable, units(curves)[0], [1] * PARTS, np.random.default_rng(seed))
+    parts = stratified_parts(usable, units(curves).of_rows, [1] * PARTS, np.random.default_rng(seed))
     index = np.zeros(len(curves))
     for part in np.unique(parts):
         som = SOMHealthIndex(random_state=seed).fit(curves[(parts != part) & usable])
