@@ -50,10 +50,11 @@ def test_pages_say_what_they_show(site):
     for name in LESSONS:
         page = (site / f"html/{name}.html").read_text("utf-8")
         assert "Recorded results" in page if name == "evidence" else "Simulated data" in page
-        assert "Quick build" in page or "quick" not in CHAPTERS[name].defaults or name == "evidence"
+        assert "Quick build" in page or "quick" not in CHAPTERS[name].defaults or name in ("evidence", "comparison")
     front = (site / "html/index.html").read_text("utf-8")
     assert "No accuracy here was measured on real turnout faults" in front
-    assert "From the recorded studies" in front
+    assert all(f'href="{name}.html#"' in front for name in ("masked-autoencoder", "labeled-lda"))
+    assert "book-figure" in front
     assert len(json.loads((site / "results/dbn-elm.json").read_text("utf-8"))["claims"]) > 4
 
 

@@ -7,9 +7,13 @@ from scipy.stats import norm
 
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import Interval, corrected
+from turnout_lib.evaluation.intervals import corrected
 from turnout_lib.evaluation.outcome import COLUMNS
+from turnout_lib.evaluation.splits import split, with_units
+from turnout_lib.evaluation.support import shortfall
+from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.answers import effects, rankings, service
+from turnout_lib.studies.answers.coverage import coverage
 from turnout_lib.studies.comparisons.curves import SERVICE
 from turnout_lib.studies.standings import standing
 
@@ -37,8 +41,26 @@ def test_carry_over(real, verdict):
 
 
 def test_by_sign():
-    found = {"a": Interval(0.1, 0.05, 0.2), "b": Interval(-0.1, -0.2, -0.05), "c": Interval(0.3, -0.1, 0.7)}
-    assert effects.by_sign(found, "Up", "Down") == "Up: a +10.0%. Down: b -10.0%. No clear difference: c +30.0%."
+    found = {"a": draws(0.1, 0.01), "b": draws(-0.1, 0.045), "c": draws(0.3, 0.2)}
+    assert effects.by_sign(found, "Up", "Down") == [
+        "Up: a (+10.0).",
+        "Down: b (-10.0).",
+        "No clear difference: c (+30.0).",
+        "Among 3 comparisons, these could still be luck: b.",
+    ]
+
+
+@pytest.mark.parametrize(("seeds", "machines"), [(8, 5), (3, 9), (1, 10)])
+def test_intervals_hold_the_truth(seeds, machines):
+    assert 0.93 <= coverage(seeds, machines, 600, np.random.default_rng(0)) < 0.99
+
+
+def test_two_lone_faults_bear_no_verdict():
+    lone = simulate_fleet("ZD6", {"normal": 300, "obstruction": 1, "poor brushes": 1}, 40)
+    assert "only 1 of 3 classes" in shortfall(*split(lone, 0.3, 0))
+    counts = {"normal": 100, "obstruction": 40, "poor brushes": 40}
+    assert "a verdict needs 8" in shortfall(*split(with_units(simulate_fleet("ZD6", counts, 10)), 0.3, 0))
+    assert not shortfall(*split(simulate_fleet("ZD6", counts, 40), 0.3, 0))
 
 
 def test_alarms_follow_bayes():

@@ -13,6 +13,8 @@ HOLDS, FAILS, NOT_TESTABLE = "holds on this data", "fails on this data", "not te
 #: An interval that straddles the claim: ``UNCLEAR`` if it compares two things, ``INCONCLUSIVE`` if it names a threshold.
 UNCLEAR, INCONCLUSIVE = "no clear difference", "inconclusive"
 VERDICTS = (HOLDS, FAILS, UNCLEAR, INCONCLUSIVE, NOT_TESTABLE)
+#: What stands as ``reported`` in a row that is not the paper's.
+OUR_QUESTIONS = ("not tried", "our repair", "our variant")
 #: Times vary from run to run, so one must be this many times another to count as different.
 CLEARLY_FASTER = 1.25
 
@@ -29,6 +31,11 @@ class Claim:
     #: If the claim is that a part of the method helps: that part, and the draws of what it gains leak-free.
     component: str = ""
     gain: np.ndarray | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def by_paper(self) -> bool:
+        """Whether the paper says this. The other rows are questions of our own."""
+        return self.reported not in OUR_QUESTIONS
 
     @property
     def row(self) -> dict[str, str]:

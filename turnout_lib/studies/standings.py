@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import Interval, corrected, interval
+from turnout_lib.evaluation.intervals import Draws, Interval, corrected, interval
 from turnout_lib.evaluation.metrics import METRICS
 
 LOWER_IS_BETTER = ("balanced error", "cost", "miss rate", "missed", "RMSE")
+_NOT_SHARES = ("RMSE", "AUROC", "rank correlation", "cost")
 
 
 @dataclass
@@ -20,6 +21,12 @@ class Standing:
     best: str
     value: Interval
     gaps: dict[str, Interval]
+    estimates: dict[str, float]
+
+    @property
+    def order(self) -> list[str]:
+        """The methods, best first."""
+        return [self.best, *self.gaps]
 
     @property
     def level_with(self) -> list[str]:
@@ -27,16 +34,19 @@ class Standing:
         return [method for method, gap in self.gaps.items() if gap.high >= 0]
 
     @property
+    def spec(self) -> str:
+        """The score's number format."""
+        return ".3f" if self.score in _NOT_SHARES else ".1%"
+
+    @property
     def figure(self) -> str:
         """The leader's score with its interval."""
-        return format(self.value, ".3f" if self.score in ("RMSE", "AUROC", "rank correlation", "cost") else ".1%")
+        return format(self.value, self.spec)
 
     def __str__(self) -> str:
-        rest = (
-            f"There is no clear difference from {'; '.join(self.level_with)}"
-            if self.level_with
-            else "It is clearly ahead of all others"
-        )
+        rest = f"It is clearly ahead of the other {len(self.gaps)}"
+        if self.level_with:
+            rest = f"There is no clear difference from {'; '.join(self.level_with)}"
         return f"The best {self.score} is that of {self.best}: {self.figure}. {rest}."
 
 
@@ -52,9 +62,10 @@ def pooled(
 def standing(draws: Mapping[str, np.ndarray], score: str) -> Standing:
     """The true best must not be called behind any of the others, so the correction is for that many comparisons."""
     sign = -1 if score in LOWER_IS_BETTER else 1
-    best, *others = sorted(draws, key=lambda method: -sign * draws[method][0])
+    estimates = {method: float(each.view(Draws).estimate) for method, each in draws.items()}
+    best, *others = sorted(draws, key=lambda method: -sign * estimates[method])
     gaps = {method: corrected(sign * (draws[method] - draws[best]), len(others)) for method in others}
-    return Standing(score, best, interval(draws[best]), gaps)
+    return Standing(score, best, interval(draws[best]), gaps, estimates)
 
 
 def leaders(

@@ -234,10 +234,14 @@ class Page:
             )
             show.keep(claims=[row | {"verdict": ""} for row in rows])
             return
-        count = table["verdict"].value_counts().reindex(VERDICTS, fill_value=0)
+        count = (
+            pd.Series([claim.verdict for claim in claims if claim.by_paper])
+            .value_counts()
+            .reindex(VERDICTS, fill_value=0)
+        )
         show.say(
-            f"Of {len(table)} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, can't decide "
-            f"{count[UNCLEAR] + count[INCONCLUSIVE]} and can't test {count[NOT_TESTABLE]}."
+            f"Of the paper's {count.sum()} claims, this data supports {count[HOLDS]}, contradicts {count[FAILS]}, can't decide "
+            f"{count[UNCLEAR] + count[INCONCLUSIVE]} and can't test {count[NOT_TESTABLE]}. The other rows are our own questions."
             + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
         )
         show.table(table, f"The leak-free interval decides each verdict ({self.source}).", index=False)

@@ -1,75 +1,78 @@
-"""What each paper's leak is worth, and what each of its components adds."""
+"""What each paper's leak is worth, and what each of its components adds. Both come from the papers' own chapters."""
 
 from collections.abc import Mapping
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import Interval, corrected
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
-from turnout_lib.studies.papers.autoencoder import protocol as autoencoder
-from turnout_lib.studies.papers.dbn import protocol as dbn
-from turnout_lib.studies.papers.lda import protocol as lda
-from turnout_lib.studies.papers.lda.claims import BEST
-from turnout_lib.studies.papers.rbf import protocol as rbf
-from turnout_lib.studies.papers.som import alarms as som
+from turnout_lib.evaluation.intervals import corrected, interval
+from turnout_lib.evaluation.verdicts import Claim, Headline
+from turnout_lib.studies.records.registry import PAPERS
 
-PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")
 Papers = Mapping[str, Evidence]
 
 
-def _family(differences: Mapping[str, np.ndarray]) -> dict[str, Interval]:
-    return {name: corrected(draws, len(differences)) for name, draws in differences.items()}
+def _judge_of(paper: str) -> ModuleType:
+    return import_module(f"turnout_lib.studies.papers.{paper}.claims")
 
 
-def leaks(papers: Papers) -> dict[str, Interval]:
-    """Each paper's score as published, less the same score leak-free."""
+def claims(papers: Papers) -> dict[str, list[Claim]]:
+    """Every claim of each paper, as its chapter judges it."""
+    return {paper: _judge_of(paper).claims(papers[paper]) for paper in PAPERS}
 
-    def gain(paper: str, method: str, score: str) -> np.ndarray:
-        return papers[paper].draws(PUBLISHED, method, score) - papers[paper].draws(LEAK_FREE, method, score)
 
-    return _family(
-        {
-            "masked autoencoder: accuracy": gain("autoencoder", autoencoder.MODEL, "even-mix accuracy"),
-            "PSO-DBN-ELM: accuracy": gain("dbn", dbn.MODEL, "accuracy"),
-            "SOM: normal throws passed": -gain("som", som.INDEX, "normal flagged"),
-            "cost-sensitive RBF: accuracy": gain("rbf", rbf.MODEL, "accuracy"),
-            "Labeled-LDA: accuracy": gain("lda", BEST, "accuracy"),
+def headlines(papers: Papers) -> dict[str, Headline]:
+    """What became of each paper."""
+    return {paper: _judge_of(paper).headline(papers[paper]) for paper in PAPERS}
+
+
+def leaks(headlines: Mapping[str, Headline]) -> dict[str, np.ndarray]:
+    """The draws of each paper's score as published, less the same score leak-free."""
+    return {paper.method[0]: paper.as_published - paper.leak_free for paper in headlines.values()}
+
+
+def repairs(headlines: Mapping[str, Headline]) -> pd.DataFrame:
+    """Each method's lead over its paper's rival, leak-free, before and after its repair."""
+    rows = {
+        paper.method[0]: {
+            "rival": paper.rival[0],
+            "lead as it is": f"{interval(paper.leak_free - paper.rival_score):+.1%}",
+            "repair": paper.repair[0] or "none found",
+            "lead once repaired": ""
+            if paper.repaired_score is None
+            else f"{interval(paper.repaired_score - paper.rival_score):+.1%}",
+            "score": paper.score[0],
         }
-    )
-
-
-def components(papers: Papers) -> dict[str, Interval]:
-    """The leak-free accuracy with each component, less that without it. The genetic search is judged on cost."""
-
-    def gain(paper: str, whole: str, without: str, score: str = "accuracy") -> np.ndarray:
-        return papers[paper].draws(LEAK_FREE, whole, score) - papers[paper].draws(LEAK_FREE, without, score)
-
-    parts = {
-        name.removeprefix("no "): gain("autoencoder", autoencoder.MODEL, name, "even-mix accuracy")
-        for name in autoencoder.ABLATIONS
+        for paper in headlines.values()
     }
-    saved = -gain("rbf", rbf.MODEL, rbf.LEAST_COST, "cost") / papers["rbf"].draws(LEAK_FREE, rbf.MODEL, "cost")
-    return _family(
-        parts
-        | {
-            "RBM pre-training": gain("dbn", dbn.MODEL, dbn.UNTRAINED),
-            "PSO, over random search": gain("dbn", dbn.MODEL, dbn.BLIND),
-            "genetic search, over least expected cost (cost saved)": saved,
-            "chi-square weights": gain("lda", *(lda.variant(lda.PRESENCE, c) for c in (lda.WHOLE, lda.NO_CHI_SQUARE))),
-            "fusion": gain("lda", f"{lda.SECOND}FLLDA + PSO-SVM", f"{lda.SECOND}LLDA + PSO-SVM"),
-        }
-    )
+    return pd.DataFrame(rows).T
 
 
-def by_sign(effects: Mapping[str, Interval], up: str, down: str) -> str:
-    """Which effects are clearly above zero, which below, and which neither."""
-    signs = pd.Series(
-        {name: up if e.low > 0 else down if e.high < 0 else "No clear difference" for name, e in effects.items()}
-    )
-    return " ".join(
-        f"{word}: {'; '.join(f'{name} {effects[name].value:+.1%}' for name in signs.index[signs == word])}."
-        for word in (up, down, "No clear difference")
-        if (signs == word).any()
-    )
+def components(claims: Mapping[str, list[Claim]], headlines: Mapping[str, Headline]) -> dict[str, np.ndarray]:
+    """The draws of what each part gains, for every claim that a part of a method helps."""
+    return {
+        f"{headlines[paper].method[0]}: {claim.component}": claim.gain
+        for paper, own in claims.items()
+        for claim in own
+        if claim.gain is not None
+    }
+
+
+def by_sign(effects: Mapping[str, np.ndarray], up: str, down: str) -> list[str]:
+    """Which effects are clearly above zero, which below, and which of those stand a correction for their number."""
+    found = {name: interval(draws) for name, draws in effects.items()}
+    above = [name for name, effect in found.items() if effect.low > 0]
+    below = [name for name, effect in found.items() if effect.high < 0]
+    groups = {up: above, down: below, "No clear difference": [name for name in found if name not in above + below]}
+    told = [
+        f"{word}: {'; '.join(f'{name} ({100 * found[name].value:+.1f})' for name in names)}."
+        for word, names in groups.items()
+        if names
+    ]
+    strict = {name: corrected(effects[name], len(effects)) for name in above + below}
+    if fragile := [name for name, effect in strict.items() if effect.low <= 0 <= effect.high]:
+        told.append(f"Among {len(effects)} comparisons, these could still be luck: {'; '.join(fragile)}.")
+    return told

@@ -1,44 +1,152 @@
-"""The front page's findings. Each sentence names its data."""
+"""The front page's findings, as plain sentences in English and Chinese. Each names its data."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
 
-from turnout_lib.datasets.simulated import FLEETS
-from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.perturb import JITTER
-from turnout_lib.methods.peers import AEON
-from turnout_lib.methods.table import OURS
-from turnout_lib.studies.answers import effects
-from turnout_lib.studies.answers.detection import fleets_of
-from turnout_lib.studies.answers.rankings import carry_over, estimates, side_by_side
-from turnout_lib.studies.comparisons import text
-from turnout_lib.studies.comparisons.actuator import LATER_RUNS, UNSEEN_LOAD
-from turnout_lib.studies.comparisons.curves import ACTUATOR
-from turnout_lib.studies.standings import pooled
+import numpy as np
+
+from turnout_lib.evaluation.intervals import interval
+from turnout_lib.evaluation.verdicts import FAILS, HOLDS, Claim, Headline
+from turnout_lib.studies.answers.advice import Contest, Situation
+
+_CHAPTERS = {
+    "autoencoder": "masked-autoencoder",
+    "dbn": "dbn-elm",
+    "som": "som-lstm",
+    "rbf": "cost-sensitive-rbf",
+    "lda": "labeled-lda",
+}
+_AHEAD, _BEHIND, _LEVEL = (
+    ("clearly ahead of", "明显优于"),
+    ("clearly behind", "明显不如"),
+    ("not clearly different from", "不能明显区别于"),
+)
+#: Words in the names of data sets, for the Chinese sentences.
+_CHINESE = {
+    "real ": "真实", "simulated ": "仿真 ", "actuator, unseen load": "执行器（未见过的负载）", "actuator": "执行器",
+    "hydraulic ": "液压", "valve": "阀", "pump": "泵", "throws a machine": "次动作/台", "logs": "日志",
+    "FRA, all reports": " FRA 全部报告", "FRA, 386 reports": " FRA 386 份报告",
+}  # fmt: skip
 
 
-def headlines(studies: Mapping[str, Evidence]) -> list[str]:
-    """Five sentences from the recorded studies."""
+def summary(
+    headlines: Mapping[str, Headline], claims: Mapping[str, list[Claim]], situations: list[Situation]
+) -> dict[str, Any]:
+    """What the front page shows, ready for JSON. A sentence has a ``title``, a ``text`` and the chapter to ``link`` to."""
+    return {
+        "papers": [_paper(headlines[paper], claims[paper]) | {"link": _CHAPTERS[paper]} for paper in headlines],
+        "figure": _figure(headlines),
+        "advice": [_choice(situation) for situation in situations],
+        "rivals": [found for situation in situations if (found := _rivals(situation))],
+    }
 
-    def errors(setting: str) -> str:
-        found = estimates(pooled(studies["actuator"], setting, "balanced error"))
-        return f"{found[OURS]:.0%} against {found[list(AEON)].min():.0%}"
 
-    leaks, parts = effects.leaks(studies), effects.components(studies)
-    worst, reports = (
-        max(leaks, key=lambda name: leaks[name].value),
-        estimates(pooled(studies["text"], text.FEW, "macro-F1")),
+def _against(ours: np.ndarray, rival: np.ndarray) -> tuple[str, str]:
+    lead = interval(ours - rival)
+    return _AHEAD if lead.low > 0 else _BEHIND if lead.high < 0 else _LEVEL
+
+
+def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
+    published, clean, rival = (
+        f"{interval(x).value:.0%}" for x in (paper.as_published, paper.leak_free, paper.rival_score)
     )
-    missed = estimates(pooled(studies["alarms"], fleets_of(studies["alarms"]), "missed"))
-    ranks = side_by_side(studies["curves"], {"simulated": list(FLEETS), "real": [ACTUATOR]})
-    return [
-        f"On simulated data, the paper's own protocol clearly inflates the result in {sum(e.low > 0 for e in leaks.values())} "
-        f"of {len(leaks)} papers, by up to {100 * leaks[worst].value:.0f} points ({worst.partition(':')[0]}). A clear gain "
-        f"shows for {sum(e.low > 0 for e in parts.values())} of their {len(parts)} components.",
-        f"On real actuator faults, our curve classifier's error is {errors(LATER_RUNS)} for the best modern peer; "
-        f"{errors(JITTER)} with a random gain and offset; and {errors(UNSEEN_LOAD)} on an unseen load.",
-        f"From a few hundred real accident reports, our text classifier's macro-F1 is {reports[text.OURS]:.2f}, or "
-        f"{reports[text.DESCRIBED]:.2f} with class descriptions; TF-IDF has {reports[text.BASELINE]:.2f}.",
-        f"With no labels, at 2 false alarms in 1,000 simulated throws, the station tool misses {missed.iloc[0]:.0%} of "
-        f"faults, and the better of two usual alarms {missed.iloc[1:].min():.0%}.",
-        f"Rankings of curve classifiers on simulated faults {carry_over(ranks)[0]} to the real actuator.",
+    place = _against(paper.leak_free, paper.rival_score)
+    english = [
+        f"Its {paper.score[0]} is {published} under the paper's protocol and {clean} when nothing leaks from the test "
+        f"set, which is {place[0]} its rival, {paper.rival[0]} ({rival})."
     ]
+    chinese = [
+        f"按论文的评估方式，其{paper.score[1]}为 {published}；测试集不泄露时为 {clean}，"
+        f"{place[1]}对比方法 {paper.rival[1]}（{rival}）。"
+    ]
+    if np.isfinite(paper.reported):
+        english.append(f"The paper reports {paper.reported:.0%} on its own data.")
+        chinese.append(f"论文在其自有数据上报告 {paper.reported:.0%}。")
+    if paper.repaired_score is None:
+        english.append("We found no repair.")
+        chinese.append("我们没有找到有效的改进。")
+    else:
+        repaired, place = (
+            f"{interval(paper.repaired_score).value:.0%}",
+            _against(paper.repaired_score, paper.rival_score),
+        )
+        english.append(f"With {paper.repair[0]} it reaches {repaired}, {place[0]} that rival.")
+        chinese.append(f"{paper.repair[1]}后达到 {repaired}，{place[1]}该对比方法。")
+    claims = [claim for claim in claims if claim.by_paper]
+    held, failed = (sum(claim.verdict == verdict for claim in claims) for verdict in (HOLDS, FAILS))
+    english.append(f"Claims that hold: {held}; that fail: {failed}; left open: {len(claims) - held - failed}.")
+    chinese.append(f"论断中 {held} 条成立，{failed} 条不成立，{len(claims) - held - failed} 条无法判定。")
+    return {"title": paper.method, "text": (" ".join(english), "".join(chinese))}
+
+
+def _figure(headlines: Mapping[str, Headline]) -> dict[str, dict[str, dict[str, float]]]:
+    fields = {
+        "as published": "as_published",
+        "leak-free": "leak_free",
+        "its rival": "rival_score",
+        "repaired": "repaired_score",
+    }
+    return {
+        series: {
+            paper.method[0]: asdict(interval(draws))
+            for paper in headlines.values()
+            if (draws := getattr(paper, field)) is not None
+        }
+        for series, field in fields.items()
+    }
+
+
+def _choice(situation: Situation) -> dict[str, Any]:
+    method, total = situation.choice, len(situation.contests)
+    won, lost = len(situation.won_by(method)), len(situation.lost_by(method))
+    real = sum(contest.real for contest in situation.contests)
+    english = f"{method}. It is first in {won} of {total} trials ({real} on real data), and clearly behind in {lost}."
+    chinese = f"{method}。在 {total} 项试验（{real} 项为真实数据）中 {won} 项居首，{lost} 项明显落后。"
+    if total == 1:
+        (contest,) = situation.contests
+        english = f"{method}, with {contest.standing.score} {contest.standing.figure} on the {contest.name}."
+        chinese = (
+            f"{method}，在{_in_chinese(contest.name)}上的得分（{contest.standing.score}）为 {contest.standing.figure}。"
+        )
+    return {
+        "title": situation.words,
+        "text": (english, chinese),
+        "link": "evidence",
+        "anchor": "from-your-data-to-a-method",
+    }
+
+
+def _rivals(situation: Situation) -> dict[str, Any] | None:
+    """Where another method scores better than ours: every clear loss, or else the widest one."""
+    ours = situation.ours
+    behind = [each for each in situation.contests if ours and each not in situation.won_by(ours)]
+    if not behind:
+        return None
+    clear = situation.lost_by(ours)
+    named = clear or [min(behind, key=lambda each: each.standing.gaps[ours].value)]
+    english, chinese = zip(*(_loss(contest, ours) for contest in named), strict=True)
+    count = f"{len(behind)} of {len(situation.contests)}"
+    text = (
+        f"Another method is ahead of {ours} in {count} trials, {'clearly so here' if clear else 'never clearly. The widest gap'}: "
+        f"{'; '.join(english)}.",
+        f"{len(situation.contests)} 项试验中有 {len(behind)} 项其他方法领先于 {ours}，"
+        f"{'其中差异明显的' if clear else '差异均不明显。差距最大的'}："
+        f"{'；'.join(chinese)}。",
+    )
+    return {"title": situation.words, "text": text, "link": "evidence", "anchor": "from-your-data-to-a-method"}
+
+
+def _loss(contest: Contest, ours: str) -> tuple[str, str]:
+    found = contest.standing
+    theirs, own = (format(found.estimates[method], found.spec) for method in (found.best, ours))
+    return (
+        f"{found.best} on {contest.name}, with {found.score} {theirs} to our {own}",
+        f"{_in_chinese(contest.name)} 上的 {found.best}（{found.score} {theirs}，我们为 {own}）",
+    )
+
+
+def _in_chinese(name: str) -> str:
+    for english, chinese in _CHINESE.items():
+        name = name.replace(english, chinese)
+    return name

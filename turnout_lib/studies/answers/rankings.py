@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import Draws
 from turnout_lib.studies.standings import leaders, pooled
 
 #: Rankings whose correlation is at least this, and is not chance, count as much the same.
@@ -15,7 +16,7 @@ ALIKE = 0.8
 
 def estimates(draws: Mapping[str, np.ndarray]) -> pd.Series:
     """Each method's estimate."""
-    return pd.Series({method: values[0] for method, values in draws.items()})
+    return pd.Series({method: values.view(Draws).estimate for method, values in draws.items()})
 
 
 def gap_table(evidence: Evidence, settings: Sequence[str], score: str) -> pd.DataFrame:
@@ -31,9 +32,9 @@ def gap_table(evidence: Evidence, settings: Sequence[str], score: str) -> pd.Dat
     return pd.DataFrame(columns)
 
 
-def side_by_side(evidence: Evidence, sets: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """The macro-F1 of the methods (rows) that ran in every one of these groups of settings."""
-    columns = {f"macro-F1, {name} (%)": estimates(pooled(evidence, group, "macro-F1")) for name, group in sets.items()}
+def side_by_side(sets: Mapping[str, tuple[Evidence, Sequence[str]]]) -> pd.DataFrame:
+    """The macro-F1 of the methods (rows) that ran in every one of these groups, each a study and some of its settings."""
+    columns = {f"macro-F1, {name} (%)": estimates(pooled(*group, "macro-F1")) for name, group in sets.items()}
     return 100 * pd.DataFrame(columns).dropna()
 
 

@@ -74,7 +74,9 @@ def reliability(evidence: Evidence, setting: str) -> pd.DataFrame:
     bins = range(len(CONFIDENCE_BINS) - 1)
     points = {
         method: {
-            evidence.draws(setting, method, f"confidence {k}")[0]: evidence.draws(setting, method, f"right {k}")[0]
+            evidence.draws(setting, method, f"confidence {k}").estimate: evidence.draws(
+                setting, method, f"right {k}"
+            ).estimate
             for k in bins
             if method in evidence.methods(setting, f"right {k}")
         }
