@@ -14,6 +14,7 @@ from turnout_lib.methods.costs import class_costs
 REPLICATES = 1000
 #: What a score can be. An interval never leaves this range.
 _SHARE, _AMOUNT, _ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
+_BOUNDED = {"AUROC": _SHARE, "rank correlation": (-1.0, 1.0)}
 
 
 class Evidence:
@@ -54,7 +55,9 @@ class Evidence:
         """Draws of a metric, of ``"cost"``, of a measure or of a function of confusion matrices; NaN if it wasn't run."""
         if isinstance(score, str) and score not in METRICS and score != "cost":
             rows = self._rows.get((setting, method, score))
-            return self._over_seeds(rows, self._mean, _ANY if rows is None else _bounds(rows["value"]))
+            return self._over_seeds(
+                rows, self._mean, _ANY if rows is None else _BOUNDED.get(score) or _bounds(rows["value"])
+            )
         rows = self._rows.get((setting, method, ""))
         classes = [] if rows is None else _classes(rows)
 

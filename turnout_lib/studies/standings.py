@@ -15,7 +15,7 @@ _NOT_SHARES = ("RMSE", "AUROC", "rank correlation", "cost")
 
 @dataclass
 class Standing:
-    """The best method, its score, and each other method's paired, corrected ``gaps`` to it; a negative gap is behind."""
+    """The best method, its score, and each other method's paired ``gaps`` to it; a negative gap is behind."""
 
     score: str
     best: str
@@ -59,12 +59,16 @@ def pooled(
     return {m: np.mean([evidence.draws(setting, m, score) for setting in settings], axis=0) for m in methods}
 
 
-def standing(draws: Mapping[str, np.ndarray], score: str) -> Standing:
-    """The true best must not be called behind any of the others, so the correction is for that many comparisons."""
+def standing(draws: Mapping[str, np.ndarray], score: str, correct: bool = True) -> Standing:
+    """The true best must not be called behind any of the others, so gaps are corrected for that many comparisons.
+
+    Without ``correct`` they are plain 95% intervals, which call a method behind more readily.
+    """
     sign = -1 if score in LOWER_IS_BETTER else 1
     estimates = {method: float(each.view(Draws).estimate) for method, each in draws.items()}
     best, *others = sorted(draws, key=lambda method: -sign * estimates[method])
-    gaps = {method: corrected(sign * (draws[method] - draws[best]), len(others)) for method in others}
+    behind = {method: sign * (draws[method] - draws[best]) for method in others}
+    gaps = {method: corrected(gap, len(others)) if correct else interval(gap) for method, gap in behind.items()}
     return Standing(score, best, interval(draws[best]), gaps, estimates)
 
 

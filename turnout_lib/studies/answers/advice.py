@@ -14,7 +14,7 @@ from turnout_lib.studies.answers.detection import fleets_of
 from turnout_lib.studies.comparisons import actuator, curves, health, hydraulic, text
 from turnout_lib.studies.papers.som.claims import forecast_score
 from turnout_lib.studies.papers.som.forecasts import NAIVE, NETWORKS
-from turnout_lib.studies.standings import Standing, leaders, standing
+from turnout_lib.studies.standings import Standing, pooled, standing
 
 #: The training examples of a typical fault in each full data set.
 EXAMPLES = {"ZYJ7": 5, "S700K": 18, "ZD6": 49, "actuator": 75, "hydraulic valve": 180, "hydraulic pump": 240}
@@ -64,11 +64,18 @@ class Situation:
 
 def forecasters(som: Evidence, steps: int) -> Standing:
     """Who best forecasts the health index so many operations ahead."""
-    return standing({m: forecast_score(som, LEAK_FREE, m, "RMSE", steps) for m in (*NAIVE, *NETWORKS)}, "RMSE")
+    return standing(
+        {m: forecast_score(som, LEAK_FREE, m, "RMSE", steps) for m in (*NAIVE, *NETWORKS)}, "RMSE", correct=False
+    )
+
+
+def _leaders(study: Evidence, setting: str, score: str, methods: list[str] | None = None) -> Standing:
+    """With plain intervals. A correction would hide real losses of the method that is being recommended."""
+    return standing(pooled(study, setting, score, methods), score, correct=False)
 
 
 def _classifying(study: Evidence, setting: str, data: str, examples: object) -> Contest:
-    found = leaders(study, setting, "balanced error")
+    found = _leaders(study, setting, "balanced error")
     alarms = {method: study.draws(setting, method, "false alarm rate").estimate for method in found.order}
     return Contest(data, data not in FLEETS, str(examples), found, alarms)
 
@@ -93,18 +100,18 @@ def _reports(study: Evidence, *settings: str) -> list[Contest]:
     """Only the methods that are given labels alone, so that all have the same inputs."""
     names = {text.LOGS: "logs", text.FEW: text.FEW, text.ALL: text.ALL}
     methods = study.methods(text.LOGS)
-    return [Contest(names[s], s != text.LOGS, "", leaders(study, s, "macro-F1", methods), {}) for s in settings]
+    return [Contest(names[s], s != text.LOGS, "", _leaders(study, s, "macro-F1", methods), {}) for s in settings]
 
 
 def situations(studies: Mapping[str, Evidence]) -> list[Situation]:
     """Every situation that a study speaks to."""
     alarms, unknown = studies["alarms"], studies["unknown"]
-    unlabelled = [Contest(name, False, "0", leaders(alarms, name, "missed"), {}) for name in fleets_of(alarms)]
-    wear = Contest(health.WEAR, True, "0", leaders(studies["health"], health.WEAR, "rank correlation"), {})
+    unlabelled = [Contest(name, False, "0", _leaders(alarms, name, "missed"), {}) for name in fleets_of(alarms)]
+    wear = Contest(health.WEAR, True, "0", _leaders(studies["health"], health.WEAR, "rank correlation"), {})
     forecast = Contest("histories", False, "0", forecasters(studies["som"], THROWS_AHEAD), {})
     other_load = _classifying(studies["actuator"], actuator.UNSEEN_LOAD, "actuator, unseen load", 50)
     untaught = [
-        Contest(name, name not in FLEETS, str(EXAMPLES[name]), leaders(unknown, name, "AUROC"), {})
+        Contest(name, name not in FLEETS, str(EXAMPLES[name]), _leaders(unknown, name, "AUROC"), {})
         for name in unknown.settings
     ]
     tool = alarms.methods(fleets_of(alarms)[0], "missed")[0]
@@ -138,8 +145,8 @@ def advice(situations: list[Situation]) -> pd.DataFrame:
             {
                 "You have": situation.words[0],
                 "Use": method,
-                "On real data": _span(method, [each for each in contests if each.real]),
-                "On simulated data": _span(method, [each for each in contests if not each.real]),
+                "On real data": score_range(method, [each for each in contests if each.real]),
+                "On simulated data": score_range(method, [each for each in contests if not each.real]),
                 "Its false alarms in 1,000": _false_alarms(method, contests),
                 "Clearly beaten on": "; ".join(map(_with_examples, situation.lost_by(method))) or "none",
                 "Never clearly beaten either": "; ".join(equals) or "none",
@@ -169,7 +176,8 @@ def _with_examples(contest: Contest) -> str:
     return f"{contest.name} ({contest.examples} of each)" if contest.examples not in ("", "0") else contest.name
 
 
-def _span(method: str, contests: list[Contest]) -> str:
+def score_range(method: str, contests: list[Contest]) -> str:
+    """The lowest and the highest of a method's scores."""
     if not contests:
         return "not measured"
     first = contests[0].standing

@@ -9,7 +9,7 @@ import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import corrected, interval
-from turnout_lib.evaluation.verdicts import Claim, Headline
+from turnout_lib.evaluation.verdicts import NOT_TESTABLE, Claim, Headline
 from turnout_lib.studies.records.registry import PAPERS
 
 Papers = Mapping[str, Evidence]
@@ -57,7 +57,7 @@ def components(claims: Mapping[str, list[Claim]], headlines: Mapping[str, Headli
         f"{headlines[paper].method[0]}: {claim.component}": claim.gain
         for paper, own in claims.items()
         for claim in own
-        if claim.gain is not None
+        if claim.gain is not None and claim.verdict != NOT_TESTABLE
     }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, Claim, Headline
-from turnout_lib.studies.answers.advice import Contest, Situation
+from turnout_lib.studies.answers.advice import Contest, Situation, score_range
 
 _CHAPTERS = {
     "autoencoder": "masked-autoencoder",
@@ -22,10 +22,12 @@ _AHEAD, _BEHIND, _LEVEL = (
     ("clearly behind", "明显不如"),
     ("not clearly different from", "不能明显区别于"),
 )
-#: Words in the names of data sets, for the Chinese sentences.
+_ADVICE_TABLE = {"link": "evidence", "anchor": "from-your-data-to-a-method"}
+#: Words in the names of data sets and scores, for the Chinese sentences.
 _CHINESE = {
     "real ": "真实", "simulated ": "仿真 ", "actuator, unseen load": "执行器（未见过的负载）", "actuator": "执行器",
     "hydraulic ": "液压", "valve": "阀", "pump": "泵", "throws a machine": "次动作/台", "logs": "日志",
+    "balanced error": "平衡错误率", "missed": "漏报率", "rank correlation": "秩相关系数", " to ": " 至 ",
     "FRA, all reports": " FRA 全部报告", "FRA, 386 reports": " FRA 386 份报告",
 }  # fmt: skip
 
@@ -71,8 +73,8 @@ def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
             f"{interval(paper.repaired_score).value:.0%}",
             _against(paper.repaired_score, paper.rival_score),
         )
-        english.append(f"With {paper.repair[0]} it reaches {repaired}, {place[0]} that rival.")
-        chinese.append(f"{paper.repair[1]}后达到 {repaired}，{place[1]}该对比方法。")
+        english.append(f"Repaired with {paper.repair[0]}, it reaches {repaired}, {place[0]} that rival.")
+        chinese.append(f"改进（{paper.repair[1]}）后达到 {repaired}，{place[1]}该对比方法。")
     claims = [claim for claim in claims if claim.by_paper]
     held, failed = (sum(claim.verdict == verdict for claim in claims) for verdict in (HOLDS, FAILS))
     english.append(f"Claims that hold: {held}; that fail: {failed}; left open: {len(claims) - held - failed}.")
@@ -98,23 +100,19 @@ def _figure(headlines: Mapping[str, Headline]) -> dict[str, dict[str, dict[str, 
 
 
 def _choice(situation: Situation) -> dict[str, Any]:
-    method, total = situation.choice, len(situation.contests)
-    won, lost = len(situation.won_by(method)), len(situation.lost_by(method))
-    real = sum(contest.real for contest in situation.contests)
-    english = f"{method}. It is first in {won} of {total} trials ({real} on real data), and clearly behind in {lost}."
-    chinese = f"{method}。在 {total} 项试验（{real} 项为真实数据）中 {won} 项居首，{lost} 项明显落后。"
-    if total == 1:
-        (contest,) = situation.contests
-        english = f"{method}, with {contest.standing.score} {contest.standing.figure} on the {contest.name}."
-        chinese = (
-            f"{method}，在{_in_chinese(contest.name)}上的得分（{contest.standing.score}）为 {contest.standing.figure}。"
-        )
-    return {
-        "title": situation.words,
-        "text": (english, chinese),
-        "link": "evidence",
-        "anchor": "from-your-data-to-a-method",
-    }
+    method, contests = situation.choice, situation.contests
+    real = [contest for contest in contests if contest.real]
+    scores = score_range(method, real or contests)
+    english = f"{method}. On {'real' if real else 'simulated'} data: {scores}."
+    chinese = f"{method}。在{'真实' if real else '仿真'}数据上：{_in_chinese(scores)}。"
+    if len(contests) > 1:
+        won, lost = len(situation.won_by(method)), len(situation.lost_by(method))
+        english += f" Of {len(contests)} trials it leads {won}, and is clearly behind in {lost}."
+        chinese += f"{len(contests)} 项试验中 {won} 项居首，{lost} 项明显落后。"
+    elif equals := contests[0].standing.level_with:
+        english += f" It is not clearly better than {'; '.join(equals)}."
+        chinese += f"与 {'、'.join(equals)} 无明显差异。"
+    return {"title": situation.words, "text": (english, chinese), **_ADVICE_TABLE}
 
 
 def _rivals(situation: Situation) -> dict[str, Any] | None:
@@ -134,15 +132,17 @@ def _rivals(situation: Situation) -> dict[str, Any] | None:
         f"{'其中差异明显的' if clear else '差异均不明显。差距最大的'}："
         f"{'；'.join(chinese)}。",
     )
-    return {"title": situation.words, "text": text, "link": "evidence", "anchor": "from-your-data-to-a-method"}
+    return {"title": situation.words, "text": text, **_ADVICE_TABLE}
 
 
 def _loss(contest: Contest, ours: str) -> tuple[str, str]:
     found = contest.standing
+    counted = contest.examples.isdigit() and int(contest.examples)
+    examples = (f" ({counted} of each class)", f"（每类 {counted} 个样本）") if counted else ("", " ")
     theirs, own = (format(found.estimates[method], found.spec) for method in (found.best, ours))
     return (
-        f"{found.best} on {contest.name}, with {found.score} {theirs} to our {own}",
-        f"{_in_chinese(contest.name)} 上的 {found.best}（{found.score} {theirs}，我们为 {own}）",
+        f"{found.best} on {contest.name}{examples[0]}, with {found.score} {theirs} to our {own}",
+        f"{_in_chinese(contest.name)}{examples[1]}上的 {found.best}（{_in_chinese(found.score)} {theirs}，我们为 {own}）",
     )
 
 
