@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 import pyarrow as pa
+from threadpoolctl import ThreadpoolController
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -14,10 +16,19 @@ MOST_THREADS = 8
 
 
 def in_threads(work: Callable[[Batch], Result], batches: Iterable[Batch]) -> list[Result]:
-    """The result for each batch, in order, from a thread for each core or as many as ``OMP_NUM_THREADS`` allows."""
+    """The result for each batch, in order.
+
+    These threads take the place of NumPy's own, so ``OMP_NUM_THREADS`` and ``threadpool_limits`` limit them too.
+    """
     batches = list(batches)
-    count = min(pa.cpu_count(), len(batches), MOST_THREADS)
+    allowed = [pool["num_threads"] for pool in _blas().info()]
+    count = min(len(batches), pa.cpu_count(), MOST_THREADS, *allowed)
     if count < 2:
         return [work(batch) for batch in batches]
-    with ThreadPoolExecutor(count) as threads:
+    with _blas().limit(limits=1), ThreadPoolExecutor(count) as threads:
         return list(threads.map(work, batches))
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
