@@ -22,7 +22,7 @@ UNCHANGED = "unchanged"
 #: The setting that counts false alarms: healthy throws of machines that no model has seen.
 SERVICE = "1,000 normal throws"
 FLEET_SEEDS = (0, 1, 2)
-ACTUATOR_SEEDS = (0, 1)
+ACTUATOR_SEEDS = (0, 1, 2)
 #: Each changed condition is tested on at most so many curves, to spare the slow peers.
 CHANGED_CURVES = 200
 #: Added to the seed of the ``SERVICE`` fleet, so that its machines are new ones.
