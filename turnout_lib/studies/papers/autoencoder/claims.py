@@ -45,17 +45,23 @@ def claims(evidence: Evidence) -> list[Claim]:
             "+.1%",
             above=-0.02,
         ),
-        judge("It is more accurate than a CNN-GRU", "+3.9%", over(RIVAL), "+.1%", above=0),
+        judge(
+            "It is more accurate than a CNN-GRU",
+            "98.9% in training, against another study's 95%",
+            over(RIVAL),
+            "+.1%",
+            above=0,
+        ),
         *(component(name, claim, ASSERTED, over(without)) for name, claim, without in _COMPONENTS),
         judge(
-            "Training has converged: its second half gains under 2 points",
-            "by about 150 of 300 iterations",
+            "The second half of training gains under 2 points on new machines",
+            "not tried",
             over(HALFWAY),
             "+.1%",
             below=0.02,
         ),
         judge("It places the fault: over half overlap", "accurate", of("position overlap"), ".0%", above=0.5),
-        judge("Most unknown faults are set apart", ASSERTED, of("unknown rejected"), ".0%", above=0.5),
+        judge("Our rule sets most unknown faults apart", "our variant", of("unknown rejected"), ".0%", above=0.5),
         judge(
             "It is fast enough for live use: over 1,000 curves a second",
             "about 30,000",
@@ -63,6 +69,8 @@ def claims(evidence: Evidence) -> list[Claim]:
             ",.0f",
             above=1000,
         ),
+        Claim("The training loss is low by about 150 of 300 iterations", "shown in a plot; compare ours above"),
+        Claim("Unknown faults can go to a class F7", "asserted; the paper gives no rule"),
         Claim("Faults F4 and F5 are confused", "our copy of the paper doesn't say which faults these are"),
     ]
 
@@ -77,6 +85,9 @@ def headline(evidence: Evidence) -> Headline:
         leak_free=evidence.draws(LEAK_FREE, MODEL, SCORE),
         rival=("CNN-GRU", "CNN-GRU"),
         rival_score=evidence.draws(LEAK_FREE, RIVAL, SCORE),
-        repair=("each curve given as its departure from healthy ones", "以曲线相对正常曲线的偏差作为输入"),
+        repair=(
+            "each curve given as its departure from healthy ones (the rival keeps the raw curves)",
+            "以曲线相对正常曲线的偏差作为输入，对比方法仍用原始曲线",
+        ),
         repaired_score=evidence.draws(LEAK_FREE, REPAIRED, SCORE),
     )

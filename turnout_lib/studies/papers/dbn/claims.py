@@ -10,18 +10,27 @@ from turnout_lib.studies.papers.dbn.protocol import FEATURES_SVM, MODEL, OFF_GRI
 
 REPORTED = 0.96
 ASSERTED = "asserted, not measured"
-#: Each component, what the paper says of it, and the two models that differ in it alone.
+#: The paper calls the 4 points that its wider search gains no marked gain, so a marked one is taken to start here.
+MARKED_GAIN = 0.05
+#: Each component, the claim, what the paper says of it, and the two models that differ in it alone.
 _COMPONENTS = (
     (
         "DBN features, over raw samples",
         "The features separate classes better than raw samples do",
+        "shown in a plot",
         MODEL,
         protocol.RAW_SAMPLES,
     ),
-    ("DBN features, over statistics", "The features are better than stage statistics", FEATURES_SVM, RIVAL),
-    ("ELM, over an SVM", "The ELM generalises better than an SVM", MODEL, FEATURES_SVM),
-    ("RBM pre-training", "RBM pre-training adds accuracy", MODEL, protocol.UNTRAINED),
-    ("swarm, over random search", "The swarm finds better widths than a random search", MODEL, protocol.BLIND),
+    ("DBN features, over statistics", "The features are better than stage statistics", ASSERTED, FEATURES_SVM, RIVAL),
+    ("ELM, over an SVM", "The ELM generalises better than an SVM", "not tried", MODEL, FEATURES_SVM),
+    ("RBM pre-training", "RBM pre-training adds accuracy", ASSERTED, MODEL, protocol.UNTRAINED),
+    (
+        "swarm, over random search",
+        "The swarm finds better widths than a random search",
+        "not tried",
+        MODEL,
+        protocol.BLIND,
+    ),
 )
 
 
@@ -42,9 +51,17 @@ def claims(evidence: Evidence) -> list[Claim]:
         judge("It is more accurate than statistics + PSO-SVM", "+4%", lead(evidence, MODEL, RIVAL), "+.1%", above=0),
         slower("It trains faster (rival's time / its time)", "much faster", OFF_GRID, MODEL),
         slower("The ELM is faster than the SVM (SVM's time / ELM's)", "by 0.61 s", RIVAL, MODEL, "classifier seconds"),
-        judge("The wider search is more accurate", "+4%", lead(evidence, WIDER, MODEL), "+.1%", above=0),
+        judge(
+            "The wider search gains little: under 5 points",
+            "no marked gain; 100% against 96%",
+            lead(evidence, WIDER, MODEL),
+            "+.1%",
+            below=MARKED_GAIN,
+        ),
         slower("The wider search takes longer (ratio of times)", "about 1.5", WIDER, MODEL),
-        *(component(name, claim, ASSERTED, lead(evidence, one, other)) for name, claim, one, other in _COMPONENTS),
+        *(component(name, claim, said, lead(evidence, one, other)) for name, claim, said, one, other in _COMPONENTS),
+        Claim("The ELM generalises better than a back-propagation classifier", "asserted; we ran no such classifier"),
+        Claim("It suits other types of machine", "asserted; this chapter runs one type"),
         Claim("Faults 4 and 5 overlap", "our copy of the paper doesn't say which faults these are"),
         Claim("The rival's best C and gamma", "7.563 and 0.286, on private data"),
     ]

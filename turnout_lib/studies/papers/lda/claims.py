@@ -43,8 +43,16 @@ def claims(evidence: Evidence) -> list[Claim]:
     def into_large_classes(setting: str) -> np.ndarray:
         return evidence.draws(setting, "LLDA + LIBSVM defaults", _share_into_large_classes)
 
+    best_counts = _stronger_counts(evidence, "macro-F1")
     return [
         *(beats(f"LLDA features beat {name}", "LLDA + SVM", f"{name} + SVM") for name in ("WF", "CHI")),
+        beats(
+            f"LLDA features help the small classes (macro-F1, over {best_counts})",
+            "LLDA + SVM",
+            best_counts,
+            "somewhat better",
+            "macro-F1",
+        ),
         *(
             adds(f"{part} ({features})", f"Accuracy on {features} gains from the {part}", features, without)
             for part, without in {"fault lexicon": lda.NO_LEXICON, "chi-square weights": lda.NO_CHI_SQUARE}.items()
@@ -58,7 +66,12 @@ def claims(evidence: Evidence) -> list[Claim]:
             lda.NO_LABELS,
             lda.NO_CHI_SQUARE,
         ),
-        adds("topics' choice of terms", "The topics' terms beat the whole lexicon", PRESENCE, lda.NO_TOPICS),
+        component(
+            "topics' choice of terms",
+            "The topics' terms beat the whole lexicon",
+            "not tried",
+            lead(evidence, variant(PRESENCE, WHOLE), variant(PRESENCE, lda.NO_TOPICS)),
+        ),
         component(
             "PSO for the SVM",
             "PSO-SVM beats LIBSVM's defaults",
@@ -77,6 +90,10 @@ def claims(evidence: Evidence) -> list[Claim]:
         judge("Most mistakes on small classes name a large one", "mostly", into_large_classes, ".0%", above=0.5),
         component("fusion", "Fusion helps PSO-SVM at level 2", "better", lead(evidence, *fusion("PSO-SVM"))),
         *(beats(f"Fusion helps {name} at level 2", *fusion(name)) for name in CLASSIFIERS[1:]),
+        *(
+            beats(f"PSO-SVM beats {name} at level 2", f"{SECOND}FLLDA + PSO-SVM", f"{SECOND}FLLDA + {name}")
+            for name in CLASSIFIERS[1:]
+        ),
         beats("Level 1 is easier than level 2", BEST, f"{SECOND}FLLDA + PSO-SVM", "level 2 is lower"),
         beats("The whole method beats TF-IDF with a linear SVM", BEST, lda.BASELINE, "not tried"),
         beats("Repaired, it beats CHI with an SVM", lda.REPAIRED, "CHI + SVM", "our repair"),
@@ -88,7 +105,7 @@ def claims(evidence: Evidence) -> list[Claim]:
 
 def headline(evidence: Evidence) -> Headline:
     """First-level accuracy, beside the better of the paper's two rival features."""
-    rival = max(("WF + SVM", "CHI + SVM"), key=lambda name: evidence.draws(LEAK_FREE, name, "accuracy").estimate)
+    rival = _stronger_counts(evidence, "accuracy")
     return Headline(
         method=("Labeled-LDA", "Labeled-LDA"),
         score=("accuracy", "准确率"),
@@ -100,6 +117,11 @@ def headline(evidence: Evidence) -> Headline:
         repair=("topic shares beside the term presence", "在词项出现向量之外加入主题比例"),
         repaired_score=evidence.draws(LEAK_FREE, lda.REPAIRED, "accuracy"),
     )
+
+
+def _stronger_counts(evidence: Evidence, score: str) -> str:
+    """The better of the paper's two rival features, leak-free."""
+    return max(("WF + SVM", "CHI + SVM"), key=lambda name: evidence.draws(LEAK_FREE, name, score).estimate)
 
 
 def _least_lead(evidence: Evidence, setting: str) -> np.ndarray:

@@ -40,6 +40,7 @@ def claims(evidence: Evidence) -> list[Claim]:
         return evidence.draws(setting, MODEL, "fall in mean fitness")
 
     rivals = {score: strongest(evidence, OTHERS, score) for score in _FORMATS}
+    best = strongest(evidence, (PLAIN, *OTHERS))
     return [
         judge(
             "It loses under 3 points of accuracy to the plain RBF",
@@ -50,6 +51,7 @@ def claims(evidence: Evidence) -> list[Claim]:
         ),
         beats("Its cost is lower than the plain RBF's", "lower", MODEL, PLAIN),
         beats("Its miss rate is lower than the plain RBF's", "lower", MODEL, PLAIN, "miss rate"),
+        beats(f"It is more accurate than the best of its four rivals ({best})", "higher", MODEL, best, "accuracy"),
         judge("The search lowers the mean fitness (share lost)", "steadily", fall_in_fitness, ".0%", above=0),
         component(
             "genetic search",
@@ -75,6 +77,13 @@ def claims(evidence: Evidence) -> list[Claim]:
             MODEL,
             rbf.LEAST_COST,
         ),
+        judge(
+            "It raises fewer false alarms than that SVM",
+            "not tried",
+            lead(evidence, MODEL, rbf.LEAST_COST, "false alarm rate"),
+            "+.1%",
+            below=0,
+        ),
         beats("Started from training curves, it costs less than the plain RBF", "our variant", rbf.FROM_CURVES, PLAIN),
         beats("On stage statistics, it costs less than the plain RBF on samples", "our repair", rbf.REPAIRED, PLAIN),
         beats(
@@ -82,6 +91,12 @@ def claims(evidence: Evidence) -> list[Claim]:
             "our repair",
             rbf.REPAIRED,
             rbf.PLAIN_ON_STATISTICS,
+        ),
+        beats(
+            "On stage statistics, it costs less than an SVM on the same",
+            "our repair",
+            rbf.REPAIRED,
+            rbf.SVM_ON_STATISTICS,
         ),
         Claim("The system works well in a maintenance depot", "in trial use; no data given"),
     ]
@@ -98,6 +113,9 @@ def headline(evidence: Evidence) -> Headline:
         leak_free=evidence.draws(LEAK_FREE, MODEL, "accuracy"),
         rival=(rival, _CHINESE.get(rival, rival)),
         rival_score=evidence.draws(LEAK_FREE, rival, "accuracy"),
-        repair=("stage statistics in place of raw samples", "以分段统计量代替原始采样点"),
+        repair=(
+            "stage statistics in place of raw samples (the rival keeps the samples)",
+            "以分段统计量代替原始采样点，对比方法仍用原始采样点",
+        ),
         repaired_score=evidence.draws(LEAK_FREE, rbf.REPAIRED, "accuracy"),
     )

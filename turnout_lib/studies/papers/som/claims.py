@@ -109,6 +109,13 @@ def _index_claims(evidence: Evidence) -> list[Claim]:
             "+.1%",
             below=0,
         ),
+        judge(
+            "Repaired, it flags under 5 points fewer of an incident's throws",
+            "our repair",
+            lead(evidence, REPAIRED_INDEX, INDEX, "faults flagged"),
+            "+.1%",
+            above=-0.05,
+        ),
         Claim("The threshold, and the operations flagged", "0.31135; 92 to 97, on private data"),
     ]
 
@@ -138,7 +145,10 @@ def _forecast_claims(evidence: Evidence) -> list[Claim]:
             for rival in ("RNN", "moving average")
             for metric in ("MRE", "RMSE")
         ),
-        beats("A moving average in its place", "moving average", "RNN", "MRE", "our repair"),
+        *(
+            beats("A moving average in its place", "moving average", "RNN", metric, "our repair")
+            for metric in ("MRE", "RMSE")
+        ),
     ]
 
 
