@@ -20,7 +20,7 @@ from turnout_lib.methods.base import generator
 from turnout_lib.methods.partition import folds, thin
 from turnout_lib.methods.pso_svc import BOUNDS, PSOSVC
 from turnout_lib.methods.rbf.network import fit_outputs, outputs
-from turnout_lib.methods.rbf.population import Population
+from turnout_lib.methods.rbf.population import Population, centres_and_widths
 from turnout_lib.methods.swarm import SPEED_LIMIT, Objective, Search
 
 
@@ -87,7 +87,7 @@ def pso_svm(model: PSOSVC, X: np.ndarray, y: np.ndarray, swarm: Any = forgetful_
 class _OneAtATime(Population):
     def replace(self, parents: np.ndarray, genes: np.ndarray) -> None:
         self.genes = genes
-        self.fitness = np.array([self._cost(units[:, :-1], units[:, -1]) for units in genes])
+        self.fitness = np.array([self._cost(*centres_and_widths(units)) for units in genes])
 
     def _cost(self, centres: np.ndarray, widths: np.ndarray) -> float:
         weights = fit_outputs(self.X[: self.n_fitting], self.targets, centres, widths)

@@ -24,6 +24,7 @@ Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="One
 Labels = Annotated[Path | None, Option(metavar="FILE", help="A separate table of labels.")]
 Book = Annotated[Path | None, Option(metavar="DIR", help="Your own copy, made by 'turnout chapters'.")]
 Seed = Annotated[int, Option(min=0, max=2**30)]
+RUNS = Path("_build/.turnout/runs")
 #: At Python's own 700, looking for garbage among the libraries' objects takes a tenth of a short command.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -164,7 +165,8 @@ def train(
 
     settings = _settings(config, assignments)
     seed = int(settings.get("seed", 0))
-    read, options = read_options(settings), station_options(settings)
+    read = read_options(settings)
+    options = station_options(settings)
     typer.echo(train_file(file, out, labels, method, seed, read, options, classes, maintenance))
 
 
@@ -196,9 +198,7 @@ def record(
     methods: Annotated[list[str] | None, Option("--method", metavar="NAME", help="Run this one, stale or not.")] = None,
     afresh: Annotated[bool, Option("--afresh", help="Run every method, stale or not.")] = False,
     out: Annotated[Path | None, Option(metavar="DIR", help="By default, the book's own data/recorded.")] = None,
-    cache: Annotated[Path, Option(metavar="DIR", help="Finished runs are kept here, so a killed run resumes.")] = Path(
-        "_build/.turnout/runs"
-    ),
+    cache: Annotated[Path, Option(metavar="DIR", help="Finished runs are kept here, so a killed run resumes.")] = RUNS,
     jobs: Annotated[int, Option(help="Runs at a time; by default one for each core.")] = -1,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     config: Config = None,
@@ -265,10 +265,10 @@ def assign(
 ) -> None:
     """Make a different simulated data set and answer key for each student."""
     from turnout_lib.book.course.assignments import assign as make
-    from turnout_lib.readers.text import read_text
+    from turnout_lib.book.course.assignments import read_roll
 
     _settings(config)
-    roll = [line.strip() for line in read_text(names).splitlines() if line.strip()] if names else [""] * students
+    roll = read_roll(names) if names else [""] * students
     seed = make(roll, out, kind, seed)
     typer.echo(f"Wrote {len(roll)} simulated sets to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret.")
 

@@ -79,17 +79,17 @@ def test_a_templates_strangeness_is_a_gaussian_likelihood_ratio(rng):
 
 
 def test_the_true_weights_are_recovered(rng):
-    opinions = rng.normal(size=(2, 5000, 3))
-    codes = rng.multinomial(1, softmax(2 * opinions[0], axis=1)).argmax(axis=1)
-    assert learn_weights(HeldOut(codes, opinions, None), np.ones(2)) == pytest.approx([2, 0], abs=0.12)
+    log_scores = rng.normal(size=(2, 5000, 3))
+    codes = rng.multinomial(1, softmax(2 * log_scores[0], axis=1)).argmax(axis=1)
+    assert learn_weights(HeldOut(codes, log_scores, None), np.ones(2)) == pytest.approx([2, 0], abs=0.12)
 
 
 @pytest.mark.parametrize(
     ("counts", "odds"), [([900, 90], np.exp(0.99 + MARGIN)), ([900, 2], 1), ([90, 90], 1), ([90, 60], 2.25)]
 )
 def test_health_gains_the_odds_that_keep_it_quiet(counts, odds):
-    opinions = np.column_stack([np.zeros(101), np.linspace(0, 1, 101)])[None]
-    held = HeldOut(np.zeros(101, dtype=int), opinions, None)
+    log_scores = np.column_stack([np.zeros(101), np.linspace(0, 1, 101)])[None]
+    held = HeldOut(np.zeros(101, dtype=int), log_scores, None)
     assert np.exp(quiet_prior(held, np.ones(1), np.array(counts), 0)) == pytest.approx([odds, 1])
 
 

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-#: The band's lower and upper edge. So many curves, evenly spaced, fix them well enough.
-BAND_QUANTILES, _MOST_CURVES = (0.05, 0.95), 100
-#: A channel is clearly outside the band at this share of its level, in a mean over so many samples.
-_CLEARLY_OUTSIDE, _SMOOTHING = 0.05, 3
+#: The band's lower and upper edge.
+BAND_QUANTILES = (0.05, 0.95)
+#: So many curves, evenly spaced, fix the band well enough.
+_MOST_CURVES = 100
+#: A channel is clearly outside the band at this share of its level.
+_CLEARLY_OUTSIDE = 0.05
+#: That is judged on a mean over so many samples.
+_SMOOTHING = 3
 #: The evidence of a sample inside the band. A change of texture or timing may never leave it.
 _INSIDE = 0.1
 #: Evidence below this share of the peak counts against a stretch.

@@ -17,15 +17,20 @@ SECTIONS = np.array([0.08, 0.25, 0.55, 0.8, 0.98])
 #: The widths, in samples, at which roughness is measured. The narrowest is called ripple, and the widest waves.
 WIDTHS = (1, 2, 4, 8)
 #: The part of the run that gives the early level: after the inrush, and before most faults begin.
-EARLY_FROM, EARLY_TO = 0.1, 0.3
-#: The shares of a usual run that count as the end of the record, and as the end of the run.
-RECORD_END_SHARE, RUN_END_SHARE = 0.08, 0.06
+EARLY_FROM = 0.1
+EARLY_TO = 0.3
+#: The share of a usual run that counts as the end of the record.
+RECORD_END_SHARE = 0.08
+#: The share that counts as the end of the run.
+RUN_END_SHARE = 0.06
 #: Where a missing indication step is looked for, as a share of a usual run.
 STEP_SHARE = 0.15
 #: A dip or a spike stands out from the samples this far before and after it.
 EVENT_REACH = 5
-#: Floors that keep logarithms finite: of a level, as a share of the usual one, and of roughness, as a share of the level.
-LEAST_LEVEL, LEAST_ROUGHNESS = 0.02, 2e-3
+#: A floor that keeps the logarithm of a level finite, as a share of the usual level.
+LEAST_LEVEL = 0.02
+#: The same for roughness, as a share of the level.
+LEAST_ROUGHNESS = 2e-3
 #: The mean size of the second difference of white noise whose standard deviation is 1.
 _NOISE_ROUGHNESS = np.sqrt(6 * 2 / np.pi)
 
@@ -56,7 +61,6 @@ SHAPE = _columns(FAMILIES["shape"])
 COURSE = _columns(FAMILIES["course"])
 STEP, RECORD_END, RUN_END = _columns(FAMILIES["ending"]).tolist()
 ROUGHNESS = _columns([f"roughness {width}" for width in WIDTHS])
-RIPPLE, WAVES = ROUGHNESS[[0, -1]].tolist()
 SECTION_RIPPLE = _columns(_named("ripple", SECTIONS))
 SECTION_SWAY = _columns(_named("sway", SECTIONS))
 DIP, SPIKE, LOWEST, HIGHEST = _columns(FAMILIES["events"]).tolist()

@@ -14,7 +14,8 @@ from sklearn.pipeline import make_pipeline
 from turnout_lib.errors import InputError
 from turnout_lib.methods import rivals
 
-OURS, FOREST = "CurveClassifier", "statistics + random forest"
+OURS = "CurveClassifier"
+FOREST = "statistics + random forest"
 #: What ``turnout train`` calls this project's own model, for curves and for logs.
 RECOMMENDED = "recommended"
 

@@ -16,12 +16,18 @@ from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.rivals import nearest_neighbour, statistics_forest
+from turnout_lib.readers.text import read_text
 from turnout_lib.writers import write_curves, write_table
 
 _ASSETS = Path(__file__).with_name("assets")
 _LONGEST_FOLDER_NAME = 60
 _TOOL = "CurveClassifier"
 _REPAIRED = "random forest after both repairs"
+
+
+def read_roll(path: Path) -> list[str]:
+    """The students' names, from a file with one on each line."""
+    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
 
 
 def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int | None = None) -> int:

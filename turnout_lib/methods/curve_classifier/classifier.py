@@ -19,8 +19,10 @@ from turnout_lib.methods.curve_classifier.weighting import learn_weights, prior_
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.storing import storable
 
-#: At most so many curves of a class are used, and so many in all. The largest classes are thinned first.
-MOST_OF_A_CLASS, MOST_CURVES = 1000, 3000
+#: At most so many curves of a class are used.
+MOST_OF_A_CLASS = 1000
+#: At most so many are used in all. The largest classes are thinned first.
+MOST_CURVES = 3000
 #: From this ``stage_fit_``, the traits may overrule a vote for health.
 TRAITS_OVERRULE = 0.4
 
@@ -149,7 +151,7 @@ class CurveClassifier(CurveDiagnoser):
         return self.extractor_.measure(curves)
 
     def _probabilities(self, features: Features) -> np.ndarray:
-        scores = np.tensordot(self.weights_, self.panel_.opinions(features), 1) + self.log_prior_
+        scores = np.tensordot(self.weights_, self.panel_.log_scores(features), 1) + self.log_prior_
         if self.stage_fit_ >= TRAITS_OVERRULE:
             from_health = self.panel_.stage.strangeness(features.traits, np.full(len(scores), self.normal_))
             scores[:, self.normal_] -= self.novelty_scale_.against_health(from_health)

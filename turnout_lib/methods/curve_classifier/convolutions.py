@@ -13,8 +13,10 @@ from turnout_lib.methods.storing import storable
 #: A kernel has nine taps: three weigh 2 and the rest -1, so it is blind to the level. These are the 84 ways to pick three.
 TAPS = 9
 PATTERNS = np.array(list(combinations(range(TAPS), 3)))
-#: The gaps between taps run from one sample to an eighth of the curve in so many steps, each with so many kernels.
-DILATIONS, KERNELS = 12, 32
+#: The gaps between taps run from one sample to an eighth of the curve in so many steps.
+DILATIONS = 12
+#: The kernels at each dilation.
+KERNELS = 32
 #: A kernel gives the share of its response above each threshold, and the mean excess beyond the outer two.
 THRESHOLDS = 4
 _FEATURES = THRESHOLDS + 2
@@ -125,7 +127,9 @@ def _shifted(window: np.ndarray, dilation: int) -> np.ndarray:
 @compiled(inline="always")
 def _respond(shifted: np.ndarray, taps: np.ndarray, channels: np.ndarray, response: np.ndarray) -> None:
     """Weights of 2 and -1 are three times the chosen taps, less the sum of all."""
-    first, second, third = taps[0], taps[1], taps[2]
+    first = taps[0]
+    second = taps[1]
+    third = taps[2]
     response[:] = 0
     for c in range(len(channels)):
         if channels[c]:
@@ -136,7 +140,10 @@ def _respond(shifted: np.ndarray, taps: np.ndarray, channels: np.ndarray, respon
 
 @compiled(fastmath=True, error_model="numpy")
 def _pool(response: np.ndarray, thresholds: np.ndarray, features: np.ndarray) -> None:
-    lowest, low, high, highest = thresholds[0], thresholds[1], thresholds[2], thresholds[3]
+    lowest = thresholds[0]
+    low = thresholds[1]
+    high = thresholds[2]
+    highest = thresholds[3]
     zero = np.float32(0)
     over_lowest = over_low = over_high = over_highest = excess = shortfall = zero
     for t in range(len(response)):

@@ -15,13 +15,20 @@ from turnout_lib.methods.curve_classifier.trait_table import TraitTable
 from turnout_lib.methods.storing import storable
 
 #: Added to the forest's and the linear model's probabilities, and to a distance, before the logarithm.
-_FOREST_FLOOR, _LINEAR_FLOOR, _DISTANCE_FLOOR = 0.01, 0.002, 0.1
-#: A distance is that of so many traits, the most unusual. A trait is evidence from so many standard deviations.
-_UNUSUAL_TRAITS, _NOTABLE = 6, 2
-#: From this many times the usual distance from health, health loses these log-odds for each factor of e.
-_FAR_FROM_HEALTH, _FAR_PENALTY = 6, 30
+_FOREST_FLOOR = 0.01
+_LINEAR_FLOOR = 0.002
+_DISTANCE_FLOOR = 0.1
+#: A distance is that of so many traits, the most unusual.
+_UNUSUAL_TRAITS = 6
+#: A trait is evidence from so many standard deviations.
+_NOTABLE = 2
+#: A curve this many times the usual distance from health is not healthy.
+_FAR_FROM_HEALTH = 6
+#: The log-odds that health loses for each further factor of e.
+_FAR_PENALTY = 30
 #: How a template's shortfall in log-likelihood is softened and capped.
-_SOFTENING, _MOST_SHORTFALL = 4, 8
+_SOFTENING = 4
+_MOST_SHORTFALL = 8
 #: The place of the templates in ``weights_``, after the forest and the linear model.
 _TEMPLATES = 2
 
@@ -65,7 +72,7 @@ class _Exemplars:
     point_codes: np.ndarray
     scales: np.ndarray
 
-    def opinions(self, z: np.ndarray) -> list[np.ndarray]:
+    def log_scores(self, z: np.ndarray) -> list[np.ndarray]:
         linear = softmax(_squash(z) @ self.weights.T + self.biases, axis=1)
         return [np.log(self.forest.predict_proba(_squash(z)) + _FOREST_FLOOR), np.log(linear + _LINEAR_FLOOR)]
 
@@ -98,7 +105,7 @@ class _Templates:
         stranger = (white - self.regimes[misfit.argmin(axis=1)]) ** 2 / self.stranger_variances
         return (misfit.min(axis=1) - stranger.sum(axis=1) - np.log(self.stranger_variances).sum()) / 2
 
-    def opinion(self, white: np.ndarray) -> np.ndarray:
+    def log_score(self, white: np.ndarray) -> np.ndarray:
         cells = self.log_shares - (self.misfit(white) + np.log(self.variances).sum(axis=1)) / 2
         best = np.column_stack([cells[:, self.codes == code].max(axis=1) for code in np.unique(self.codes)])
         return -np.minimum(np.arcsinh((best.max(axis=1, keepdims=True) - best) / _SOFTENING), _MOST_SHORTFALL)
@@ -157,8 +164,8 @@ class FirstCurveClassifier(CurveDiagnoser):
         return _Features(z, windows.reshape(len(curves), -1) @ self.whitener_, landmarks)
 
     def _probabilities(self, features: _Features) -> np.ndarray:
-        opinions = np.array([*self.exemplars_.opinions(features.z), self.templates_.opinion(features.white)])
-        scores = np.tensordot(self.weights_, opinions, 1) + self.log_prior_
+        log_scores = np.array([*self.exemplars_.log_scores(features.z), self.templates_.log_score(features.white)])
+        scores = np.tensordot(self.weights_, log_scores, 1) + self.log_prior_
         beyond = self.exemplars_.log_distances(features.z, self.normal_) - self.reach_[0, self.normal_]
         scores[:, self.normal_] -= _FAR_PENALTY * np.maximum(beyond - np.log(_FAR_FROM_HEALTH), 0)
         return softmax(scores, axis=1)

@@ -15,8 +15,10 @@ from turnout_lib.methods.storing import storable
 
 #: The window holds a curve up to this much longer than the median one. The tail of a longer one is squeezed.
 WINDOW_SLACK = 1.25
-#: The most samples, over all channels, of a window and of a template. Longer curves are averaged down.
-MOST_SAMPLES, MOST_TEMPLATE_SAMPLES = 6000, 400
+#: The most samples of a window, over all channels. Longer curves are averaged down.
+MOST_SAMPLES = 6000
+#: The same for a template.
+MOST_TEMPLATE_SAMPLES = 400
 #: Samples are capped at so many times their channel's usual size, which keeps their squares within single precision.
 _LARGEST = 1e6
 #: A template needs so many samples to have a second difference.

@@ -13,8 +13,10 @@ from numpy.random import Generator
 from turnout_lib.compiled import compiled
 from turnout_lib.methods.storing import storable
 
-#: A split is the best of at most so many features, judged on at most so many rows. More of either gained nothing.
-MOST_CANDIDATES, MOST_JUDGED = 256, 128
+#: A split is the best of at most so many features. More gained nothing.
+MOST_CANDIDATES = 256
+#: It is judged on at most so many rows. More gained nothing here either.
+MOST_JUDGED = 128
 #: How often a node draws new features when all that it drew are constant.
 _ATTEMPTS = 5
 #: The fields of a node. ``_LEFT`` is 0 in a leaf, and the right child follows the left.
@@ -88,7 +90,8 @@ def _grow(
     used = trees
     while waiting:
         node, rows = waiting.pop()
-        feature, threshold = -1, np.float32(0)
+        feature = -1
+        threshold = np.float32(0)
         if codes[rows[0]] != codes[rows[-1]]:
             feature, threshold = _find_split(X, codes, class_weights, rows, candidates)
         if feature < 0:
@@ -152,7 +155,11 @@ def _purity(
     ``rows`` are sorted by class, so one class is counted at a time, and the cost doesn't grow with their number.
     """
     sums = np.zeros((5, len(cuts)), dtype=np.float32)
-    counts, left, right, left_squares, right_squares = sums[0], sums[1], sums[2], sums[3], sums[4]
+    counts = sums[0]
+    left = sums[1]
+    right = sums[2]
+    left_squares = sums[3]
+    right_squares = sums[4]
     in_class = np.float32(0)
     for i, row in enumerate(rows):
         values = X[row, first : first + len(cuts)]

@@ -10,13 +10,20 @@ from turnout_lib.methods.curve_classifier.forest import Forest
 from turnout_lib.methods.curve_classifier.linear import LinearModel, group_means
 from turnout_lib.methods.storing import storable
 
-TREES, FEATURE_SHARE = 100, 0.3
-#: A class with fewer curves than this is filled up with copies, at about this much more or less gain and pace.
-FILLED_TO, GAIN_JITTER, TIME_JITTER = 10, 0.03, 0.01
+#: The forest's size, and the share of the features that each split chooses from.
+TREES = 100
+FEATURE_SHARE = 0.3
+#: A class with fewer curves than this is filled up with copies.
+FILLED_TO = 10
+#: A copy has about this much more or less gain, and pace.
+GAIN_JITTER = 0.03
+TIME_JITTER = 0.01
 #: The ridge penalty, as a share of a row's mean squared length.
 PENALTY = 0.1
-#: No feature counts for more than so many standard deviations: in the vote, and in how strange a curve is.
-CLIP, STRANGENESS_CLIP = 5, 20
+#: No feature counts for more than so many standard deviations in the vote.
+CLIP = 5
+#: The same limit, in how strange a curve is.
+STRANGENESS_CLIP = 20
 #: A feature's variance within classes is shrunk towards its total variance, which counts as this many curves.
 PRIOR_CURVES = 4
 #: A straight line is surest where it knows least. So a curve is drawn back towards the centre, where every class is as

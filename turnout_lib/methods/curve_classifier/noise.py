@@ -7,12 +7,16 @@ from scipy.ndimage import gaussian_filter1d
 
 from turnout_lib.methods.curve_classifier.linear import group_means
 
-#: Noise is correlated over up to so many samples, and changes its character over about so many.
-LAGS, LOCALITY = 16, 2.0
+#: Noise is correlated over up to so many samples.
+LAGS = 16
+#: It changes its character over about so many samples.
+LOCALITY = 2.0
 #: The share of the sample covariance that is kept as it is.
 UNSMOOTHED = 0.2
-#: So many patterns may move a whole curve at once, as warming up does. Each needs this many degrees of freedom.
-FACTORS, FREEDOM_A_FACTOR = 2, 3
+#: So many patterns may move a whole curve at once, as warming up does.
+FACTORS = 2
+#: The degrees of freedom that each pattern needs.
+FREEDOM_A_FACTOR = 3
 #: Where curves have no repeats, their own roughness stands in for the noise. It counts as this many curves.
 PRIOR_CURVES = 2
 #: No sample's noise variance is taken to be under this share of the median one.

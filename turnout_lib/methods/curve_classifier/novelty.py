@@ -14,13 +14,16 @@ ASSUMED_FAULT_EXTRA = np.array([0.5, 1.0, 0.3])
 ASSUMED_SPREAD = np.array([0.5, 2.0, 0.4])
 #: What is assumed counts as this many held-out curves.
 PRIOR_CURVES = 5
-#: The limit passes this share of held-out curves, and is never under the standard deviations that pass as much of a Gaussian.
-FAMILIAR, LEAST_LIMIT = 0.98, 2.05
+#: The limit passes this share of held-out curves.
+FAMILIAR = 0.98
+#: It is never under the standard deviations that pass as much of a Gaussian.
+LEAST_LIMIT = 2.05
 #: The stage or the general expert can call a curve unknown alone, whatever its say, so many standard deviations further out.
 ALONE = 2.5
-#: A curve whose traits lie this many times further from health than is usual is not healthy, and the log-odds that it
-#: loses for each further factor of e.
-FAR_FROM_HEALTH, FAR_PENALTY = 6, 30
+#: A curve whose traits lie this many times further from health than is usual is not healthy.
+FAR_FROM_HEALTH = 6
+#: The log-odds that health loses for each further factor of e.
+FAR_PENALTY = 30
 
 
 @storable("novelty scale 2")
@@ -41,7 +44,7 @@ class NoveltyScale:
         strangeness = held.strangeness
         healthy = _shrunk_mean(strangeness[:, held.codes == normal], ASSUMED_HEALTHY)
         faulty = _shrunk_mean(strangeness[:, held.codes != normal], healthy + ASSUMED_FAULT_EXTRA)
-        classes = range(held.opinions.shape[-1])
+        classes = range(held.log_scores.shape[-1])
         usual = np.column_stack([_shrunk_mean(strangeness[:, held.codes == code], faulty) for code in classes])
         usual[:, normal] = healthy
         squares = np.square(strangeness - usual[:, held.codes])

@@ -70,12 +70,12 @@ class Panel:
         stage = StageExpert.learn(features.traits, codes, data.normal, data.families, rng)
         return cls(stage, TemplateExpert.learn(features.coarse, codes), general)
 
-    def opinions(self, features: Features) -> np.ndarray:
+    def log_scores(self, features: Features) -> np.ndarray:
         """What each of ``MODELS`` makes of each class, on a logarithmic scale, of shape (models, curves, classes)."""
         floors = np.reshape(PROBABILITY_FLOORS, (-1, 1, 1))
         stage = np.log(floors + self.stage.probabilities(features.traits))
         general = np.log(floors + self.general.probabilities(features.quantiles, features.convolutions))
-        return np.array([*stage, self.template.opinion(features.coarse), *general])
+        return np.array([*stage, self.template.log_score(features.coarse), *general])
 
     def strangeness(self, features: Features, codes: np.ndarray) -> np.ndarray:
         """How unlike the class given for it each expert finds each curve, of shape (experts, curves)."""
@@ -90,26 +90,26 @@ class Panel:
 
 @dataclass
 class HeldOut:
-    """The true ``codes`` of held-out curves, with ``Panel.opinions`` of them and their ``strangeness`` in their class."""
+    """The true ``codes`` of held-out curves, with ``Panel.log_scores`` of them and their ``strangeness`` in their class."""
 
     codes: np.ndarray
-    opinions: np.ndarray
+    log_scores: np.ndarray
     strangeness: np.ndarray
 
 
 def cross_validate(data: TrainingSet, machines: np.ndarray | None, rng: Generator) -> HeldOut:
     """Show each curve that can be spared to a panel that was fitted without it, and without its machine."""
     count = len(data.codes)
-    opinions = np.zeros((len(MODELS), count, data.codes.max() + 1))
+    log_scores = np.zeros((len(MODELS), count, data.codes.max() + 1))
     strangeness = np.zeros((len(EXPERTS), count))
     held = np.zeros(count, dtype=bool)
     for train, test in inner_folds(data.codes, machines, rng):
         panel = Panel.learn(data, train, rng)
         features = data.features[test]
-        opinions[:, test] = panel.opinions(features)
+        log_scores[:, test] = panel.log_scores(features)
         strangeness[:, test] = panel.strangeness(features, data.codes[test])
         held[test] = True
-    return HeldOut(data.codes[held], opinions[:, held], strangeness[:, held])
+    return HeldOut(data.codes[held], log_scores[:, held], strangeness[:, held])
 
 
 def inner_folds(

@@ -10,7 +10,8 @@ from scipy.ndimage import uniform_filter1d
 #: The curve is read whole, then in halves, quarters and so on, to this many levels. Neighbours overlap by half.
 LEVELS = 6
 #: An interval gives one quantile for every so many samples, up to a limit.
-SAMPLES_A_QUANTILE, MOST_QUANTILES = 4, 32
+SAMPLES_A_QUANTILE = 4
+MOST_QUANTILES = 32
 _SLOPE_SMOOTHING = 5
 
 

@@ -13,27 +13,41 @@ from turnout_lib.methods.storing import storable
 
 #: The variants that are imagined of each class.
 VARIANTS = 60
-TREES, FEATURE_SHARE = 60, 0.3
+#: The forest's size, and the share of the features that each split chooses from.
+TREES = 60
+FEATURE_SHARE = 0.3
 #: The ridge penalty for each row.
 PENALTY = 0.03
-#: How traits vary from class to class counts as this many healthy curves. No spread is taken to be under the floor.
-PRIOR_CURVES, SPREAD_FLOOR = 3, 0.005
-#: A trait within so many healthy standard deviations belongs to the machine, and not to the fault. A variant keeps this
-#: share of what belongs to its example's machine.
-MACHINE_EFFECT, MACHINE_KEPT = 1.5, 0.3
-#: The widest standard deviation of a variant's log severity, and the power of the number of examples that narrows it.
-SEVERITY_SPREAD, SEVERITY_DECAY = 1.7, -0.3
+#: How traits vary from class to class counts as this many healthy curves.
+PRIOR_CURVES = 3
+#: No spread is taken to be under this.
+SPREAD_FLOOR = 0.005
+#: A trait within so many healthy standard deviations belongs to the machine, and not to the fault.
+MACHINE_EFFECT = 1.5
+#: A variant keeps this share of what belongs to its example's machine.
+MACHINE_KEPT = 0.3
+#: The widest standard deviation of a variant's log severity.
+SEVERITY_SPREAD = 1.7
+#: The power of the number of examples that narrows it.
+SEVERITY_DECAY = -0.3
 #: Each family of traits strays from the variant's severity by this share of that.
 FAMILY_SPREAD = 0.4
-#: Healthy variants are this much wider than the healthy curves, with this much noise on each trait.
-HEALTHY_WIDTH, HEALTHY_NOISE = 1.2, 0.3
+#: Healthy variants are this much wider than the healthy curves.
+HEALTHY_WIDTH = 1.2
+#: They have this much noise on each trait.
+HEALTHY_NOISE = 0.3
 #: A curve is as far from a class as its few most unusual traits are, so that the many usual ones can't outvote them.
 UNUSUAL_TRAITS = 6
-#: A trait's variance within a class has this share of the healthy variance, and this floor, added to it.
-HEALTHY_SHARE, VARIANCE_FLOOR = 0.25, 0.02**2
+#: A trait's variance within a class has this share of the healthy variance added to it.
+HEALTHY_SHARE = 0.25
+#: This is added too.
+VARIANCE_FLOOR = 0.02**2
 #: A trait is evidence from so many healthy standard deviations.
 NOTABLE = 2
-_LINEAR_UP_TO, _LEAST_DISTANCE = 3, 0.1
+#: ``squash`` is about linear up to so many standard deviations.
+_LINEAR_UP_TO = 3
+#: Added to a distance before its logarithm is taken.
+_LEAST_DISTANCE = 0.1
 
 
 def squash(z: np.ndarray) -> np.ndarray:

@@ -11,20 +11,28 @@ from turnout_lib.methods.curve_classifier.linear import group_means
 from turnout_lib.methods.curve_classifier.noise import main_axis, whitener
 from turnout_lib.methods.storing import storable
 
-#: A regime needs this many curves, and a split into two must explain this share of the main axis. A Gaussian gives 0.64.
-REGIME_SIZE, BIMODAL = 5, 0.75
+#: A regime needs this many curves.
+REGIME_SIZE = 5
+#: A split into two regimes must explain this share of the main axis. A Gaussian gives 0.64.
+BIMODAL = 0.75
 #: A class is split in two at most so many times over.
 DEPTH = 3
 #: A template learns from so many others, whose regimes are most like its own.
 NEIGHBOURS = 12
 #: The share of a class's effect that is expected to be its own, and no blend of its neighbours' effects.
 OWN_SHARE = 0.2
-#: The variance of effects is smoothed over about so many frequencies, and is never under this share of the noise's.
-SMOOTHING, LEAST_EFFECT = 2, 1e-3
-#: Each band of so many frequencies may be noisier than in training: it follows Student's t with these degrees of freedom.
-BAND, FREEDOM = 12, 12
-#: A shortfall in log-likelihood counts in full up to about the first, then ever less, and never for more than the second.
-SOFTENING, MOST_SHORTFALL = 4, 8
+#: The variance of effects is smoothed over about so many frequencies.
+SMOOTHING = 2
+#: It is never under this share of the noise's variance.
+LEAST_EFFECT = 1e-3
+#: Each band of so many frequencies may be noisier than in training.
+BAND = 12
+#: A band's noise follows Student's t with these degrees of freedom.
+FREEDOM = 12
+#: A shortfall in log-likelihood counts in full up to about this, and then ever less.
+SOFTENING = 4
+#: It never counts for more than this.
+MOST_SHORTFALL = 8
 #: Evidence is smoothed over about this share of the curve.
 _EVIDENCE_SMOOTHING = 1 / 40
 
@@ -83,7 +91,7 @@ class TemplateExpert:
         log_shares = np.log(counts / np.bincount(codes)[cell_codes])
         return cls(whiten, baselines, effects, 1 + uncertainty, cell_codes, log_shares, neighbours)
 
-    def opinion(self, windows: np.ndarray) -> np.ndarray:
+    def log_score(self, windows: np.ndarray) -> np.ndarray:
         """How far each class's log-likelihood falls short of the best, softened, of shape (curves, classes)."""
         first_cells = np.unique(self.codes, return_index=True)[1]
         best = np.maximum.reduceat(self._log_likelihoods(self._white(windows)), first_cells, axis=1)

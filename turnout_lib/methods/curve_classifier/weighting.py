@@ -2,11 +2,11 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.methods.curve_classifier.panel import HeldOut
 from turnout_lib.methods.curve_classifier.trait_table import SHAPE_COLUMNS, TraitTable
+from turnout_lib.methods.stacking import log_loss
 
 #: The weights of ``MODELS`` before any cross-validation, for curves that are throws and for curves that are not.
 #: Templates need repeats, so they start with no say and have to earn it.
@@ -16,8 +16,10 @@ FOR_OTHERS = np.array([0.0, 0.0, 0.0, 0.6, 0.6])
 SHAPE_SPREAD = 0.15
 #: They fit this much less if the motor is never seen at rest.
 NEVER_AT_REST = 0.25
-#: What it costs, in log-likelihood, to move the models' shares by a distance of 1, or their sum by a factor of e.
-SHARE_PENALTY, SUM_PENALTY = 8.0, 1.0
+#: What it costs, in log-likelihood, to move the models' shares by a distance of 1.
+SHARE_PENALTY = 8.0
+#: What it costs to move the sum of their weights by a factor of e.
+SUM_PENALTY = 1.0
 #: The share of held-out healthy curves that may be called faults, unless the user gives priors.
 FALSE_ALARMS = 0.01
 #: Further log-odds for health, since the few machines of a training set understate how unusual a healthy one can be.
@@ -44,22 +46,19 @@ def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
     Their shares say whom to believe, and their sum how firmly, so fitting them also calibrates the probabilities. No
     class counts for more than the median one does.
     """
-    counts = np.bincount(held.codes, minlength=held.opinions.shape[-1])
-    importance = np.minimum(1, np.median(counts) / counts[held.codes])
-    rows = np.arange(len(held.codes))
-    of_truth = held.opinions[:, rows, held.codes]
+    counts = np.bincount(held.codes, minlength=held.log_scores.shape[-1])
+    sample_weight = np.minimum(1, np.median(counts) / counts[held.codes])
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(np.tensordot(weights, held.opinions, 1), axis=1)
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = log_loss(weights, held.log_scores, held.codes, sample_weight)
         total = weights.sum() + _TINY
         shift = weights / total - prior / prior.sum()
         growth = np.log(total / prior.sum())
-        value = SHARE_PENALTY * shift @ shift + SUM_PENALTY * growth**2 - importance @ logs[rows, held.codes]
-        slopes = ((held.opinions * np.exp(logs)).sum(axis=2) - of_truth) @ importance
-        slopes += 2 * (SHARE_PENALTY * (shift - shift @ weights / total) + SUM_PENALTY * growth) / total
-        return value, slopes
+        penalty = SHARE_PENALTY * shift @ shift + SUM_PENALTY * growth**2
+        penalty_gradient = 2 * (SHARE_PENALTY * (shift - shift @ weights / total) + SUM_PENALTY * growth) / total
+        return penalty + loss, gradient + penalty_gradient
 
-    return minimize(loss, prior, jac=True, bounds=[(0, None)] * len(prior)).x if importance.any() else prior
+    return minimize(objective, prior, jac=True, bounds=[(0, None)] * len(prior)).x if sample_weight.any() else prior
 
 
 def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
@@ -70,7 +69,7 @@ def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: 
     one or two is found by a narrow margin, which any odds would swallow.
     """
     is_healthy = np.arange(len(counts)) == normal
-    scores = np.tensordot(weights, held.opinions[:, held.codes == normal], 1)
+    scores = np.tensordot(weights, held.log_scores[:, held.codes == normal], 1)
     if not len(scores):
         return np.zeros(len(counts))
     shortfalls = scores[:, ~is_healthy].max(axis=1) - scores[:, normal]

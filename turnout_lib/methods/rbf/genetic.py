@@ -11,7 +11,7 @@ from turnout_lib.methods.base import LargestOutputMixin, generator
 from turnout_lib.methods.costs import cost_matrix
 from turnout_lib.methods.rbf.network import fit_outputs, outputs
 from turnout_lib.methods.rbf.operators import cross, migrate, mutate, select
-from turnout_lib.methods.rbf.population import Population
+from turnout_lib.methods.rbf.population import Population, centres_and_widths
 from turnout_lib.methods.storing import storable
 from turnout_lib.methods.tuning import ValidatedClassifier
 
@@ -146,9 +146,9 @@ class CostSensitiveRBFClassifier(LargestOutputMixin, ValidatedClassifier):
         for generation in range(1, self.generations + 1):
             self._breed(population, generation, low.ravel(), high.ravel(), rng)
             history.append((population.fitness.min(), population.fitness.mean()))
-        best = population.genes[population.fitness.argmin()]
-        self.centres_ = best[:, :-1].copy()
-        self.widths_ = best[:, -1].copy()
+        centres, widths = centres_and_widths(population.genes[population.fitness.argmin()])
+        self.centres_ = centres.copy()
+        self.widths_ = widths.copy()
         targets = np.eye(len(self.classes_))[whole.codes]
         self.weights_ = fit_outputs(whole.X, targets, self.centres_, self.widths_)
         self.history_ = pd.DataFrame(history, columns=["best", "mean"]).rename_axis("generation")
@@ -167,7 +167,9 @@ class CostSensitiveRBFClassifier(LargestOutputMixin, ValidatedClassifier):
         """The least and the greatest value of each gene, of shape (units, inputs + 1): a centre, then its width."""
         low = np.zeros((self.units, inputs + 1))
         high = np.ones_like(low)
-        low[:, -1], high[:, -1] = np.multiply(self.width_range, np.sqrt(inputs))
+        for bound, width in zip((low, high), self.width_range, strict=True):
+            _, widths = centres_and_widths(bound)
+            widths[:] = width * np.sqrt(inputs)
         return low, high
 
     def _breed(

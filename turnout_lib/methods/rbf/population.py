@@ -6,6 +6,11 @@ from turnout_lib.methods.rbf.network import activations, output_weights
 from turnout_lib.methods.tuning import Rows
 
 
+def centres_and_widths(units: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Views of the two parts of a chromosome of shape (units, inputs + 1)."""
+    return units[:, :-1], units[:, -1]
+
+
 class Population:
     """Chromosomes of shape (individuals, units, inputs + 1), each unit a centre and its width, and their fitness.
 
@@ -63,7 +68,7 @@ class Population:
         return slots
 
     def _activate(self, units: np.ndarray) -> np.ndarray:
-        return activations(self.X, units[:, :-1], units[:, -1])
+        return activations(self.X, *centres_and_widths(units))
 
     def _score(self) -> np.ndarray:
         weights = output_weights(self.gram, self.moments)

@@ -19,7 +19,7 @@ MARGIN = 0.2
 CAUTIOUS_EXPONENT = -0.3
 #: The sharpness that is assumed without held-out documents, and how firmly: about as much as a few documents say.
 USUAL_SHARPNESS = 6.0
-SHARPNESS_PULL = 0.1
+SHARPNESS_PENALTY = 0.1
 #: Even where the scores told nothing on held-out documents, they keep their order.
 LEAST_SHARPNESS = 0.1
 
@@ -54,5 +54,5 @@ def choose_exponent(scores: np.ndarray, codes: np.ndarray, sizes: np.ndarray) ->
 
 def choose_sharpness(scores: np.ndarray, codes: np.ndarray) -> float:
     """The factor under which a softmax of held-out ``scores`` gives their classes ``codes`` the highest likelihood."""
-    fitted = stack(scores[None], codes, np.array([USUAL_SHARPNESS]), np.ones(len(codes)), pull=SHARPNESS_PULL)
+    fitted = stack(scores[None], codes, np.array([USUAL_SHARPNESS]), np.ones(len(codes)), penalty=SHARPNESS_PENALTY)
     return max(float(fitted[0]), LEAST_SHARPNESS)

@@ -28,7 +28,7 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
         return operations
     flagged = operations["status"].isin(terms.FLAGGED) & operations["sudden"] & (operations["label"] == "")
     near_miss = (operations["status"] == terms.NORMAL) & (operations["label"] == "") & (operations["near_reason"] != "")
-    said = opinions(model, curves, (flagged | near_miss).to_numpy()).set_axis(operations.index)
+    said = predictions(model, curves, (flagged | near_miss).to_numpy()).set_axis(operations.index)
     classes = said["diagnosis"].fillna("")
     is_fault = classes.map({name: is_fault_name(name) for name in classes.unique()}).astype(bool)
 
@@ -46,7 +46,7 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
     return with_advice(operations, options)
 
 
-def opinions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFrame:
+def predictions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFrame:
     """The classifier's ``diagnosis`` and ``confidence`` for each ``wanted`` curve that has its channels; gaps for the rest."""
     said = pd.DataFrame({"diagnosis": pd.Series(dtype=str), "confidence": pd.Series(dtype=float)})
     rows = np.flatnonzero(wanted)

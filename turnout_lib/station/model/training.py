@@ -21,7 +21,7 @@ from turnout_lib.station.detect.judge import judge
 from turnout_lib.station.detect.measures import measure
 from turnout_lib.station.detect.naming import is_fault_name
 from turnout_lib.station.diagnosis import judge_after
-from turnout_lib.station.model.advice import SIGNATURE, opinions, with_model
+from turnout_lib.station.model.advice import SIGNATURE, predictions, with_model
 from turnout_lib.station.model.log_training import train_on_logs
 from turnout_lib.station.model.scoring import FOLDS, MOST_RECORDS, check_labels, held_out_facts
 from turnout_lib.station.model.summary import describe
@@ -192,7 +192,7 @@ class _Training:
             operations = with_model(operations, test, model, self.options)
             said = operations["diagnosis"].where(operations["status"].isin(terms.FLAGGED), NORMAL)
             if self.names_only and model.classifier is not None:
-                said = opinions(model, test, np.ones(len(test), dtype=bool))["diagnosis"].fillna(terms.UNKNOWN)
+                said = predictions(model, test, np.ones(len(test), dtype=bool))["diagnosis"].fillna(terms.UNKNOWN)
             outcome.tally(LEAK_FREE, self.method, test, said.to_numpy(dtype=str))
         tested = {name for _, test, _ in tried for name in test.labels}
         # Scores on healthy throws alone, or on faults alone, would say nothing about the model.
@@ -236,6 +236,6 @@ def _least_confidence(tried: list[tuple[Model, Curves, pd.DataFrame]]) -> float:
     for model, test, operations in tried:
         healthy = test.labels == NORMAL
         if model.classifier is not None:
-            said = opinions(model, test, healthy & (operations["near_reason"] != "").to_numpy())[healthy]
+            said = predictions(model, test, healthy & (operations["near_reason"] != "").to_numpy())[healthy]
             mistaken += said["confidence"].where(~said["diagnosis"].isin([NORMAL, terms.UNKNOWN])).fillna(0).tolist()
     return float(np.clip(np.quantile(mistaken, 1 - FALSE_ALARMS, method="higher"), LEAST_CONFIDENCE, ENOUGH_CONFIDENCE))

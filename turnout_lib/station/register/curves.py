@@ -60,7 +60,8 @@ class Trace(NamedTuple):
         """This trace with what an agreeing one adds to it, or None if that is nothing."""
         channels = _in_order({*self.channels, *other.channels})
         length = max(self.samples.shape[1], other.samples.shape[1])
-        ours, theirs = self.on(channels, length), other.on(channels, length)
+        ours = self.on(channels, length)
+        theirs = other.on(channels, length)
         if not (np.isnan(ours) & ~np.isnan(theirs)).any():
             return None
         return Trace(channels, np.where(np.isnan(theirs), ours, theirs))

@@ -15,7 +15,9 @@ from turnout_lib.studies.comparisons.real_few_shot import ACTUATOR, ALL, SETS, S
 from turnout_lib.studies.standings import pooled
 
 METHODS = [OURS, *AEON]
-AHEAD, LEVEL, BEHIND = "ahead", "no clear difference", "behind"
+AHEAD = "ahead"
+LEVEL = "no clear difference"
+BEHIND = "behind"
 #: Each method's balanced error, for each data set and number of examples of each class.
 Errors = dict[tuple[str, int | str], dict[str, Draws]]
 

@@ -11,7 +11,11 @@ from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-SHOTS, SEEDS, HEALTHY = (1, 2, 5, 20), (0, 1, 2), 60
+#: The labelled examples of each fault that a model gets.
+SHOTS = (1, 2, 5, 20)
+SEEDS = (0, 1, 2)
+#: The healthy curves that it gets beside them.
+HEALTHY = 60
 
 
 @cache

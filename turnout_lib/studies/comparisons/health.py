@@ -23,8 +23,10 @@ from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
 from turnout_lib.studies.study import Study
 
-EXPORT, WEAR = "real export", "actuator wear"
-STAGES, SEEDS = range(1, 9), range(3)
+EXPORT = "real export"
+WEAR = "actuator wear"
+STAGES = range(1, 9)
+SEEDS = range(3)
 #: The share of the healthy curves' variance that the principal components keep.
 EXPLAINED_VARIANCE = 0.9
 
@@ -78,10 +80,13 @@ def on_export(name: str, export: Curves, seed: int, folds: int = 5) -> pd.DataFr
     outcome = Outcome(seed)
     parts = stratified_parts(export.labels, export.meta["turnout"].to_numpy(), [1] * folds, np.random.default_rng(0))
     for part in range(folds):
-        train, test = export[parts != part], export[parts == part]
+        train = export[parts != part]
+        test = export[parts == part]
         faulty = graft(test, list(faults_of("ZYJ7").values()), 20, np.random.default_rng([seed, part]))
         index = INDICES[name](train, seed)
-        healthy, faults, limit = index(test), index(faulty), index(train).max()
+        healthy = index(test)
+        faults = index(faulty)
+        limit = index(train).max()
         area = roc_auc_score(np.repeat([0, 1], [len(test), len(faulty)]), np.append(healthy, faults))
         found = {"healthy flagged": healthy > limit, "simulated faults flagged": faults > limit, "AUROC": area}
         for measure, values in found.items():

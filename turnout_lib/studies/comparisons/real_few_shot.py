@@ -19,11 +19,14 @@ from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-ACTUATOR, ALL = "actuator", "all"
+ACTUATOR = "actuator"
+ALL = "all"
 SETS = (ACTUATOR, *hydraulic.SETTINGS, *ARCHIVE)
 #: No part of these had any say in the classifier's design. Of the other sets, the training parts did.
 LEFT_OUT = ("ArrowHead", "ItalyPowerDemand", "JapaneseVowels")
-SHOTS, SEEDS = (1, 2, 5, 20), (0, 1, 2)
+#: The labelled examples of a class that a model gets.
+SHOTS = (1, 2, 5, 20)
+SEEDS = (0, 1, 2)
 #: Test sets are thinned to this size, since the slowest peer takes up to a tenth of a second for a curve.
 TEST_CURVES = 200
 

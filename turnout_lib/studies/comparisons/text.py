@@ -26,7 +26,9 @@ from turnout_lib.studies.comparisons.probes import probe_trial
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-LOGS, FEW, ALL = "simulated logs", "FRA, 386 reports", "FRA, all reports"
+LOGS = "simulated logs"
+FEW = "FRA, 386 reports"
+ALL = "FRA, all reports"
 OURS = "TextClassifier"
 DESCRIBED = f"{OURS} with descriptions"
 ENCODED = f"{OURS} with descriptions and an encoder"

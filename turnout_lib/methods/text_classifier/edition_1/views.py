@@ -14,7 +14,12 @@ from sklearn.utils import murmurhash3_32
 
 from turnout_lib.methods.tokens import lines_of, words
 
-STEM, REACH, ENDING = 5, 4, 15
+#: A word's stem is its first so many letters.
+STEM = 5
+#: Words up to so many places apart form a pair.
+REACH = 4
+#: A document's ending is its last so many words.
+ENDING = 15
 #: The weights of words and phrases, runs of letters, nearby stems, stems, and the last stems.
 #: The ending has a view of its own, since reports and logs tend to finish with the cause.
 SHARES = (1.0, 1.0, 1.0, 0.5, 0.4)
@@ -46,14 +51,16 @@ class View:
 
 def views(texts: list[str]) -> list[View]:
     """The views of ``texts``, in the order of ``SHARES``."""
-    documents, count = [[words(line) for line in lines_of(text)] for text in texts], len(texts)
+    documents = [[words(line) for line in lines_of(text)] for text in texts]
+    count = len(texts)
     lines = list(chain.from_iterable(documents))
     line = np.repeat(np.arange(len(lines)), np.array([len(line) for line in lines], int))
     row = np.repeat(np.arange(count), [len(document) for document in documents])[line]
     number, different = pd.factorize(np.fromiter(chain.from_iterable(lines), object))
     # A short word keeps its digits, since it may be a code such as 1DQJ.
     vocabulary = [_DIGITS.sub("0", word) if len(word) > 8 else word for word in different]
-    word, stem = _hash(vocabulary)[number], _hash([word[:STEM] for word in vocabulary])[number]
+    word = _hash(vocabulary)[number]
+    stem = _hash([term[:STEM] for term in vocabulary])[number]
 
     def apart(gap: int) -> tuple[np.ndarray, np.ndarray]:
         first = np.flatnonzero(line[:-gap] == line[gap:])

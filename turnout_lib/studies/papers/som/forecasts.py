@@ -27,6 +27,8 @@ RATES = (0.01, 0.05)
 TURNOUTS = 3
 #: The paper's "100 iterations". The LSTM trains until its loss converges, except in a quick build.
 _RIVAL_EPOCHS = 100
+#: The column of a forecast that looks one throw ahead.
+_NEXT_THROW = 0
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class _Series:
         """Which of those errors have no fault in their window, nor as their target; all, if none is such."""
         runs, _ = lagged(self.faulty[len(self.head().values) - window :], window)
         calm = ~np.any(runs, axis=1, keepdims=True) & ~self.ahead(self.faulty, steps, False)
-        return calm | ~calm[:, 0].any()
+        return calm | ~calm[:, _NEXT_THROW].any()
 
     def ahead(self, column: np.ndarray, steps: int, beyond: Any) -> np.ndarray:
         """What ``column`` holds 1 to ``steps`` throws after each origin, with ``beyond`` after its end."""
@@ -110,12 +112,14 @@ def _score(outcome: Outcome, setting: str, models: dict[str, Forecaster], series
     steps = max(HORIZONS) if setting == LEAK_FREE else 1
     calm = series.calm(window, steps)
     blocks = series.ahead(series.blocks, steps, "")
-    truth = np.where(calm, series.ahead(series.values, steps, np.nan), np.nan)[:, 0]
-    outcome.measure(setting, INDEX, "squared deviation", (truth - np.nanmean(truth)) ** 2, blocks[:, 0])
+    truth = np.where(calm, series.ahead(series.values, steps, np.nan), np.nan)[:, _NEXT_THROW]
+    next_blocks = blocks[:, _NEXT_THROW]
+    outcome.measure(setting, INDEX, "squared deviation", (truth - np.nanmean(truth)) ** 2, next_blocks)
     for name, model in models.items():
         errors = series.errors(model.fit(series.head().values), window, steps)
-        outcome.measure(setting, name, "squared error, incidents too", errors[:, 0] ** 2, blocks[:, 0])
-        outcome.measure(setting, name, "MRE", np.abs(errors[:, 0]) / np.where(truth > 0, truth, np.nan), blocks[:, 0])
+        next_errors = errors[:, _NEXT_THROW]
+        outcome.measure(setting, name, "squared error, incidents too", next_errors**2, next_blocks)
+        outcome.measure(setting, name, "MRE", np.abs(next_errors) / np.where(truth > 0, truth, np.nan), next_blocks)
         squared = np.where(calm, errors**2, np.nan)
         for ahead in (ahead for ahead in HORIZONS if ahead <= steps):
             outcome.measure(setting, name, f"squared error {ahead}", squared[:, ahead - 1], blocks[:, ahead - 1])
