@@ -102,7 +102,7 @@ def measure(
 
 
 def ripple_share(roughness: np.ndarray) -> np.ndarray:
-    """A column of roughness, such as ``RIPPLE``, as the standard deviation of noise that rough, over the level."""
+    """A column of ``ROUGHNESS``, as the standard deviation of noise that rough, over the level."""
     return np.maximum(np.exp(roughness) - LEAST_ROUGHNESS, 0) / _NOISE_ROUGHNESS
 
 

@@ -59,7 +59,8 @@ def simulate_history(
             friction = wear[i] * machine.type.load / _REFERENCE_LOAD
             slowness = cold[i] * _COLD_SLOWING[kind.upper()] + _WEAR_SLOWING * wear[i]
             throw = machine.throw(direction, rng, friction, slowness)
-            effects.load(throw, rng, *_TIGHT_STRETCHES[direction], by=tightness[i], edge=0.5)
+            start, end = _TIGHT_STRETCHES[direction]
+            effects.load(throw, rng, start, end, by=tightness[i], edge=0.5)
             throw.changed.clear()  # a tight blade is no fault, so it has no part in where the fault lies
             facts = inflict(throw, None if np.isnan(severity[i]) else fault, severity[i], rng)
             values.append(machine.record(throw, rng))
