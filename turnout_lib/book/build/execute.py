@@ -47,7 +47,8 @@ def _kernel(cache: Path) -> Iterator[None]:
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     before = os.environ.get("JUPYTER_PATH", "")
     with TemporaryDirectory() as folder:
-        (home := Path(folder, "kernels", KERNEL)).mkdir(parents=True)
+        home = Path(folder, "kernels", KERNEL)
+        home.mkdir(parents=True)
         (home / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before]))
         try:
@@ -70,7 +71,8 @@ def execute(chapter: Chapter, parameters: dict[str, Any], cache: Path) -> Notebo
 
 def _run(chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
     with TemporaryDirectory() as folder:
-        source, target = Path(folder, "in.ipynb"), Path(folder, "out.ipynb")
+        source = Path(folder, "in.ipynb")
+        target = Path(folder, "out.ipynb")
         nbformat.write(notebook, source)
         try:
             papermill.execute_notebook(

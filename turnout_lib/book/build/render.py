@@ -16,7 +16,14 @@ from turnout_lib.font import chinese_font
 from turnout_lib.readers.text import read_text
 
 #: Starts Jupyter Book. Collecting garbage less often speeds up its imports and its parsing.
-_JUPYTER_BOOK = "import gc; gc.set_threshold(100_000); from jupyter_book.cli.main import main; main()"
+_JUPYTER_BOOK = """
+import gc
+gc.set_threshold(100_000)
+from turnout_lib.book.build.imports import import_jsonschema
+import_jsonschema()
+from jupyter_book.cli.main import main
+main()
+"""
 #: How many characters of the end of a failed render's output are shown.
 _ERROR_TAIL = 3000
 

@@ -1,6 +1,7 @@
 """A Sphinx extension for the site's search: it finds Chinese terms, which have no spaces, and puts chapters first."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,10 @@ class EnglishAndChinese(SearchEnglish):
 var splitQuery = (query) => (query.match(/[HAN]+|(?:(?![HAN])[\p{L}\p{N}_])+/gu) || []).flatMap((run) =>
   /[HAN]{3}/.test(run) ? [...run].slice(1).map((last, i) => run[i] + last) : [run]);
 """.replace("HAN", HAN)
+
+    def init(self, options: dict[str, str]) -> None:
+        super().init(options)
+        self.stem = cache(self.stem)  # type: ignore[method-assign]  # Sphinx would stem each word anew for each page
 
     def split(self, input: str) -> list[str]:
         pairs = [run[i : i + 2] for run in _HAN.findall(input) for i in range(max(1, len(run) - 1))]

@@ -39,7 +39,8 @@ def load_settings(config: Path | None, assignments: Sequence[str] = ()) -> dict[
         *sections, last = key.split(".", 2)
         target = settings
         for section in sections:
-            if not isinstance(target := target.setdefault(section, {}), dict):
+            target = target.setdefault(section, {})
+            if not isinstance(target, dict):
                 raise InputError(f"--set {assignment}: {section} is not a section.")
         target[last] = parse_yaml(value, f"--set {key}") if value.startswith("{") else value
     return settings

@@ -8,6 +8,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from turnout_lib.book.build.manual import MANUAL
 from turnout_lib.book.build.render import render
 from turnout_lib.book.build.settings import chapter_settings, read_options
 from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter, chapters_of
@@ -38,48 +39,30 @@ def build(
     A chapter runs again only if its source, its settings, its data or the library has changed. A chapter that isn't
     named keeps its page if that is still current, and otherwise gets a page saying that it wasn't built.
     """
-    chapters, settings = chapters_of(book), settings or {}
+    chapters = chapters_of(book)
+    settings = settings or {}
     wanted = {Path(name).stem for name in names} or set(chapters)
     if strange := wanted - set(chapters):
         raise InputError(f"No chapter {strange.pop()!r}. Choose from: {', '.join(chapters)}.")
     for name in (*OUTPUTS, MARKER):
         protect_inputs(out / name, [curves, logs, labels])
     parameters = _parameters(chapters, settings, quick, curves, logs, labels)
-    digests = {
-        path: _digest([Path(path)])
-        for path in {p[key] for p in parameters.values() for key in FILE_SETTINGS if p.get(key)}
-    }
-    installed = sorted(str(getattr(package, "_path", "")) for package in distributions())
-    library = _digest(
-        [*sorted(PACKAGE.rglob("*.py")), *sorted(PACKAGE.rglob("assets")), SHIPPED / "data"], sys.version, installed
-    )
-    keys = {
-        name: _digest(
-            [],
-            library,
-            chapter.text,
-            parameters[name],
-            [digests.get(parameters[name].get(key)) for key in FILE_SETTINGS],
-        )
-        for name, chapter in chapters.items()
-    }
-    store, (front, *others) = out / MARKER / "chapters", chapters
-    built = [
-        name
-        for name in others
-        if name in wanted or (store / f"{keys[name]}.ipynb").exists() or not chapters[name].defaults
-    ]
+    keys = _keys(chapters, parameters)
+    store = out / MARKER / "chapters"
+    stored = {name for name in chapters if (store / f"{keys[name]}.ipynb").exists()}
+    front, *others = chapters
+    built = [name for name in others if name in wanted or name in stored or not chapters[name].defaults]
     keys[front] = _digest([], keys[front], [keys[name] for name in built])
     translations = {name: chapter.translation for name, chapter in chapters.items() if chapter.translated}
     edition = _digest(
-        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static", *translations.values()],
+        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static", MANUAL, *translations.values()],
         keys[front],
     )
     stamp = out / "html" / ".edition"
     if stamp.exists() and stamp.read_text() == edition and all((out / name).exists() for name in OUTPUTS):
         report("Nothing has changed.")
         return out / "html" / "index.html"
-    if any(not (store / f"{keys[name]}.ipynb").exists() for name in built):
+    if not stored.issuperset(built):
         _check_data(parameters, settings)
     with publishing(out, OUTPUTS) as new:
         from turnout_lib.book.build.staging import Stage
@@ -116,11 +99,24 @@ def _parameters(
             chosen["quick"] = True
         for kind, path in (("curves", curves), ("logs", logs)):
             if path and kind in declared:  # with both kinds of data, --labels is the curves'; logs bring their own
-                chosen |= {kind: path, "read": read} | (
-                    {"labels": labels} if labels and (kind == "curves" or not curves) else {}
-                )
+                chosen |= {kind: path, "read": read}
+                if labels and (kind == "curves" or not curves):
+                    chosen["labels"] = labels
         chosen |= {key: str(Path(chosen[key]).resolve()) for key in FILE_SETTINGS if chosen.get(key)}
     return parameters
+
+
+def _keys(chapters: Mapping[str, Chapter], parameters: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
+    """For each chapter, a digest of all that its results depend on: source, settings, data and installed code."""
+    files = {name: [chosen[key] for key in FILE_SETTINGS if chosen.get(key)] for name, chosen in parameters.items()}
+    file_digests = {path: _digest([Path(path)]) for path in set().union(*files.values())}
+    installed = sorted(str(getattr(package, "_path", "")) for package in distributions())
+    library_files = [*sorted(PACKAGE.rglob("*.py")), *sorted(PACKAGE.rglob("assets")), SHIPPED / "data"]
+    library = _digest(library_files, sys.version, installed)
+    return {
+        name: _digest([], library, chapter.text, parameters[name], [file_digests[path] for path in files[name]])
+        for name, chapter in chapters.items()
+    }
 
 
 def _check_data(parameters: Mapping[str, Mapping[str, Any]], settings: Mapping[str, Any]) -> None:
@@ -134,11 +130,13 @@ def _check_data(parameters: Mapping[str, Mapping[str, Any]], settings: Mapping[s
 
 
 def _digest(paths: Iterable[Path], *facts: Any) -> str:
+    """A short name for these ``facts``, and for the names and contents of the files at or below ``paths``."""
     digest = hashlib.sha256(repr(facts).encode())
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder.")
-        for file in sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]:
+        files = sorted(entry for entry in path.rglob("*") if entry.is_file()) if path.is_dir() else [path]
+        for file in files:
             with file.open("rb") as content:
                 digest.update(
                     os.fsencode(file.relative_to(path.parent)) + hashlib.file_digest(content, "sha256").digest()

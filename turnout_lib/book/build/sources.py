@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from turnout_lib.book.build.imports import import_jsonschema
 from turnout_lib.errors import InputError
 from turnout_lib.readers.text import read_text
 
@@ -42,6 +43,7 @@ class Chapter:
 
     def notebook(self) -> Any:
         """The source as a notebook that hasn't been run."""
+        import_jsonschema()
         import jupytext
 
         return jupytext.reads(self.text, "md:myst")

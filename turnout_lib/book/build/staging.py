@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from turnout_lib.book.build.imports import import_jsonschema
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, Chapter
 from turnout_lib.book.build.translation import Notebook, in_chinese, link_notebooks
 from turnout_lib.files import replacing
@@ -91,6 +92,7 @@ def _page_of(text: str) -> Notebook:
 
 
 def _execute(chapter: Chapter, parameters: dict[str, Any], stored: Path) -> tuple[Chapter, float]:
+    import_jsonschema()
     from turnout_lib.book.build.execute import execute
 
     began = time.monotonic()

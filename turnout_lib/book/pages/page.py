@@ -30,8 +30,9 @@ from turnout_lib.studies.records.store import Record, all_scores, facts_of, read
 
 #: The channels that each paper reads, where a station's data has them.
 _CHANNELS = {"autoencoder": (*PHASES, "current"), "rbf": (*PHASES, "current"), "dbn": ("power",), "som": ("power",)}
-_MOST = {"autoencoder": 10_000}
-_MOST_OTHERWISE = 2000
+#: A station's labelled records are thinned to so many, so that a chapter runs in minutes.
+_MAX_RECORDS = {"autoencoder": 10_000}
+_DEFAULT_MAX_RECORDS = 2000
 
 
 class Page:
@@ -61,19 +62,23 @@ class Page:
         default: Curves | Logs | None = None,
     ) -> None:
         use_style()
-        self.study, self.seed, self.quick, self.own = study, seed, quick, bool(curves or logs)
+        self.study = study
+        self.seed = seed
+        self.quick = quick
+        #: Whether the page runs on the user's own files.
+        self.own = bool(curves or logs)
         #: Why this page draws no verdict; empty if it may.
         self.no_verdict = "training was cut short in this quick build" if quick else ""
         if self.own:
-            self.data = (read_curves if curves else read_logs)(
-                curves or logs, labels or None, ReadOptions(**read or {})
-            )
+            reader = read_curves if curves else read_logs
+            self.data = reader(curves or logs, labels or None, ReadOptions(**read or {}))
             self.simulated = self.data.simulated
             self.source = f"{'simulated data from' if self.simulated else 'your data:'} {self.data.source}"
             self._announce_own()
         else:
             self.data = experiment(study).simulate(seed, quick) if study else default
-            self.simulated, self.source = True, getattr(self.data, "source", "simulated fleets")
+            self.simulated = True
+            self.source = getattr(self.data, "source", "simulated fleets")
             show.banner(
                 "note",
                 "Simulated data",
@@ -88,10 +93,8 @@ class Page:
     def _announce_own(self) -> None:
         size = f"{len(self.data):,} {'logs' if isinstance(self.data, Logs) else 'operations'}"
         if isinstance(self.data, Curves):
-            self.everything, self.data = (
-                self.data,
-                commonest_kind(self.data, _CHANNELS.get(self.study, ())),
-            )
+            self.everything = self.data
+            self.data = commonest_kind(self.data, _CHANNELS.get(self.study, ()))
             size += f"; channels used: {', '.join(self.data.channels)}"
         heading = "Simulated data, from a file" if self.simulated else "Your data"
         chinese = (
@@ -108,12 +111,6 @@ class Page:
         show.keep(needs=needs)
         raise Unavailable(needs)
 
-    def _or_stop(self, function: Any, *arguments: Any) -> Any:
-        try:
-            return function(*arguments)
-        except Unavailable as lack:
-            self.stop(str(lack))
-
     def figure(self, axes: Any, caption: str, source: str = "", zh: str = "") -> None:
         """Show a figure of this page's data, or of another ``source``."""
         show.figure(axes, caption, (source or self.source) + (", quick build" if self.quick else ""), zh)
@@ -121,10 +118,11 @@ class Page:
     def labelled(self) -> Any:
         """The data to train on. Without enough labels the page ends here."""
         if self.own:
-            before, self.data = (
-                self.data,
-                self._or_stop(labelled_part, self.data, _MOST.get(self.study, _MOST_OTHERWISE), self.seed),
-            )
+            before = self.data
+            try:
+                self.data = labelled_part(before, _MAX_RECORDS.get(self.study, _DEFAULT_MAX_RECORDS), self.seed)
+            except Unavailable as lack:
+                self.stop(str(lack))
             if len(self.data) < len(before):
                 show.say(
                     f"{len(self.data):,} of the {len(before):,} records are used: the labelled ones, with large classes thinned."
@@ -177,7 +175,8 @@ class Page:
 
         Returns the first seed's outcome, and the evidence of all seeds.
         """
-        live, cache = list(range(self.seed, self.seed + seeds)), os.environ.get("TURNOUT_CACHE")
+        live = list(range(self.seed, self.seed + seeds))
+        cache = os.environ.get("TURNOUT_CACHE")
         records = self._records(settings)
         covered = bool(records) and set(live) <= set(SEEDS)
         outcomes = experiment(self.study).run(
@@ -197,21 +196,20 @@ class Page:
                 f"at commit {facts_of(records, 'commit')}."
             )
         self.evidence = Evidence(pd.concat(scores), prices)
-        unit = (
-            "block of successive throws"
-            if self.study == "som"
-            else "machine"
-            if isinstance(self.data, dict)
-            else units(self.data)[1]
-        )
         fleets = "" if self.own else " Each seed simulates new data."
         alone = " With one seed they leave out the chance in training itself." if len(self.evidence.seeds) == 1 else ""
         show.say(
-            f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {unit} as one piece of "
+            f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {self._unit()} as one piece of "
             f"evidence.{alone}"
         )
         show.keep(seeds=sorted({*live, *(SEEDS if records else ())}), live_seeds=live, costs=self.evidence.costs)
         return outcomes[0], self.evidence
+
+    def _unit(self) -> str:
+        """What an interval counts as one independent piece of evidence."""
+        if self.study == "som":
+            return "block of successive throws"
+        return "machine" if isinstance(self.data, dict) else units(self.data)[1]
 
     def _records(self, settings: dict[str, Any]) -> list[Record]:
         """The records of this experiment, if they were made on the same data, with these settings and today's code."""
