@@ -16,6 +16,8 @@ document.addEventListener("DOMContentLoaded", () => {
   const PHONE = matchMedia("(max-width: 600px)");
   const SMALLEST_EQUATION = 0.7; // as a share of its usual size; a wider one scrolls
   const SENTENCE_LENGTH = 30; // a table with a cell this long is read row by row, not compared down its columns
+  const NEVER_HIDDEN = /verdict|leak-free|结论|无泄漏/i; // columns without which the others mislead
+  const MOST_PHONE_COLUMNS = 3;
 
   const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
@@ -23,17 +25,18 @@ document.addEventListener("DOMContentLoaded", () => {
 
   // Give each cell its column's heading, and say whether the table can be shown as a card for each row.
   function labelCells(table) {
-    if (!table.tHead || table.querySelector("[colspan], [rowspan]")) return false;
-    const headings = [...table.tHead.rows[0].cells].map((_, column) =>
-      [...table.tHead.rows].map((row) => row.cells[column].textContent.trim()).join(" ").trim());
+    if (!table.tHead || table.querySelector("tbody [colspan], [rowspan]")) return false;
+    const headingRows = [...table.tHead.rows].map((row) =>
+      [...row.cells].flatMap((cell) => Array(cell.colSpan).fill(cell.textContent.trim())));
+    const headings = headingRows[0].map((_, column) => headingRows.map((row) => row[column]).filter(Boolean).join(", "));
     const cells = [...table.querySelectorAll("tbody :is(th, td)")];
     for (const cell of cells) cell.dataset.label = headings[cell.cellIndex];
-    return headings.some((heading) => /verdict|结论/i.test(heading))
+    return headings.some((heading) => NEVER_HIDDEN.test(heading))
       || cells.some((cell) => cell.textContent.trim().length >= SENTENCE_LENGTH);
   }
 
   // Call `fit` whenever the box gets a new width, as when it is unfolded, and say so if it still doesn't fit.
-  function keepFitted(box, fit = () => {}) {
+  function keepFitted(box, fit) {
     const hint = create("div", { className: "scroll-hint", textContent: WORDS.scroll, hidden: true });
     box.before(hint);
     const update = () => {
@@ -61,7 +64,8 @@ document.addEventListener("DOMContentLoaded", () => {
     const stackable = labelCells(table);
     keepFitted(box, () => {
       table.classList.remove("stacked");
-      table.classList.toggle("stacked", stackable && PHONE.matches && overflows(box));
+      const cramped = overflows(box) || table.rows[0]?.cells.length > MOST_PHONE_COLUMNS;
+      table.classList.toggle("stacked", stackable && PHONE.matches && cramped);
     });
   }
 
@@ -99,7 +103,6 @@ document.addEventListener("DOMContentLoaded", () => {
 
   inArticle("table").forEach(fitTable);
   inArticle("div.math").forEach(fitEquation);
-  inArticle("div.highlight > pre").forEach((code) => keepFitted(code));
   inArticle("img").forEach(offerEnlarging);
   document.querySelectorAll("a.btn-download-source-button").forEach(offerDownload);
 });

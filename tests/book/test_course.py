@@ -128,7 +128,7 @@ def test_bad_work_costs_only_its_own_marks_and_is_named(course, tmp_path):
     shutil.copy(course / "keys/02-Ada.csv", tmp_path / "in/Adam.csv")
     (tmp_path / "work").mkdir()
     shutil.copy(course / "keys/01-张三.csv", tmp_path / "work/我的结果.csv")
-    shutil.make_archive(tmp_path / "in/张三_123", "zip", tmp_path / "work")
+    shutil.make_archive(tmp_path / "in/2027张三大作业", "zip", tmp_path / "work")
     marks, said = gradebook_of(course, tmp_path / "in")
     assert marks[SUBTOTAL].to_dict() == {"01-张三": 25, "02-Ada": 0, "03-Ada-King": 0}
     assert "copies.csv" in marks["remarks"]["02-Ada"] and "no number for: by throw" in marks["remarks"]["02-Ada"]

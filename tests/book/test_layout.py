@@ -28,6 +28,8 @@ from turnout_lib.book.pages import show
 
 claim = {"claim": "It wins", "as published": "99%", "leak-free": "80%", "reported": "99%", "verdict": "fails"}
 show.table(pd.DataFrame([claim]), "Claims", index=False)
+columns = pd.MultiIndex.from_product([["as published", "leak-free"], ["accuracy", "macro-F1"]])
+show.table(pd.DataFrame([[0.9, 0.9, 0.7, 0.6]], ["ours"], columns), "Scores")
 show.table(pd.DataFrame([range(1000, 1020)]), "Numbers", folded=True)
 show.figure(plt.subplots(figsize=(8, 2))[1], "An empty pair of axes", "schematic")
 ```
@@ -80,6 +82,7 @@ def test_on_a_phone_everything_fits_or_says_that_it_scrolls(html, tab):
         tab, "(box => box.style.fontSize && box.scrollWidth <= box.clientWidth + 1)(document.querySelector('div.math'))"
     )
     assert tab.evaluate("document.querySelector('[data-label=verdict]').getBoundingClientRect().right") <= PHONE
+    assert tab.evaluate("document.querySelector('.stacked [data-label=\"leak-free, macro-F1\"]').innerText") == "0.6"
     click(tab, "summary.table-caption")
     wait_for(tab, f"{hints} == 2")  # the widest equation and the table of numbers
     assert tab.evaluate(CUT_OFF) == []

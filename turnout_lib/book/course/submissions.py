@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from turnout_lib.errors import InputError
+from turnout_lib.methods.tokens import HAN
 from turnout_lib.readers.class_names import spell_labels
 from turnout_lib.readers.formats import TABLES
 from turnout_lib.readers.labels import first_with_labels
@@ -24,6 +25,8 @@ SCORES = "scores"
 _HANDED_OUT = ("train", "test", "task", "starter")
 #: Formats that the readers take, but that in a submission are prose.
 _PROSE = (".txt", ".html", ".htm")
+#: A run of digits or of letters, or one Chinese character, since Chinese has no spaces to end a name.
+_WORD = re.compile(rf"\d+|[{HAN}]|[^\W\d_{HAN}]+")
 
 
 def sort_by_student(folder: Path, students: Mapping[str, str]) -> tuple[dict[str, list[Source]], list[str]]:
@@ -58,8 +61,8 @@ def _owner(path: str, students: Mapping[str, str]) -> str:
 
 
 def _words(text: str) -> str:
-    """Runs of letters or of digits, each between spaces, so that Ada is found in ``2024Ada_v2`` but not in ``Adam``."""
-    return " " + " ".join(re.findall(r"\d+|[^\W\d_]+", fold(text))) + " "
+    """The words, each between spaces, so that Ada is found in ``2024Ada_v2`` but not in ``Adam``."""
+    return " " + " ".join(_WORD.findall(fold(text))) + " "
 
 
 def tables_for(part: str, sources: Collection[Source], options: ReadOptions) -> list[Table]:
