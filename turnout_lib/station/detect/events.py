@@ -8,14 +8,15 @@ from turnout_lib.station.detect import terms
 COLUMNS = ["event_id", "station", "cause", "start", "end", "turnouts", "throws", "reason", "reason_zh"]
 TOLD = {
     terms.SUPPLY: Wording(
-        "One common cause, from {start} to {end}: {throws} throws of {turnouts} turnouts changed together. Check the supply.",
-        "同一原因，{start} 至 {end}：{turnouts} 组道岔的 {throws} 次动作同时变化。请检查电源。",
+        "One common cause, from {start} to {end}: the station's turnouts changed together. Check the supply. "
+        "Throws explained: {throws}; turnouts: {turnouts}.",
+        "同一原因，{start} 至 {end}：全站道岔同时变化。请检查电源。涉及 {turnouts} 组道岔的 {throws} 次动作。",
     ),
     terms.WEATHER: Wording(
-        "One common cause, from {start} to {end}: {throws} throws of {turnouts} turnouts were slower or harder together, as in "
-        "cold weather. If it wasn't cold, check the supply and the station's greasing.",
-        "同一原因，{start} 至 {end}：{turnouts} 组道岔的 {throws} 次动作同时变慢或变重，符合天气变冷。"
-        "如气温并未下降，请检查电源和全站涂油情况。",
+        "One common cause, from {start} to {end}: throws were slower or harder, as in cold weather. If it wasn't cold, "
+        "check the supply and the station's greasing. Throws explained: {throws}; turnouts: {turnouts}.",
+        "同一原因，{start} 至 {end}：动作变慢或变重，符合天气变冷。如气温并未下降，请检查电源和全站涂油情况。"
+        "涉及 {turnouts} 组道岔的 {throws} 次动作。",
     ),
 }
 

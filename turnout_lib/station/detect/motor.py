@@ -18,8 +18,8 @@ SHORTEST_STEP_S = 0.28
 CURRENT_STEP, POWER_STEP = (0.15, 0.72), (0.08, 0.93)
 #: A tail that is hardly under the level is a step only up to this length.
 LONGEST_FAINT_STEP_S = 1.3
-#: The motor has stopped once it is under this share of its final level.
-DYING = 0.8
+#: Up to so many last samples are no part of the run, if they are under this share of the one before them.
+DYING_SAMPLES, DYING = 3, 0.72
 #: A tail under this share of the running level is a step however long it is.
 SURELY_STEP = 0.35
 #: A step may be this many times as high as it ends.
@@ -126,9 +126,8 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is
     is_step = (fall < end) & (tail < np.maximum(below * late_level, SURELY_STEP * level))
 
     # Without a step, the last samples may catch the current as it dies away.
-    final = mean.typical(np.maximum(end - 2 * SHORTEST_STEP_S / interval_s, start), end, 7)
-    stop = last_true((mean.samples >= DYING * final[:, None]) & mean.between(start, end)) + 1
-    stop = np.maximum(stop, start + 1)
+    last = mean.at(end[:, None] + np.arange(-DYING_SAMPLES - 1, 0))
+    stop = np.maximum(end - (last[:, 1:] < DYING * last[:, :1]).sum(axis=1), start + 1)
     return Landmarks(first, start, np.where(is_step, fall, stop), np.where(is_step, end, stop))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import reasons, terms
-from turnout_lib.station.detect.columns import EFFORT, EFFORTS, LEVEL, RUN, STEP_TIME
+from turnout_lib.station.detect.columns import EFFORT, EFFORTS, LEVEL, NAMES, RUN, STEP_TIME, of_kind
 from turnout_lib.station.detect.comparison import Comparison
 from turnout_lib.station.detect.departures import limits
 from turnout_lib.station.detect.departures.course import UNFINISHED, Course
@@ -25,6 +25,8 @@ CLEARLY = 1.3
 #: A normal throw that comes this near the threshold is described too, in ``near_`` columns: a trained model may know it.
 NEAR_MISS_FROM, NEAR_MISS_OF_LIKE = 0.7, 0.55
 _WEAR_WORDINGS = ("worn time", "worn level")
+#: What a common cause moves only as a side effect.
+_NOT_COMMON = np.setdiff1d(range(len(NAMES)), [*EFFORT, *of_kind("dip")])
 _COPIED = ["operation_id", "turnout", "turnout_group", "station", "time", "direction", "machine_type", "kind", "label"]
 
 
@@ -136,7 +138,9 @@ def _allowed_for(throws: pd.DataFrame, found: Comparison) -> pd.DataFrame:
     compared, values = found.compared[rows], found.values[rows]
     # They are told as they differ from the baseline, so nothing of that difference is taken as expected.
     from_baseline = replace(compared, change=(values - compared.baseline)[:, EFFORT])
-    table = describe_furthest(throws, from_baseline, values, excess(values, compared.baseline, compared.baseline))
+    outside = excess(values, compared.baseline, compared.baseline)
+    outside[np.ix_(~compared.eased, _NOT_COMMON)] = 0
+    table = describe_furthest(throws, from_baseline, values, outside)
 
     moved = np.nan_to_num(compared.change / compared.spread[:, EFFORT])
     level_fell = moved[:, : len(LEVEL)].min(axis=1) < -MOVED

@@ -21,7 +21,7 @@ from turnout_lib.studies.comparisons.alarm_data import NEW_KINDS, THROWS, fleet_
 from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
 from turnout_lib.studies.study import Study
 
-SEEDS = (3000, 3001, 3002)
+SEEDS = (3010, 3011, 3012)
 #: How many machines share the throws: each has a reference of its own, or hardly any has.
 FLEETS = {"200 throws a machine": 30, "3 throws a machine": 2000}
 SEVERITIES = {"mild": (0, 1 / 3), "moderate": (1 / 3, 2 / 3), "gross": (2 / 3, 1.01)}

@@ -25,7 +25,7 @@ from turnout_lib.studies.study import Study
 
 SIMULATED, REAL = "simulated machines", "real curves"
 EXPORT = "the export itself, a throw or two a machine"
-SEEDS = (3100, 3101, 3102, 3103)
+SEEDS = (3200, 3201, 3202, 3203)
 #: A throw without a fault is healthy up to this wear. Beyond it, a flag is neither right nor wrong.
 WORN = 0.1
 #: The export is given faults on this share of its throws, so many times over.
