@@ -25,6 +25,8 @@ TINY = 1e-4
 #: Other machines that start in the same second disturb the supply, so dips and spikes count only after this
 #: time and this share of the run.
 SETTLED_S, SETTLED_SHARE = 0.5, 0.11
+#: They disturb it again as they stop, so dips and spikes count only up to this share.
+STOPPING_SHARE = 0.95
 #: A dip or a spike is measured against the samples this long before and after it.
 DIP_REACH_S, SPIKE_REACH_S = 0.28, 0.16
 #: Waves are the ripple of means over this time, and a rise is between means over that.
@@ -226,7 +228,8 @@ def _excursion(
     last = marks.stop - 2
     later = np.where(signal.position + reach < last[:, None], signal.shifted(reach), signal.at(last[:, None]))
     height = signal.samples - np.maximum(signal.shifted(-reach), later)
-    height *= signal.between(np.maximum(marks.start + SETTLED_S / interval_s, marks.through(SETTLED_SHARE)), last)
+    settled = np.maximum(marks.start + SETTLED_S / interval_s, marks.through(SETTLED_SHARE))
+    height *= signal.between(settled, np.minimum(marks.through(STOPPING_SHARE), last))
     largest = height.max(axis=1)
     hits = height > largest[:, None] / 2
     return {

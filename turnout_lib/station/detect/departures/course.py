@@ -34,6 +34,8 @@ LEAST_RISE = 0.035
 #: A DC machine's clutch is slipping if, from this share of its usual run, it draws this many times its usual final current;
 #: or if it runs that many times as long.
 AFTER_THE_THROW, FRICTION_TIMES, DC_STALL_TIMES = 0.93, 1.3, 2.0
+#: A DC motor that runs long at this many times its usual current isn't turning.
+SEIZED_TIMES = 3.2
 #: Without a rise, a level this far over the expected one tells the same.
 HELD_HIGH = 0.12
 #: A run under this share of the usual one didn't finish, whatever follows it; or under that share, if no step does.
@@ -206,6 +208,7 @@ class Course:
         at_friction = self.direct & (
             ((final > FRICTION_TIMES * usual_final) & (self.held_from > AFTER_THE_THROW))
             | (self.times_as_long > DC_STALL_TIMES)
+            | ((over_usual > np.log(SEIZED_TIMES)) & (self.times_as_long > SHORT_STALL_TIMES))
         )
         stalled = (
             ((self.times_as_long > STALL_TIMES) & (held_high | self.lacks_step))
