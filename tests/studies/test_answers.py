@@ -13,7 +13,7 @@ from turnout_lib.evaluation.splits import split, with_units
 from turnout_lib.evaluation.support import shortfall
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.answers import effects, rankings, service
-from turnout_lib.studies.answers.coverage import coverage
+from turnout_lib.studies.comparisons.coverage import DESIGNS, HELD, coverage
 from turnout_lib.studies.comparisons.curves import SERVICE
 from turnout_lib.studies.standings import standing
 
@@ -50,9 +50,9 @@ def test_by_sign():
     ]
 
 
-@pytest.mark.parametrize(("seeds", "machines"), [(8, 5), (3, 9), (1, 10)])
-def test_intervals_hold_the_truth(seeds, machines):
-    assert 0.93 <= coverage(seeds, machines, 600, np.random.default_rng(0)) < 0.99
+@pytest.mark.parametrize("design", DESIGNS)
+def test_intervals_hold_the_truth(design):
+    assert 0.93 <= coverage(design, 600).set_index("measure")["value"][HELD] < 0.99
 
 
 def test_two_lone_faults_bear_no_verdict():

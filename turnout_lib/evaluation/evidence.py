@@ -1,7 +1,6 @@
 """Scores with intervals that resample whole machines, and seeds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,22 +11,10 @@ from turnout_lib.evaluation.intervals import Draws, interval, student_factor
 from turnout_lib.evaluation.metrics import METRICS, Metric, mean_cost
 from turnout_lib.methods.costs import class_costs
 
-#: Bootstrap replicates of each score: the usual number for a 95% interval.
 REPLICATES = 1000
 #: What a score can be. An interval never leaves this range.
-_SHARE = (0.0, 1.0)
-_AMOUNT = (0.0, np.inf)
-_ANY = (-np.inf, np.inf)
-#: Measures whose range is known, and not inferred from their values.
+_SHARE, _AMOUNT, _ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
 _BOUNDED = {"AUROC": _SHARE, "rank correlation": (-1.0, 1.0)}
-
-
-class _Key(NamedTuple):
-    """What a group of rows holds. ``measure`` is empty for counts of predictions."""
-
-    setting: str
-    method: str
-    measure: str = ""
 
 
 class Evidence:
@@ -45,14 +32,19 @@ class Evidence:
         self.scores = scores.assign(unit=pd.factorize(scores["unit"], sort=True)[0])
         rng = np.random.default_rng(0)
         units = self.scores["unit"].max() + 1
-        self._unit_weights = np.vstack([np.ones(units), rng.exponential(size=(REPLICATES, units))])
+        weights = np.vstack([np.ones(units), rng.exponential(size=(REPLICATES, units))])
+        #: A row for each unit: a weight of 1, and then its weight in each replicate.
+        self._unit_weights = np.ascontiguousarray(weights.T)
         self._seed_noise = rng.normal(size=(REPLICATES, len(self.seeds)))
-        groups = self.scores.groupby(list(_Key._fields), sort=False)
-        self._rows = {_Key(*key): rows for key, rows in groups}
+        places = self.scores.groupby(["setting", "method", "measure"]).indices
+        self._places = dict(sorted(places.items(), key=lambda item: item[1][0]))
+        self._columns = {
+            name: self.scores[name].to_numpy() for name in ("seed", "unit", "truth", "predicted", "n", "value")
+        }
 
     def methods(self, setting: str, measure: str = "") -> list[str]:
         """The methods that have predictions, or this measure, in this setting."""
-        return [key.method for key in self._rows if key.setting == setting and key.measure == measure]
+        return [method for where, method, what in self._places if (where, what) == (setting, measure)]
 
     @property
     def settings(self) -> list[str]:
@@ -61,82 +53,80 @@ class Evidence:
 
     def confusion(self, setting: str, method: str, seed: int | None = None) -> pd.DataFrame:
         """Counts of true (rows) against predicted classes, for one seed or summed over all."""
-        rows = self._rows[_Key(setting, method)]
-        classes = _classes(rows)
+        places = self._places[setting, method, ""]
+        classes = self._classes(places)
+        rows = self.scores.iloc[places]
         if seed is not None:
             rows = rows[rows["seed"] == seed]
-        counts = rows.pivot_table(values="n", index="truth", columns="predicted", aggfunc="sum", fill_value=0)
+        counts = rows.pivot_table("n", "truth", "predicted", "sum", fill_value=0)
         return counts.reindex(index=classes, columns=classes, fill_value=0)
 
     def draws(self, setting: str, method: str, score: str | Metric) -> Draws:
         """Draws of a metric, of ``"cost"``, of a measure or of a function of confusion matrices; NaN if it wasn't run."""
-        is_measure = isinstance(score, str) and score not in METRICS and score != "cost"
-        rows = self._rows.get(_Key(setting, method, str(score) if is_measure else ""))
-        if rows is None:
+        measure = score if isinstance(score, str) and score not in (*METRICS, "cost") else ""
+        places = self._places.get((setting, method, measure))
+        if places is None:
             return Draws.of(np.nan, np.full(REPLICATES, np.nan))
-        if is_measure:
-            return self._over_seeds(rows, self._mean, _BOUNDED.get(str(score)) or _bounds(rows["value"]))
+        if measure:
+            return self._over_seeds(
+                places, self._mean, _BOUNDED.get(measure) or _bounds(self._columns["value"][places])
+            )
+        classes = self._classes(places)
         metric, bounds = self._metric(score)
-        classes = _classes(rows)
-        return self._over_seeds(rows, lambda part: metric(self._confusions(part, classes), classes), bounds)
+        return self._over_seeds(places, lambda own: metric(self._confusions(own, classes), classes), bounds)
 
     def table(self, setting: str, scores: Mapping[str, str], methods: Sequence[str] | None = None) -> pd.DataFrame:
         """A row for each method and a column for each of ``scores``, which maps a score to its number format."""
         methods = methods or self.methods(setting)
-        cells = {
-            score: [format(interval(self.draws(setting, method, score)), number_format) for method in methods]
-            for score, number_format in scores.items()
-        }
+        cells = {s: [format(interval(self.draws(setting, m, s)), spec) for m in methods] for s, spec in scores.items()}
         return pd.DataFrame(cells, methods)
 
     def _metric(self, score: str | Metric) -> tuple[Metric, tuple[float, float]]:
-        """The function of confusion matrices that ``score`` stands for, and the range of its values."""
-        if not isinstance(score, str):
-            return score, _ANY
         if score == "cost":
             return lambda confusion, classes: mean_cost(confusion, class_costs(classes, self.costs)), _AMOUNT
-        return METRICS[score], _SHARE
+        return (METRICS[score], _SHARE) if isinstance(score, str) else (score, _ANY)
 
-    def _confusions(self, part: pd.DataFrame, classes: list[str]) -> np.ndarray:
-        """A confusion matrix for each row of unit weights."""
-        size = len(classes)
-        index = pd.Index(classes)
-        cells = index.get_indexer(part["truth"]) * size + index.get_indexer(part["predicted"])
-        _, units = self._unit_weights.shape
-        counts = sparse.csr_array((part["n"], (part["unit"], cells)), shape=(units, size * size))
-        return (self._unit_weights @ counts).reshape(-1, size, size)
+    def _classes(self, places: np.ndarray) -> list[str]:
+        names = {*self._columns["truth"][places], *self._columns["predicted"][places]}
+        return sorted(names, key=lambda name: (name != NORMAL, name))
 
-    def _mean(self, part: pd.DataFrame) -> np.ndarray:
-        weights = self._unit_weights[:, part["unit"]] * part["n"].to_numpy()
-        return weights @ part["value"].to_numpy() / weights.sum(axis=1)
+    def _confusions(self, places: np.ndarray, classes: list[str]) -> np.ndarray:
+        """The confusion matrix under each set of unit weights, of shape (1 + replicates, classes, classes)."""
+        number = {name: place for place, name in enumerate(classes)}
+        truth, predicted = ([number[name] for name in self._columns[side][places]] for side in ("truth", "predicted"))
+        cells = np.ravel_multi_index((truth, predicted), (len(classes),) * 2)
+        shape = (len(classes) ** 2, len(self._unit_weights))
+        counts = sparse.csr_array((self._columns["n"][places], (cells, self._columns["unit"][places])), shape)
+        return (counts @ self._unit_weights).T.reshape(-1, len(classes), len(classes))
+
+    def _mean(self, places: np.ndarray) -> np.ndarray:
+        weights = self._unit_weights[self._columns["unit"][places]]
+        counts = self._columns["n"][places].astype(float)
+        return (counts * self._columns["value"][places]) @ weights / (counts @ weights)
 
     def _over_seeds(
-        self, rows: pd.DataFrame, of_seed: Callable[[pd.DataFrame], np.ndarray], bounds: tuple[float, float]
+        self, places: np.ndarray, of_seed: Callable[[np.ndarray], np.ndarray], bounds: tuple[float, float]
     ) -> Draws:
-        """The mean over seeds. ``of_seed`` gives a seed's score under each row of unit weights, the plain ones first."""
-        parts = dict(iter(rows.groupby("seed")))
-        values = np.stack([of_seed(part) for part in parts.values()], axis=-1)
-        plain = values[0]
-        reweighted = values[1:]
+        """The mean over seeds. ``of_seed`` gives a seed's score under each set of unit weights, the plain ones first."""
+        seed_of = self._columns["seed"][places]
+        present = np.unique(seed_of)
+        values = np.stack([of_seed(places[seed_of == seed]) for seed in present], axis=-1)
+        plain, reweighted = values[0], values[1:]
         seeds = np.isfinite(plain).sum(axis=-1)
-        units = rows["unit"].nunique()
+        units = len(np.unique(self._columns["unit"][places]))
         with np.errstate(invalid="ignore"):
             estimate = np.nansum(plain, axis=-1) / seeds
             by_units = np.nansum(reweighted - plain, axis=-1) / seeds
         # The Bayesian bootstrap's variance is (n - 1) / (n + 1) of the unbiased one.
         by_units *= np.sqrt((units + 1) / max(units - 1, 1)) * student_factor(units)
-        noise = self._seed_noise[:, [self.seeds.index(seed) for seed in parts]]
+        noise = self._seed_noise[:, np.searchsorted(self.seeds, present)]
         by_seeds = np.inner(noise, np.nan_to_num(plain - estimate[..., None]))
         by_seeds *= student_factor(seeds) / np.sqrt(np.maximum(seeds * (seeds - 1), 1))
         return Draws.of(estimate, np.clip(estimate + by_units + by_seeds, *bounds))
 
 
-def _bounds(values: pd.Series) -> tuple[float, float]:
+def _bounds(values: np.ndarray) -> tuple[float, float]:
     """A measure that never went below 0 is taken for an amount. If it reached 1 and never passed it, for a share."""
     if values.min() < 0:
         return _ANY
     return _SHARE if values.max() == 1 else _AMOUNT
-
-
-def _classes(rows: pd.DataFrame) -> list[str]:
-    return sorted({*rows["truth"].unique(), *rows["predicted"].unique()}, key=lambda name: (name != NORMAL, name))

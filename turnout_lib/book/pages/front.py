@@ -67,10 +67,9 @@ class Front:
         from turnout_lib.plots import scores, style  # slow to import, and a partial build draws nothing
 
         style.use_style()
-        groups = {
-            series: {paper: Interval(**found) for paper, found in papers.items()}
-            for series, papers in self.summary["figure"].items()
-        }
+        groups: dict[str, dict[str, Interval]] = {}
+        for mark in self.summary["figure"]:
+            groups.setdefault(mark["series"], {})[mark["paper"]] = Interval(**mark["interval"])
         show.figure(
             scores.dots(groups, "accuracy (%)"),
             "Each paper's method under its own protocol, leak-free and repaired, beside its rival, with 95% intervals. "

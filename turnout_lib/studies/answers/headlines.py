@@ -55,11 +55,11 @@ def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
     )
     place = _against(paper.leak_free, paper.rival_score)
     english = [
-        f"Its {paper.score[0]} is {published} under the paper's protocol and {clean} when nothing leaks from the test "
-        f"set, which is {place[0]} its rival, {paper.rival[0]} ({rival})."
+        f"Its {paper.score[0]} is {published} under the paper's protocol and {clean} under a clean one, "
+        f"which is {place[0]} its rival, {paper.rival[0]} ({rival})."
     ]
     chinese = [
-        f"按论文的评估方式，其{paper.score[1]}为 {published}；测试集不泄露时为 {clean}，"
+        f"按论文的评估方式，其{paper.score[1]}为 {published}；按严格的评估方式为 {clean}，"
         f"{place[1]}对比方法 {paper.rival[1]}（{rival}）。"
     ]
     if np.isfinite(paper.reported):
@@ -82,21 +82,19 @@ def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
     return {"title": paper.method, "text": (" ".join(english), "".join(chinese))}
 
 
-def _figure(headlines: Mapping[str, Headline]) -> dict[str, dict[str, dict[str, float]]]:
+def _figure(headlines: Mapping[str, Headline]) -> list[dict[str, Any]]:
     fields = {
         "as published": "as_published",
         "leak-free": "leak_free",
         "its rival": "rival_score",
         "repaired": "repaired_score",
     }
-    return {
-        series: {
-            paper.method[0]: asdict(interval(draws))
-            for paper in headlines.values()
-            if (draws := getattr(paper, field)) is not None
-        }
+    return [
+        {"series": series, "paper": paper.method[0], "interval": asdict(interval(draws))}
         for series, field in fields.items()
-    }
+        for paper in headlines.values()
+        if (draws := getattr(paper, field)) is not None
+    ]
 
 
 def _choice(situation: Situation) -> dict[str, Any]:

@@ -13,6 +13,7 @@ COMPARISONS = (
     "actuator",
     "alarms",
     "seasons",
+    "coverage",
     "curves",
     "few_shot",
     "health",
