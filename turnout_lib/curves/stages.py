@@ -59,6 +59,12 @@ def stage_edges(curves: Curves, stages: int) -> np.ndarray:
     return np.column_stack([*beginnings[:stages], curves.lengths]).astype(np.int64)
 
 
+@compiled(fastmath=False)
+def median(values: np.ndarray) -> float:
+    """``np.median`` for compiled loops. They would otherwise compile it afresh for each set of options."""
+    return np.median(values)
+
+
 @compiled()
 def find_landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarray) -> np.ndarray:
     """``landmarks`` of one non-negative signal, whose curves lie end to end and begin at ``offsets``."""
@@ -77,7 +83,7 @@ def _landmarks_of_curve(curve: np.ndarray, interval_s: float) -> tuple[int, int,
     end = active[-1] + 1
     level_from = first + (end - first) * _LEVEL_FROM_PCT // 100
     level_to = first + max(1, (end - first) * _LEVEL_TO_PCT // 100)
-    level = np.median(curve[level_from:level_to])
+    level = median(curve[level_from:level_to])
 
     while end - 1 > first and curve[end - 1] < _REST_OF_LEVEL * level:
         end -= 1
@@ -86,7 +92,7 @@ def _landmarks_of_curve(curve: np.ndarray, interval_s: float) -> tuple[int, int,
         start += 1
 
     shortest_step = max(_SHORTEST_STEP_SAMPLES, round(_SHORTEST_STEP_S / interval_s))
-    tail = np.median(curve[max(first, end - shortest_step) : end])
+    tail = median(curve[max(first, end - shortest_step) : end])
     if tail < _HIGHEST_STEP_OF_LEVEL * level:
         stop = _fall_to_tail(curve, start, end, (tail + level) / 2, shortest_step)
         fall = curve[max(stop - 2, 0)] - curve[min(stop + 1, end - 1)]

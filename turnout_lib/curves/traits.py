@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from turnout_lib.compiled import compiled
+from turnout_lib.curves.stages import median
 
 #: Edges, as shares of the motor's run, of the stretches whose levels are measured. They are closest at the two ends,
 #: where unlocking and locking are brief.
@@ -85,16 +86,16 @@ def measure(
         for t, sample in enumerate(curve):
             area[t + 1] = area[t] + sample
         body = curve[start + run // 10 : start + run]  # the run without its inrush
-        level = max(abs(np.median(body)), least)
+        level = max(abs(median(body)), least)
         early = _mean(area, start + EARLY_FROM * min(run, usual_run), start + EARLY_TO * min(run, usual_run))
 
         row = table[i]
         row[LEVEL] = np.log(level)
         row[EARLY_LEVEL] = np.log(max(abs(early), least))
         row[PEAK] = np.log(max(np.abs(curve).max(), least))
-        row[STEP] = np.median(curve[stop:end]) / usual_level if end > stop else 0.0
-        row[RECORD_END] = _mean(area, max(end - RECORD_END_SHARE * usual_run, 0), max(end, 1)) / usual_level
-        row[RUN_END] = _mean(area, max(stop - RUN_END_SHARE * usual_run, 0), max(stop, 1)) / usual_level
+        row[STEP] = median(curve[stop:end]) / usual_level if end > stop else 0.0
+        row[RECORD_END] = _mean(area, max(end - RECORD_END_SHARE * usual_run, 0), max(end, 1.0)) / usual_level
+        row[RUN_END] = _mean(area, max(stop - RUN_END_SHARE * usual_run, 0), max(stop, 1.0)) / usual_level
         _measure_shape(row, area, start, run, usual_run, level)
         _measure_texture(row, curve, area, start, stop, level)
         _measure_events(row, body, level)

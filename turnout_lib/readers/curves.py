@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from turnout_lib.curves.container import INTERVAL_S, Curves
 from turnout_lib.errors import InputError
@@ -64,6 +65,7 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     remarks = Remarks()
 
     traces = _read_all(path, labels, options, remarks)
+    pa.default_memory_pool().release_unused()  # the files' text, whose place the curves can now take
     traces = _drop_unusable(traces, remarks)
     traces = _standardise(traces, options, remarks)
     traces = _drop(traces, duplicates.repeated_traces(traces), wordings.DUPLICATE(), remarks)

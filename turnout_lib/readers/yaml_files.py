@@ -16,7 +16,7 @@ def parse_yaml(text: str, where: str) -> Any:
     """YAML with every scalar kept as text, so that ``007`` and ``no`` stay what was typed until a model reads them."""
     text = text.replace("\xa0", " ").expandtabs(2)  # as pasted from a page, or typed in Notepad
     try:
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+        if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
             raise InputError(f"{where}: YAML aliases (*name) aren't supported. Write the value out.")
         return yaml.load(text, Loader=yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:

@@ -23,6 +23,8 @@ _FEATURES = THRESHOLDS + 2
 _REACH = TAPS // 2
 #: Thresholds are moved by about this much, so that no flat or coarsely recorded stretch lies exactly on one.
 _TIE_BREAK = 1e-4
+#: For loops that run once a kernel and allocate nothing. A call and its reference counts would add a fifth to their time.
+_INNERMOST = {"forceinline": True, "_nrt": False}
 
 
 @storable("convolutions 2")
@@ -124,7 +126,7 @@ def _shifted(window: np.ndarray, dilation: int) -> np.ndarray:
     return shifted
 
 
-@compiled(inline="always")
+@compiled(**_INNERMOST)
 def _respond(shifted: np.ndarray, taps: np.ndarray, channels: np.ndarray, response: np.ndarray) -> None:
     """Weights of 2 and -1 are three times the chosen taps, less the sum of all."""
     first = taps[0]
@@ -138,7 +140,7 @@ def _respond(shifted: np.ndarray, taps: np.ndarray, channels: np.ndarray, respon
                 response[t] += np.float32(3) * chosen - shifted[c, TAPS, t]
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy", **_INNERMOST)
 def _pool(response: np.ndarray, thresholds: np.ndarray, features: np.ndarray) -> None:
     lowest = thresholds[0]
     low = thresholds[1]
