@@ -70,7 +70,8 @@ def find_landmarks(signal: np.ndarray, offsets: np.ndarray, intervals: np.ndarra
     """``landmarks`` of one non-negative signal, whose curves lie end to end and begin at ``offsets``."""
     marks = np.zeros((len(intervals), 3), dtype=np.int64)
     for i in range(len(intervals)):
-        marks[i] = _landmarks_of_curve(signal[offsets[i] : offsets[i + 1]], intervals[i])
+        # Assigned one by one, since a whole row takes seconds longer to compile.
+        marks[i, 0], marks[i, 1], marks[i, 2] = _landmarks_of_curve(signal[offsets[i] : offsets[i + 1]], intervals[i])
     return marks
 
 
