@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
+from scipy.spatial.distance import pdist
 
 from turnout_lib import DBNELMClassifier, MaskedAutoencoderClassifier
 from turnout_lib.curves.window import window
 from turnout_lib.methods.autoencoder.departures import HealthyDepartures
 from turnout_lib.methods.dbn.copies import rescaled_copies
+from turnout_lib.methods.dbn.stack import StackTrainer, propagate
 from turnout_lib.simulate.fleet import simulate_fleet
 
 
@@ -82,14 +85,20 @@ def test_one_range_for_all_samples_keeps_a_curves_shape(powers):
     assert np.allclose(model.scaler_.transform(samples), samples / samples.max())
 
 
-def test_a_refitted_network_is_the_one_trained_on_all_curves(powers):
-    short = {"pretrain_steps": 5, "tune_steps": 10, "random_state": 0}
-    searched = DBNELMClassifier(particles=2, generations=1, **short)
-    kept = searched.fit(powers, powers.labels).transform(powers)
-    refitted = searched.set_params(refit=True).fit(powers, powers.labels).transform(powers)
-    direct = DBNELMClassifier(widths=searched.widths_.tolist(), **short).fit(powers, powers.labels).transform(powers)
-    assert np.allclose(refitted, direct)
-    assert not np.allclose(kept, direct)
+def test_refitting_goes_on_from_the_winner(powers):
+    model = DBNELMClassifier(particles=2, generations=1, tune_steps=10, learning_rate=0.001, random_state=0)
+    kept, _ = model.fit(powers, powers.labels).layers_[0]
+    refitted, _ = model.set_params(refit=True).fit(powers, powers.labels).layers_[0]
+    assert 0 < np.abs(refitted - kept).max() < 0.02  # a step of Adam moves a weight by about the learning rate
+
+
+def test_further_tuning_separates_the_classes():
+    X = np.eye(3).repeat(5, axis=0)
+    codes = np.arange(3).repeat(5)
+    trainer = StackTrainer(4, 0, 150, 0.05, 0, torch.device("cpu"))
+    untuned = replace(trainer, tune_steps=0).train(X, codes, np.array([[4, 3, 2]]))[0]
+    before, after = (propagate(np.eye(3), stack) for stack in (untuned, trainer.tune_further(untuned, X, codes)))
+    assert pdist(before).max() < 0.1 < 0.5 < pdist(after).min()
 
 
 def test_rescaled_copies_stay_with_their_machine_and_within_bounds(powers):

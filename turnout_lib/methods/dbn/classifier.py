@@ -55,8 +55,8 @@ class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier
     scaling : {"each sample", "all samples"}, default="each sample"
         Whether min-max scaling has a range for each place in the curve, or one for all. The paper doesn't say.
     refit : bool, default=False
-        Train the network again, on all the training curves, once its widths are chosen. Otherwise the network that won
-        the search is kept, which never saw the validation curves.
+        Go on tuning the network that won the search, now on all the training curves. Otherwise it never learns from the
+        validation curves.
 
     Attributes
     ----------
@@ -176,8 +176,11 @@ class DBNELMClassifier(LargestOutputMixin, TransformerMixin, ValidatedClassifier
         if len(sizes) > 1:
             candidate = judged = judged or trainer.train(fitting.X, fitting.codes, self.widths_[None])[0]
             units = min(sizes, key=lambda size: validation_error(candidate, size))
-        if judged is None or (self.refit and fitting is not whole):
+        if judged is None:
             judged = trainer.train(whole.X, whole.codes, self.widths_[None])[0]
+        elif self.refit and fitting is not whole:
+            # Not afresh: a narrow stack trained from its first weights may come out far worse than the one that won.
+            judged = trainer.tune_further(judged, whole.X, whole.codes)
         self.layers_ = judged
         self.elm_ = ELMClassifier(units, seed).fit(propagate(whole.X, self.layers_), whole.codes)
         return self

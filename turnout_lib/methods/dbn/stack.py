@@ -83,7 +83,7 @@ class StackTrainer:
         classes = int(codes.max()) + 1
         layers.append((initial(self.widest, classes), torch.zeros(stacks, 1, classes, device=self.device)))
         self._tune(layers, on, data, truth, source)
-        arrays = [(w.detach().cpu().double().numpy(), b.detach().cpu().double().numpy()) for w, b in layers[:-1]]
+        arrays = [(_array(weight), _array(bias)) for weight, bias in layers[:-1]]
         return [
             [
                 (w[i, :inputs, :units], b[i, 0, :units])
@@ -91,6 +91,20 @@ class StackTrainer:
             ]
             for i, row in enumerate(widths)
         ]
+
+    def tune_further(self, stack: Layers, X: np.ndarray, codes: np.ndarray) -> Layers:
+        """Go on with back-propagation from a trained ``stack``, through a new softmax layer that starts at zero."""
+
+        def tensor(array: np.ndarray) -> Tensor:
+            return torch.tensor(array, dtype=torch.float32, device=self.device)
+
+        classes = int(codes.max()) + 1
+        softmax = (np.zeros((len(stack[-1][1]), classes)), np.zeros(classes))
+        layers = [(tensor(weight[None]), tensor(bias[None, None])) for weight, bias in [*stack, softmax]]
+        all_on = torch.ones(len(stack), 1, 1, 1, device=self.device)
+        source = torch.Generator().manual_seed(self.seed)
+        self._tune(layers, all_on, tensor(X), torch.tensor(codes, device=self.device), source)
+        return [(_array(weight)[0], _array(bias)[0, 0]) for weight, bias in layers[:-1]]
 
     def _tune(
         self, layers: list[tuple[Tensor, Tensor]], on: Tensor, data: Tensor, truth: Tensor, source: torch.Generator
@@ -111,3 +125,7 @@ class StackTrainer:
             (functional.cross_entropy(x, truth[rows].expand(len(x), -1), reduction="sum") / len(batch)).backward()
             optimiser.step()
         layers[:] = [(weight.mT, bias.mT) for weight, bias in turned]
+
+
+def _array(parameter: Tensor) -> np.ndarray:
+    return parameter.detach().cpu().double().numpy()

@@ -31,7 +31,7 @@ SELECTIONS = {
     f"{size}; {kept}": {"elm_units": units, "refit": refit}
     for (size, units), (kept, refit) in product(
         (("13 units", PAPER_ELM_UNITS), ("size by validation", ELM_SIZES)),
-        (("winner kept", False), ("retrained on all", True)),
+        (("winner kept", False), ("tuned further on all", True)),
     )
 }
 REPAIRS = {
@@ -52,7 +52,7 @@ def readings(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
 
 
 def selections(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
-    """What follows the swarm's search: how the ELM is sized, and whether the network is trained again."""
+    """What follows the swarm's search: how the ELM is sized, and whether the network is tuned further."""
     candidates = {name: dbn(seed, quick, **settings).set_params(**choice) for name, choice in SELECTIONS.items()}
     return try_candidates(SELECTION, candidates, *split(data, TEST_SHARE, seed), seed)
 

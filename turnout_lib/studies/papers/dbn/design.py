@@ -17,7 +17,7 @@ TEST_SHARE = 0.2
 ELM_SIZES = range(1, 31)
 #: Batches of back-propagation. The paper gives no number.
 TUNE_STEPS = 400
-#: The paper sizes its ELM by the sweep. The network is then retrained, to learn from as many curves as its rival.
+#: The paper sizes its ELM by the sweep. The network is then tuned further, to learn from as many curves as its rival.
 SELECTION: dict[str, Any] = {"elm_units": ELM_SIZES, "refit": True}
 #: The repair copies each training curve this often, or less where that would make more than ``MOST_COPIES`` in all.
 COPIES, MOST_COPIES = 20, 8000
