@@ -91,7 +91,8 @@ def measure(curves: Curves) -> pd.DataFrame:
                 for signal, names in signals.items()
             }
             found = _measure_batch(recorded, lengths[members], interval_s, drive == ["power"])
-            values[np.ix_(rows[members], [columns[name] for name in found])] = np.column_stack(list(found.values()))
+            places = np.array([columns[name] for name in found])
+            values[np.ix_(rows[members], places)] = np.column_stack(list(found.values()))
 
     in_threads(fill_in, _batches(curves))
     facts = curves.meta[META].assign(kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str))
