@@ -74,7 +74,8 @@ class Headline:
 
 def verdict(found: Interval, above: float = -np.inf, below: float = np.inf, slack: float = 1) -> str:
     """Whether the whole interval lies between the bounds, wholly outside them, or neither. ``slack`` widens a ratio's."""
-    low, high = found.low / slack, found.high * slack
+    low = found.low / slack
+    high = found.high * slack
     if np.isnan(found.value):
         return NOT_TESTABLE
     if low > above and high < below:
@@ -95,7 +96,8 @@ def judge(
     slack: float = 1,
 ) -> Claim:
     """Judge a claim that a quantity lies within bounds. ``draws`` gives it for either protocol; the leak-free one decides."""
-    published, clean = interval(draws(PUBLISHED)), interval(draws(LEAK_FREE))
+    published = interval(draws(PUBLISHED))
+    clean = interval(draws(LEAK_FREE))
     return Claim(claim, reported, format(published, spec), format(clean, spec), verdict(clean, above, below, slack))
 
 

@@ -54,7 +54,8 @@ class SupportVectorMachine(ClassifierMixin, BaseEstimator):
         return rbf_kernel(X, self.vectors_, gamma=self.kernel_gamma_)
 
     def _contests(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        kernel, classes = self._kernel(X), len(self.classes_)
+        kernel = self._kernel(X)
+        classes = len(self.classes_)
         own = np.split(np.arange(len(self.vectors_)), np.cumsum(self.counts_)[:-1])
         votes, margins = np.zeros((2, len(kernel), classes))
         for (i, j), intercept in zip(combinations(range(classes), 2), self.intercepts_, strict=True):

@@ -75,9 +75,11 @@ def typical(curves: Curves) -> Curves:
 
 def staged(curves: Curves, stages: int = 4) -> plt.Axes:
     """A typical curve with 3, 4, 5 or all 9 of its stages marked."""
-    one, ax = typical(curves), panel(3.4)
+    one = typical(curves)
+    ax = panel(3.4)
     draw(ax, one, 0)
-    dt, edges = one.intervals[0], stage_edges(one, min(stages, 4))[0]
+    dt = one.intervals[0]
+    edges = stage_edges(one, min(stages, 4))[0]
     names: Sequence[str] = STAGES[:stages]
     if stages == 5:  # the papers' features count the start as part of unlocking; a maintainer tells them apart
         inrush_ends = min(landmarks(one)[0, 0] + round(INRUSH_S / dt), edges[1])
@@ -86,9 +88,11 @@ def staged(curves: Curves, stages: int = 4) -> plt.Axes:
     if stages == 9:
         (start, stop, end), first = landmarks(one)[0], int(np.abs(one[0]).sum(axis=0).astype(bool).argmax())
         inner = [first, start, start + round(0.2 / dt), edges[1], edges[2], stop, min(stop + 1, end), end, edges[-1]]
-        edges, names = np.maximum.accumulate([0, *inner]), [f"{i}. {name}" for i, name in enumerate(NINE_STAGES, 1)]
+        edges = np.maximum.accumulate([0, *inner])
+        names = [f"{i}. {name}" for i, name in enumerate(NINE_STAGES, 1)]
     for i, name in enumerate(names):
-        left, right = (edges[i] - 0.5) * dt, (edges[i + 1] - 0.5) * dt
+        left = (edges[i] - 0.5) * dt
+        right = (edges[i + 1] - 0.5) * dt
         ax.axvspan(left, right, color=GREY, alpha=0.22 * (i % 2), linewidth=0)
         middle = ((left + right) / 2, 1)
         place = ((i + 0.5) / len(names), 1.1 + 0.07 * (i % 2) * (stages == 9))
@@ -104,7 +108,9 @@ def by_class(curves: Curves, examples: int = 1) -> np.ndarray:
     names = sorted(set(curves.labels) - {""}, key=lambda name: (name != NORMAL, curves.labels.tolist().index(name)))[
         :MOST_PANELS
     ]
-    axes, reference, rows = panels(len(names), height=1.75), typical(curves), drive_rows(curves.channels)
+    axes = panels(len(names), height=1.75)
+    reference = typical(curves)
+    rows = drive_rows(curves.channels)
     for ax, name in zip(axes, names, strict=True):
         members = curves[curves.labels == name]
         if "severity" in members.meta:
@@ -132,7 +138,8 @@ def overlay(curves: Curves, most: int = 60) -> np.ndarray:
 
 def around_peak(curves: Curves, index: np.ndarray, threshold: float, cut: int) -> plt.Axes:
     """The eleven throws around the test period's highest index; those over the threshold stand out."""
-    ax, peak = panel(), cut + int(index[cut:].argmax())
+    ax = panel()
+    peak = cut + int(index[cut:].argmax())
     near = range(max(0, peak - 5), min(len(curves), peak + 6))
     for at in near:
         over = index[at] > threshold
@@ -160,13 +167,12 @@ def masked(
     rebuilt: np.ndarray | None = None,
 ) -> np.ndarray:
     """Each curve's first channel with its hidden segments shaded: as the network sees it or, if given, as it rebuilds it."""
-    axes, size = panels(len(curves), height=2.4), curves.shape[2] // masks.shape[1]
+    axes = panels(len(curves), height=2.4)
+    size = curves.shape[2] // masks.shape[1]
     for i, ax in enumerate(axes):
         end = min(curves.shape[2], int(np.flatnonzero(curves[i].any(axis=0)).max(initial=0)) + 2 * size)
-        time, other = (
-            np.arange(end) * interval_s,
-            curves[i, 0] * ~masks[i].repeat(size) if rebuilt is None else rebuilt[i, 0],
-        )
+        time = np.arange(end) * interval_s
+        other = curves[i, 0] * ~masks[i].repeat(size) if rebuilt is None else rebuilt[i, 0]
         ax.plot(time, curves[i, 0, :end], color=GREY, linewidth=2.5, label="recorded")
         ax.plot(time, other[:end], label="masked" if rebuilt is None else "rebuilt")
         for segment in np.flatnonzero(masks[i]):
@@ -185,7 +191,8 @@ def masked(
 def calibration(table: pd.DataFrame) -> np.ndarray:
     """Percentiles of each statistic, a bar for each population: thin from the 5th to the 95th, thick from 25th to 75th."""
     titles = {name: title + " (A)" * ("(" not in title) for name, title in VITAL_SIGNS.items() if name != "record_s"}
-    axes, populations = panels(len(titles), height=1.3, sharey=True), table["population"].unique().tolist()
+    axes = panels(len(titles), height=1.3, sharey=True)
+    populations = table["population"].unique().tolist()
     for ax, (statistic, title) in zip(axes, titles.items(), strict=True):
         for row in table[table["statistic"] == statistic].to_dict("records"):
             y = populations.index(row["population"])

@@ -176,7 +176,9 @@ def self_organising_map() -> plt.Axes:
 def lstm_cell() -> plt.Axes:
     """One step of an LSTM: the memory along the top, and the four layers that act on it."""
     sketch = Sketch(6.4)
-    top, gates, bottom = 5.5, 2.3, 1.0
+    top = 5.5
+    gates = 2.3
+    bottom = 1.0
     sketch.text((1, top), "memory 记忆\n$c_{t-1}$")
     sketch.text((1, bottom + 0.1), "state 隐状态\n$h_{t-1}$")
     sketch.text((15.3, top), "$c_t$")

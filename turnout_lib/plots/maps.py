@@ -90,7 +90,8 @@ def taxonomy(meta: pd.DataFrame) -> plt.Axes:
     totals = meta["label"].value_counts(normalize=True)
     shares = meta.value_counts(["label", "label2"], normalize=True).head(40)
     shares = shares.iloc[np.argsort(totals.index.get_indexer(shares.index.get_level_values(0)), kind="stable")]
-    ax, parents = panel(0.8 + 0.21 * len(shares)), shares.index.get_level_values(0)
+    ax = panel(0.8 + 0.21 * len(shares))
+    parents = shares.index.get_level_values(0)
     for n, parent in enumerate(parents.unique()):
         rows = np.flatnonzero(parents == parent)
         ax.barh(rows, 100 * shares.iloc[rows], color=COLOURS[n % 2 * 5])

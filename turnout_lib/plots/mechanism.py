@@ -133,7 +133,9 @@ def stages() -> plt.Axes:
 
 def _blades(sketch: Sketch, left: float, stage: _Stage) -> None:
     """Two stock rails, the two blades between them, and the lock at whichever blade is closed."""
-    bottom, top, opening = 3.7, 5.1, 0.45
+    bottom = 3.7
+    top = 5.1
+    opening = 0.45
     tips = (top - 0.07 - opening * stage.travel, bottom + 0.07 + opening * (1 - stage.travel))
     for rail, tip, heel in zip((top, bottom), tips, (top - 0.25, bottom + 0.25), strict=True):
         sketch.line((left, rail), (left + 2.5, rail), linewidth=3)

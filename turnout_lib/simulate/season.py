@@ -71,7 +71,8 @@ def play(
     plans: events.Timetable, draw: Callable[[Any], Drawn], channels: tuple[str, ...], source: str, rng: Generator
 ) -> Season:
     """The season in which ``draw`` makes each planned throw, before the operator, the supply and the recorder act on it."""
-    values, rows = [], []
+    values = []
+    rows = []
     for plan in plans.throws.itertuples():
         drawn = draw(plan)
         curve = drawn.values

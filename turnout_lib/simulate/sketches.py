@@ -40,7 +40,8 @@ class Record:
     def slowed(self, left: float, right: float, times: float) -> "Record":
         """With this part of the run taking so many ``times`` as long, by repeating or dropping samples."""
         count = self.run.shape[1]
-        first, last = max(round(left * count), 12), min(round(right * count), count - 4)
+        first = max(round(left * count), 12)
+        last = min(round(right * count), count - 4)
         middle = np.linspace(first, last - 1, max(round((last - first) * times), 1)).round().astype(int)
         return replace(self, run=self.run[:, [*range(first), *middle, *range(last, count)]])
 

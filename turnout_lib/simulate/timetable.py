@@ -38,7 +38,8 @@ class Timetable:
 
 def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetable:
     """A season of so many ``days``. The turnouts' names begin with ``prefix``."""
-    parts, visits = [], []
+    parts = []
+    visits = []
     for number in range(turnouts):
         throws, own_visits = _of_turnout(days, number, turnouts, rng)
         name = f"{prefix}-{number + 1:02}"

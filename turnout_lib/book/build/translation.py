@@ -107,7 +107,8 @@ def link_notebooks(text: str, chinese: Collection[str] = ()) -> str:
     """
 
     def relink(link: re.Match[str]) -> str:
-        name, heading = link[1], link[2] or ""
+        name = link[1]
+        heading = link[2] or ""
         suffix = CHINESE_SUFFIX if name in chinese and not heading else ""
         return f"]({name}{suffix}.ipynb{heading})"
 

@@ -65,7 +65,8 @@ def _draw(page: Page, diagnosis: Diagnosis, found: pd.DataFrame, caption: str) -
 
 def plan(page: Page, diagnosis: Diagnosis) -> None:
     """The head of the maintenance list, and those turnouts' trends."""
-    turnouts, options = diagnosis.turnouts, diagnosis.options
+    turnouts = diagnosis.turnouts
+    options = diagnosis.options
     head = turnouts.head(6)[
         ["rank", "turnout", "last_status", "diagnosis", "faults", "wear", "operations_left", "days_left"]
     ]

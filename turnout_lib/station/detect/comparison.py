@@ -67,7 +67,8 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     at_baseline = (
         at_baseline.groupby(series[baselines.learnt_from]).mean().reindex(range(len(baselines.basis))).to_numpy()
     )
-    first_station, first_temperature = np.nan_to_num(at_baseline[:, :-1]), at_baseline[:, -1]
+    first_station = np.nan_to_num(at_baseline[:, :-1])
+    first_temperature = at_baseline[:, -1]
 
     observed = _observe(throws, values, station, baselines.interval_s[series])
     compared = against_fixed(observed, baselines.centre[series], baselines.spread[series], baselines.vouched[series])

@@ -32,7 +32,8 @@ def neighbours(throws: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     """Whether each throw is ``thrown_back`` at once by the next of its turnout, and whether it starts ``from_midway``."""
     turnout = throws["turnout"].where(throws["turnout"] != "")
     own = throws[["time", "heading", "record_s"]].assign(unfinished=unfinished.astype(float)).groupby(turnout)
-    later, earlier = own.shift(-1), own.shift(1)
+    later = own.shift(-1)
+    earlier = own.shift(1)
     pause_s = (later["time"] - throws["time"]) / pd.Timedelta(seconds=1) - throws["record_s"]
     other_way = (later["heading"] != throws["heading"]) | (throws["heading"] == "")
     return pd.DataFrame(

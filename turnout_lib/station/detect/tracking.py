@@ -195,7 +195,8 @@ def follow(state: State, throws: Observed, series: pd.Series, compared: Compared
     """Take the throws that index ``series`` in order, updating ``state`` and filling their rows of ``compared``."""
     turn = series.groupby(series).cumcount().to_numpy()
     order = np.argsort(turn, kind="stable")
-    rows, numbers = series.index.to_numpy()[order], series.to_numpy()[order]
+    rows = series.index.to_numpy()[order]
+    numbers = series.to_numpy()[order]
     begin = 0
     for end in np.cumsum(np.bincount(turn)):
         current = state[numbers[begin:end]]
@@ -228,7 +229,8 @@ def _step(state: State, throw: Observed, sigmas: float) -> Compared:
 
     with_station = state.now + SENSITIVITY * with_supply(throw.weather - state.weather)
     departs_alone = distance(excess(throw.values, low, high)) > 1
-    low, high = np.minimum(low, with_station), np.maximum(high, with_station)
+    low = np.minimum(low, with_station)
+    high = np.maximum(high, with_station)
     outside = excess(throw.values, low, high)
     by_weather = departs_alone & (distance(outside) <= 1)
     eased = np.zeros(len(outside), dtype=bool)
@@ -291,7 +293,8 @@ def _eased(
     state: State, throw: Observed, healthy: tuple[np.ndarray, np.ndarray], tolerance: np.ndarray, departs: np.ndarray
 ) -> np.ndarray:
     """Departures that are only easier: at once on a worn turnout, else once they last. They begin a settling."""
-    low, high = healthy[0], healthy[1] + _standing_out(state, throw)
+    low = healthy[0]
+    high = healthy[1] + _standing_out(state, throw)
 
     def within(allowed: np.ndarray) -> np.ndarray:
         return departs & ~throw.faulty & (np.abs(excess(throw.values, low - allowed, high)) <= tolerance).all(axis=1)
@@ -326,7 +329,8 @@ def _learn(
     state.squared_degrees += warming**2 * (state.settling == 0)
 
     weight = TRACKING * healthy[:, None]
-    low, high = np.fmin(state.baseline, state.vouched), np.fmax(state.baseline, state.vouched)
+    low = np.fmin(state.baseline, state.vouched)
+    high = np.fmax(state.baseline, state.vouched)
     weather = with_supply(state.weather)
     low -= _level_rises(state.now - state.baseline)  # friction raises the moving part, so the ends seem to sink
     drifted = state.now + weight * change
@@ -351,13 +355,16 @@ def _settle(state: State, throw: Observed, counted: np.ndarray, spread: np.ndarr
     done = counted & (state.settling == 0)
     if not done.any():
         return
-    after, before = state.settled_sum[done], state.baseline[done]
+    after = state.settled_sum[done]
+    before = state.baseline[done]
     clearly = 2 * spread[done]
     baseline = before.copy()
     baseline[:, EFFORT] = np.where(after < before - clearly, after, before)[:, EFFORT]
     for signal in SIGNALS:
-        parts, level = PROFILE[signal], [LEVEL[signal]]
-        was, became = before[:, parts] + before[:, level], after[:, parts] + after[:, level]
+        parts = PROFILE[signal]
+        level = [LEVEL[signal]]
+        was = before[:, parts] + before[:, level]
+        became = after[:, parts] + after[:, level]
         lowered = (became < was - clearly[:, parts]) | (baseline[:, level] < before[:, level])
         renewed = np.where(lowered, became, was) - baseline[:, level]
         baseline[:, parts] = np.where(state.adjusted[done, None], after[:, parts], renewed)

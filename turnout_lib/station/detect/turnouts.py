@@ -34,7 +34,8 @@ def maintenance_list(
     table = _tally(operations)
     followed = operations if earlier is None or earlier.empty else pd.concat([earlier, operations], ignore_index=True)
     histories = _histories(followed)
-    rows, trends = [], {}
+    rows = []
+    trends = {}
     for name in table["turnout"].tolist():
         row, trends[name] = assess(histories[name], options)
         note = row.pop("no_forecast")

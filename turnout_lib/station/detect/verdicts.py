@@ -135,7 +135,8 @@ def _flagged(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
 def _allowed_for(throws: pd.DataFrame, found: Comparison) -> pd.DataFrame:
     """Throws that would be flagged but for the weather, the supply, or maintenance that nobody logged."""
     rows = throws.index.to_numpy()
-    compared, values = found.compared[rows], found.values[rows]
+    compared = found.compared[rows]
+    values = found.values[rows]
     # They are told as they differ from the baseline, so nothing of that difference is taken as expected.
     from_baseline = replace(compared, change=(values - compared.baseline)[:, EFFORT])
     outside = excess(values, compared.baseline, compared.baseline)

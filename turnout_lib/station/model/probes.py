@@ -27,7 +27,8 @@ def make_probes(model: Model) -> dict[str, Any]:
 
 def still_agrees(classifier: Any, probes: dict[str, Any]) -> bool:
     """Whether the classifier answers its probes as it did when it was saved."""
-    then, now = probes["answers"], _answers(classifier, probes["inputs"])
+    then = probes["answers"]
+    now = _answers(classifier, probes["inputs"])
     numeric = (name for name in then if name != "predict")
     close = all(np.allclose(now[name], then[name], TOLERANCE, TOLERANCE, equal_nan=True) for name in numeric)
     return close and now["predict"].tolist() == then["predict"].tolist()

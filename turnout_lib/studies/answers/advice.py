@@ -139,7 +139,8 @@ def advice(situations: list[Situation]) -> pd.DataFrame:
     """A row for each situation: the method to use, how it did on simulated and on real data, and its equals."""
     rows = []
     for situation in situations:
-        method, contests = situation.choice, situation.contests
+        method = situation.choice
+        contests = situation.contests
         equals = [other for other in contests[0].standing.order if other != method and not situation.lost_by(other)]
         rows.append(
             {

@@ -69,10 +69,8 @@ def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
         english.append("We found no repair.")
         chinese.append("我们没有找到有效的改进。")
     else:
-        repaired, place = (
-            f"{interval(paper.repaired_score).value:.0%}",
-            _against(paper.repaired_score, paper.rival_score),
-        )
+        repaired = f"{interval(paper.repaired_score).value:.0%}"
+        place = _against(paper.repaired_score, paper.rival_score)
         english.append(f"Repaired with {paper.repair[0]}, it reaches {repaired}, {place[0]} that rival.")
         chinese.append(f"改进（{paper.repair[1]}）后达到 {repaired}，{place[1]}该对比方法。")
     claims = [claim for claim in claims if claim.by_paper]
@@ -98,13 +96,15 @@ def _figure(headlines: Mapping[str, Headline]) -> list[dict[str, Any]]:
 
 
 def _choice(situation: Situation) -> dict[str, Any]:
-    method, contests = situation.choice, situation.contests
+    method = situation.choice
+    contests = situation.contests
     real = [contest for contest in contests if contest.real]
     scores = score_range(method, real or contests)
     english = f"{method}. On {'real' if real else 'simulated'} data: {scores}."
     chinese = f"{method}。在{'真实' if real else '仿真'}数据上：{_in_chinese(scores)}。"
     if len(contests) > 1:
-        won, lost = len(situation.won_by(method)), len(situation.lost_by(method))
+        won = len(situation.won_by(method))
+        lost = len(situation.lost_by(method))
         english += f" Of {len(contests)} trials it leads {won}, and is clearly behind in {lost}."
         chinese += f"{len(contests)} 项试验中 {won} 项居首，{lost} 项明显落后。"
     elif equals := contests[0].standing.level_with:

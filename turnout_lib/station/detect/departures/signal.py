@@ -105,7 +105,8 @@ class Signal:
         )
 
     def _hump(self) -> Departure:
-        hump, course = self.hump, self.course
+        hump = self.hump
+        course = self.course
         value, usual = (profile[self.rows, hump.top] for profile in course.profiles(self.name))
         drops_out = value < np.where(hump.narrow, 1 - DROP_OUT, DROP_OUT) * usual
         size = np.abs(hump.height)
