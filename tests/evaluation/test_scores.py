@@ -9,6 +9,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.simulated import zyj7
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Interval, interval
+from turnout_lib.evaluation.metrics import labelled_macro_f1
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split, units
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, verdict
@@ -40,6 +41,12 @@ def test_metrics_match_scikit_learn(seed):
         "cost": np.mean((truth != said) * np.select([truth == "jam", truth == "normal"], [9, 1], 4)),
     }
     assert {name: evidence.draws("s", "m", name)[0] for name in expected} == pytest.approx(expected)
+
+
+def test_an_answer_outside_the_labels_is_no_class_of_the_labelled_macro_f1():
+    truth, said = ["normal", "normal", "jam", "jam"], ["normal", "normal", "jam", "unknown"]
+    found = evidence_of(truth, list("abcd"), m=said).draws("s", "m", labelled_macro_f1).estimate
+    assert found == pytest.approx(metrics.f1_score(truth, said, labels=["normal", "jam"], average="macro"))
 
 
 def test_intervals_count_machines_and_not_throws_or_repeated_seeds():

@@ -64,6 +64,11 @@ def macro_f1(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
     return _mean(f_measure(confusion))
 
 
+def labelled_macro_f1(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
+    """The mean F-measure of the classes that occur. An answer outside them is a mistake, but not a class of its own."""
+    return _mean(np.where(confusion.sum(axis=-1) > 0, f_measure(confusion), np.nan))
+
+
 def miss_rate(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
     """Faults called normal, as a share of faults; NaN where there is no normal class."""
     normal = _is_normal(classes)

@@ -10,6 +10,7 @@ import pandas as pd
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
+from turnout_lib.evaluation.metrics import labelled_macro_f1
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 
 FOLDS = 3
@@ -38,6 +39,8 @@ def held_out_facts(
         return facts
     evidence = Evidence(outcome.scores, costs)
     found = {name: interval(evidence.draws(LEAK_FREE, method, name)) for name in _SCORES}
+    # The tool may answer "unknown", or with a name from the catalogue that the labels lack.
+    found["macro-F1"] = interval(evidence.draws(LEAK_FREE, method, labelled_macro_f1).clip(0, 1))
     facts["scores"] = {name: asdict(value) for name, value in found.items() if np.isfinite(value.value)}
     tested = evidence.confusion(LEAK_FREE, method).sum(axis=1)
     facts["largest class"] = {"name": tested.idxmax(), "accuracy": float(tested.max() / tested.sum())}
