@@ -7,11 +7,15 @@ import pandas as pd
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.studies.answers.rankings import estimates
-from turnout_lib.studies.comparisons.curves import SERVICE
+from turnout_lib.studies.comparisons.curves import SERVICE, UNCHANGED
 from turnout_lib.studies.comparisons.few_shot import SHOTS
 from turnout_lib.studies.comparisons.health import STAGES, WEAR
 from turnout_lib.studies.comparisons.trial import CONFIDENCE_BINS
 from turnout_lib.studies.standings import pooled
+
+#: Two columns of ``alarms``.
+FALSE_ALARMS = "false alarms per 1,000 operations"
+MISSED = "faults missed (%)"
 
 
 def by_examples(few_shot: Evidence, kind: str) -> pd.DataFrame:
@@ -31,7 +35,7 @@ def by_condition(curves: Evidence, sets: Sequence[str]) -> pd.DataFrame:
 
 def hardest(conditions: pd.DataFrame) -> str:
     """Which change of ``by_condition`` costs most, and who leads after each."""
-    losses = conditions.iloc[:, 1:].rsub(conditions.iloc[:, 0], axis=0).mean()
+    losses = conditions.drop(columns=UNCHANGED).rsub(conditions[UNCHANGED], axis=0).mean()
     best = conditions.idxmax()
     leads = "; ".join(f"{method} in {count}" for method, count in best.value_counts().items())
     return (
@@ -53,16 +57,17 @@ def alarms(curves: Evidence, fault_rate: float) -> pd.DataFrame:
     true = fault_rate * (1 - missed)
     return pd.DataFrame(
         {
-            "false alarms per 1,000 operations": 1000 * false,
-            "faults missed (%)": 100 * missed,
+            FALSE_ALARMS: 1000 * false,
+            MISSED: 100 * missed,
             "alarms that are faults (%)": 100 * true / (true + false),
         }
-    ).sort_values("false alarms per 1,000 operations")
+    ).sort_values(FALSE_ALARMS)
 
 
 def quietest(table: pd.DataFrame) -> str:
     """Who raises the fewest false ``alarms``, and who misses the fewest faults."""
-    false, missed = table.iloc[:, 0], table.iloc[:, 1]
+    false = table[FALSE_ALARMS]
+    missed = table[MISSED]
     return " ".join(
         f"{who} {what}: {false[who]:.0f} false alarms in 1,000, and {missed[who]:.1f}% of faults missed."
         for who, what in ((false.idxmin(), "is the quietest"), (missed.idxmin(), "misses least"))
