@@ -36,7 +36,7 @@ class Experiment:
         A small fixed input, and settings that cut the work, for the records' probes. Probes also run as ``quick``.
     seeds : mapping
         The recorded seeds of any part that doesn't use ``SEEDS``. One with other seeds alone runs only when it is named.
-    costs : mapping, optional
+    costs, tolerances
         As in ``Study``.
     """
 
@@ -48,6 +48,7 @@ class Experiment:
     probe_settings: Mapping[str, Any] = field(default_factory=dict)
     seeds: Mapping[str, Sequence[int]] = field(default_factory=dict)
     costs: Mapping[str, float] | None = None
+    tolerances: Mapping[str, float] = field(default_factory=dict)
 
     def run(
         self,
@@ -72,7 +73,8 @@ class Experiment:
     def study(self) -> Study:
         """The experiment at its default settings, on simulated data."""
         methods = {name: [self.settings, self.seeds.get(name, SEEDS)] for name in self.parts}
-        return Study(self.name, methods, self._jobs, self._probe, partial(self.simulate, SEEDS[0], False), self.costs)
+        data = partial(self.simulate, SEEDS[0], False)
+        return Study(self.name, methods, self._jobs, self._probe, data, self.costs, self.tolerances)
 
     def _jobs(self, name: str) -> list[partial]:
         return [

@@ -1,7 +1,7 @@
 """What a study is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -29,6 +29,8 @@ class Study:
         the ``published_hashes`` of real sets, and the seeds and sizes.
     costs : mapping, optional
         The cost of getting each class wrong, for the score ``"cost"``.
+    tolerances : mapping
+        For a method whose fitting magnifies rounding, the share by which its probe may move on another processor.
     """
 
     name: str
@@ -37,3 +39,4 @@ class Study:
     probe: Callable[[str], pd.DataFrame]
     data: Callable[[], Any]
     costs: Mapping[str, float] | None = None
+    tolerances: Mapping[str, float] = field(default_factory=dict)

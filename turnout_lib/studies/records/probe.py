@@ -8,8 +8,10 @@ from threadpoolctl import threadpool_limits
 from turnout_lib.evaluation.outcome import is_resource
 from turnout_lib.studies.study import Study
 
-#: Another processor rounds otherwise. That moves a measure by about a millionth, and may turn one close prediction.
-RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE, TURNED_PREDICTIONS = 1e-3, 1e-5, 1
+#: Another processor rounds otherwise. In most methods that moves a measure by about a millionth.
+TOLERANCE, ABSOLUTE_TOLERANCE = 1e-3, 1e-5
+#: It may turn one close prediction or, where the tolerance is wide, this share of them for each unit of tolerance.
+TURNED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,13 @@ class Probe:
         counts = scores["n"][counted].groupby(keys).sum()
         return cls(counts.astype(int).to_dict(), scores["value"][~counted].groupby(keys).mean().to_dict())
 
-    def agrees_with(self, other: "Probe") -> bool:
+    def agrees_with(self, other: "Probe", tolerance: float = TOLERANCE) -> bool:
         """Whether the two differ by no more than rounding could explain."""
         if self.measures.keys() != other.measures.keys():
             return False
         cells = self.counts.keys() | other.counts.keys()
         moved = sum(abs(self.counts.get(cell, 0) - other.counts.get(cell, 0)) for cell in cells)
         ours, theirs = ([probe.measures[name] for name in self.measures] for probe in (self, other))
-        close = np.allclose(ours, theirs, RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE, equal_nan=True)
-        return close and moved <= 2 * TURNED_PREDICTIONS  # a turned prediction leaves one cell and enters another
+        close = np.allclose(ours, theirs, tolerance, ABSOLUTE_TOLERANCE, equal_nan=True)
+        turned = max(1, TURNED_SHARE * tolerance * sum(self.counts.values()))
+        return close and moved <= 2 * turned  # a turned prediction leaves one cell and enters another

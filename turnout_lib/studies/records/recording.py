@@ -13,7 +13,7 @@ import pandas as pd
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.fingerprint import settings_digest
 from turnout_lib.evaluation.runner import run_jobs
-from turnout_lib.studies.records.probe import Probe
+from turnout_lib.studies.records.probe import TOLERANCE, Probe
 from turnout_lib.studies.records.registry import STUDIES, study
 from turnout_lib.studies.records.store import RECORDED, Record, environment, read_records, record_path, write_record
 from turnout_lib.studies.study import Study
@@ -35,7 +35,7 @@ def stale_methods(study: Study, folder: Path = RECORDED) -> dict[str, str]:
             stale[method] = "the data has changed"
         elif facts["settings"] != settings_digest(settings) or facts["costs"] != study.costs:
             stale[method] = "its settings have changed"
-        elif not Probe.of(study, method).agrees_with(Probe(**facts["probe"])):
+        elif not Probe.of(study, method).agrees_with(Probe(**facts["probe"]), study.tolerances.get(method, TOLERANCE)):
             stale[method] = "its probe gives other answers"
     return stale
 

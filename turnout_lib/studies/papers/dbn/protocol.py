@@ -126,4 +126,7 @@ EXPERIMENT = Experiment(
     probe_data=_probe_data,
     probe_settings={"particles": 2},
     seeds=dict.fromkeys(_CHOICES, DEVELOPMENT_SEEDS[:3]) | {choices.READING: DEVELOPMENT_SEEDS},
+    # An ELM on a few rows is nearly singular, and the readings' highest learning rate is chaotic.
+    tolerances=dict.fromkeys((MODEL, WIDER, UNTRAINED, BLIND, KEPT, REPAIRED, *_CHOICES), 0.03)
+    | {choices.READING: 0.2},
 )

@@ -216,4 +216,5 @@ EXPERIMENT = Experiment(
     lambda: zd6(0)[::8],
     {"hidden_units": 8, "generations": 16},
     costs=ZD6_COSTS,
+    tolerances=dict.fromkeys(("paper", "repair"), 0.03),  # wide units make the least squares nearly singular
 )
