@@ -32,13 +32,14 @@ def test_a_lesson_has_all_its_parts_and_its_solutions_ran(site, name):
     assert CHAPTERS[name].translated or "中文摘要" in text
     assert re.search("In this (chapter|lesson) you will", text)
     for part in (
-        "$$",
         "## Where it fails",
         "Take-away",
         "{dropdown}",
         "Find the leak",
     ):
         assert part in text
+    before = LESSONS[LESSONS.index(name) - 1]
+    assert "$$" in text or before.startswith("lesson-")  # a paper's equations stand in the lesson ahead of it
     solutions = [cell for cell in cells if "solution" in cell["metadata"]["tags"]]
     assert len(solutions) >= 3
     assert all(cell["outputs"] for cell in solutions)
