@@ -59,6 +59,12 @@ def test_pages_say_what_they_show(site):
     assert len(json.loads((site / "results/dbn-elm.json").read_text("utf-8"))["claims"]) > 4
 
 
+def test_the_reference_shows_inherited_methods(site):
+    page = (site / "html/api.html").read_text("utf-8")
+    assert all(f'id="turnout_lib.{name}"' in page for name in ("CurveClassifier.diagnose", "LSTMForecaster.forecast"))
+    assert "get_metadata_routing" not in page
+
+
 def test_no_local_path_is_published(site):
     for path in site.rglob("*"):
         if path.suffix in (".html", ".ipynb", ".json", ".js", ".txt") and ".turnout" not in path.parts:

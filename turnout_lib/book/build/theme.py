@@ -28,7 +28,9 @@ def _drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tre
 
 
 def _skip_plumbing(app: Any, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
-    return skip or name.endswith("_request") or name == "model_config"
+    """Methods that our estimators inherit from our own classes are shown, and scikit-learn's are not."""
+    from_sklearn = str(getattr(member, "__module__", "")).startswith("sklearn")
+    return skip or from_sklearn or name.endswith("_request") or name == "model_config"
 
 
 def setup(app: Any) -> dict[str, bool]:
