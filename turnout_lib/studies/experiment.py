@@ -33,7 +33,8 @@ class Experiment:
     settings : mapping
         What every part is given, with the defaults. A chapter may change them.
     probe_data, probe_settings
-        A small fixed input, and settings that cut the work, for the records' probes. Probes also run as ``quick``.
+        A small fixed input, and settings that cut the work, for the records' probes. Probes also run as ``quick``. An
+        experiment that is never recorded needs neither.
     seeds : mapping
         The recorded seeds of any part that doesn't use ``SEEDS``. One with other seeds alone runs only when it is named.
     costs, tolerances
@@ -44,7 +45,7 @@ class Experiment:
     simulate: Callable[[int, bool], Any]
     parts: Mapping[str, Part]
     settings: Mapping[str, Any]
-    probe_data: Callable[[], Any]
+    probe_data: Callable[[], Any] = lambda: None
     probe_settings: Mapping[str, Any] = field(default_factory=dict)
     seeds: Mapping[str, Sequence[int]] = field(default_factory=dict)
     costs: Mapping[str, float] | None = None
@@ -65,8 +66,8 @@ class Experiment:
         settings = {**self.settings, **(settings or {})}
         jobs = [partial(_run, part, self.simulate, data, seed, quick, settings) for seed in seeds for part in chosen]
         outcomes = {seed: Outcome(seed) for seed in seeds}
-        for job, found in zip(jobs, run_jobs(jobs, **runner), strict=True):
-            outcomes[job.args[3]].add(found)
+        for found in run_jobs(jobs, **runner):
+            outcomes[found.seed].add(found)
         return list(outcomes.values())
 
     @property

@@ -62,4 +62,4 @@ def without_labels(setting: str, export: Curves, test: Curves, seed: int) -> Out
     return outcome
 
 
-EXPERIMENT = Experiment("comparison", simulate, {"all methods": run}, {"costs": None}, dict)
+EXPERIMENT = Experiment("comparison", simulate, {"all methods": run}, {"costs": None})
