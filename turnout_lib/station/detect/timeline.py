@@ -6,7 +6,7 @@ import pandas as pd
 from turnout_lib.readers.companions import MAINTENANCE_DEFAULTS
 from turnout_lib.readers.turnouts import turnout_group
 
-GREASED, ADJUSTED, REPLACED, TESTED, REFERENCE = "greased", "adjusted", "replaced", "tested", "reference"
+ADJUSTED, REPLACED, TESTED, REFERENCE = "adjusted", "replaced", "tested", "reference"
 #: A test that is logged with a time and no end is taken to last this long.
 TEST_LASTS = pd.Timedelta(hours=2)
 #: A throw belongs with those that move the blades the same way, whether or not its position was reported.

@@ -11,6 +11,7 @@ from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import TEST_SHARE, split
 from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import CURVE_METHODS, OURS, Request
+from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.studies.experiment import Experiment
 from turnout_lib.studies.papers.rbf.costs import costs_for
@@ -55,7 +56,7 @@ def run(data: dict[str, Curves], seed: int, quick: bool, *, costs: dict[str, flo
 def without_labels(setting: str, export: Curves, test: Curves, seed: int) -> Outcome:
     """What the station tool says of the ``test`` throws, given the whole ``export`` and none of its labels."""
     operations = diagnose(replace(export, meta=export.meta.assign(label=""))).operations
-    said = operations["diagnosis"].where(operations["status"].isin(["warning", "fault"]), NORMAL)
+    said = operations["diagnosis"].where(operations["status"].isin(FLAGGED), NORMAL)
     outcome = Outcome(seed)
     by_id = dict(zip(operations["operation_id"], said, strict=True))
     outcome.tally(setting, NO_LABELS, test, test.meta["operation_id"].map(by_id).to_numpy())
