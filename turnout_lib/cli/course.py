@@ -1,0 +1,64 @@
+"""Commands for teaching."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from turnout_lib.cli.options import Book, Config, given_settings
+
+app = typer.Typer()
+
+
+@app.command()
+def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
+    """Write student notebooks: the chapters with starter code, but no solutions or quiz answers."""
+    from turnout_lib.book.course.handouts import write_handouts
+    from turnout_lib.files import SHIPPED
+
+    given_settings(config)
+    typer.echo(f"Wrote {len(write_handouts(book or SHIPPED, folder))} notebooks to {folder}.")
+
+
+@app.command()
+def assign(
+    out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
+    students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,
+    names: Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")] = None,
+    kind: Annotated[str, Option(help="zyj7, s700k or zd6.")] = "zd6",
+    seed: Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")] = None,
+    config: Config = None,
+) -> None:
+    """Make a different simulated data set and answer key for each student."""
+    from turnout_lib.book.course.assignments import assign as make
+    from turnout_lib.book.course.assignments import read_roll
+
+    given_settings(config)
+    roll = read_roll(names) if names else [""] * students
+    seed = make(roll, out, kind, seed)
+    typer.echo(f"Wrote {len(roll)} simulated sets to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret.")
+
+
+@app.command()
+def mark(
+    key: Annotated[Path, Argument(help="One student's key, or the folder that 'turnout assign' wrote.")],
+    answers: Annotated[Path, Argument(help="That student's table, or a folder or zip of the whole class's work.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The class's gradebook: CSV or xlsx.")] = Path("gradebook.csv"),
+    config: Config = None,
+) -> None:
+    """Score a student's answers against their key, or mark a whole class into a gradebook."""
+    from turnout_lib.book.build.settings import read_options
+    from turnout_lib.book.course import marking
+
+    options = read_options(given_settings(config))
+    typer.echo(marking.mark_class(key, answers, out, options) if key.is_dir() else marking.mark(key, answers, options))
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = Path(), config: Config = None) -> None:
+    """Open a book's chapters, or student notebooks, in JupyterLab. Further options go to JupyterLab."""
+    from turnout_lib.book.course.lab import open_lab
+
+    given_settings(config)
+    raise typer.Exit(open_lab(book, context.args))
