@@ -42,7 +42,7 @@ def build(
         curves=curves,
         logs=logs,
         labels=labels,
-        settings=loadgiven_settings(config, assignments or ()),
+        settings=load_settings(config, assignments or ()),
         book=book or SHIPPED,
         workers=jobs,
         report=typer.echo,
