@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(name, "1")
 
+import psutil  # noqa: E402
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 from playwright.sync_api import sync_playwright  # noqa: E402
@@ -31,6 +33,41 @@ def turnout():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def kill_tree():
+    """Kill a process that the test started, and all that it started in turn, on any system."""
+
+    def kill(process):
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(process.pid)
+            for member in [parent, *parent.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+
+    return kill
+
+
+@pytest.fixture
+def open_in_excel(monkeypatch):
+    """Hold a file open, so that neither it nor a folder above it can be renamed. Off Windows, that rule is imitated."""
+
+    @contextmanager
+    def hold(path):
+        replace = os.replace
+
+        def as_on_windows(source, target):
+            if path.is_relative_to(source) or path == Path(target):
+                raise PermissionError(13, "Access is denied", str(source))
+            replace(source, target)
+
+        with path.open("rb"), monkeypatch.context() as patch:
+            if os.name != "nt":
+                patch.setattr(os, "replace", as_on_windows)
+            yield
+
+    return hold
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,9 @@
 import hashlib
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,6 +17,12 @@ PACKAGE = Path(__file__).parent
 SHIPPED = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parent
 #: The hidden folder, inside an output folder, that holds its lock, its scratch space and the digests of what was written.
 MARKER = ".turnout"
+#: A virus scanner holds a new file open for a moment on Windows, so a refused move is tried again after these pauses.
+_PAUSES_S = (0.02, 0.1, 0.3, 0.6)
+
+
+class FileInUseError(PermissionError):
+    """An output can't be replaced, because another program has it open. Only Windows locks files in this way."""
 
 
 def protect_inputs(output: Path, inputs: Iterable[Path | None]) -> None:
@@ -34,15 +41,15 @@ def replacing(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
         scratch = Path(folder) / path.name
         yield scratch
-        scratch.replace(path)
+        _move(scratch, path)
 
 
 @contextmanager
 def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
-    """Yield a scratch folder whose entries ``names`` replace those in ``folder`` if the block succeeds.
+    """Yield a scratch folder whose files and folders ``names`` replace those in ``folder``: all of them, or none.
 
-    Nothing else in ``folder`` is touched, and entries of those names that we didn't write, or files that have been
-    edited since, are never replaced.
+    If the block fails, or another program has one of the old files open, ``folder`` stays as it was. Nothing else in it
+    is touched, and entries of those names that we didn't write, or files that have been edited since, are never replaced.
     """
     names = list(names)
     ours = folder / MARKER
@@ -55,7 +62,8 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
     except Timeout:
         raise InputError(f"Another turnout command is writing to {folder}. Wait, or choose another --out.") from None
     with lock:
-        _finish_swap(folder)
+        if (ours / "ready").exists():  # the last run was killed while it moved its output into place
+            _swap(folder)
         new = ours / "new"
         shutil.rmtree(new, ignore_errors=True)
         new.mkdir()
@@ -64,10 +72,10 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
             for name in names:
                 with _receipt(folder, name).open("a") as receipt:
                     receipt.write(f"{_digest(new / name)}\n" if (new / name).is_file() else "")
-            new.rename(ours / "ready")
+            _move(new, ours / "ready")
+            _swap(folder)
         finally:
             shutil.rmtree(new, ignore_errors=True)
-            _finish_swap(folder)
 
 
 def _receipt(folder: Path, name: str) -> Path:
@@ -91,17 +99,49 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()[:16]
 
 
-def _finish_swap(folder: Path) -> None:
-    """Move a complete output into place. After a kill in the middle of this, the next run finishes it."""
+def _swap(folder: Path) -> None:
+    """Move the complete output in ``ready`` into place. If one entry can't be moved, put back those that were."""
     ready = folder / MARKER / "ready"
     old = folder / MARKER / "old"
     shutil.rmtree(old, ignore_errors=True)
-    if not ready.exists():
-        return
-    old.mkdir()
-    for entry in sorted(ready.iterdir()):
-        if (folder / entry.name).is_dir():
-            (folder / entry.name).rename(old / entry.name)
-        entry.replace(folder / entry.name)
+    old.mkdir(exist_ok=True)
+    with ExitStack() as undo:
+        undo.callback(shutil.rmtree, ready, ignore_errors=True)
+        for entry in sorted(ready.iterdir()):
+            target, previous = folder / entry.name, old / entry.name
+            if target.is_file():  # copied, not moved, so that there is no moment without it
+                shutil.copy2(target, previous)
+                _move(entry, target)
+                undo.callback(_move, previous, target)
+                continue
+            if target.is_dir():
+                _move(target, previous)
+                undo.callback(_move, previous, target)
+            _move(entry, target)
+            undo.callback(_move, target, entry)
+        undo.pop_all()
     ready.rmdir()
-    shutil.rmtree(old)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def _move(source: Path, target: Path) -> None:
+    """Rename a file or folder over ``target``, or say which open file prevents it."""
+    for pause in (0, *_PAUSES_S):
+        time.sleep(pause)
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+    files = [path for path in (target, source, *source.rglob("*")) if path.is_file()]
+    held = next(filter(_is_open, files), target if target.exists() else source)
+    raise FileInUseError(
+        f"{held} is open in another program, such as Excel, or is read-only. Close it and try again. Nothing was changed."
+    )
+
+
+def _is_open(path: Path) -> bool:
+    """Windows refuses to rename an open file, even to its own name."""
+    try:
+        path.replace(path)
+    except PermissionError:
+        return True
+    return False
