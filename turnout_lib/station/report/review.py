@@ -11,6 +11,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.station.alarms import alarms_of
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.options import StationOptions
+from turnout_lib.station.order import in_order, ranked
 from turnout_lib.station.report.content import THROW_COLUMNS, forecast_line, with_basis
 
 #: For its trends a report carries earlier throws too: up to so many of each turnout, and so many in all.
@@ -67,6 +68,7 @@ def review_of(diagnosis: Diagnosis) -> Review:
     operations = diagnosis.operations.filter(_NEEDED).assign(id=np.arange(len(curves)), earlier=False)
     operations = operations.sort_values("time", kind="stable")
     operations["alarm"], alarms = alarms_of(operations.assign(moment=np.arange(len(operations))))
+    alarms = in_order(alarms, operations["time"].max())
     earlier = diagnosis.earlier[diagnosis.earlier["turnout"].isin(operations["turnout"].unique())]
     earlier = earlier.sort_values("time", kind="stable").groupby("turnout").tail(earlier_each(len(diagnosis.turnouts)))
     earlier = earlier.filter(_NEEDED).assign(id=len(curves) + earlier["place"], earlier=True, alarm=0)
@@ -81,7 +83,7 @@ def review_of(diagnosis: Diagnosis) -> Review:
         options=diagnosis.options,
         operations=diagnosis.operations,
         throws=throws.assign(finding="").reset_index(drop=True),
-        turnouts=with_basis(diagnosis.turnouts, operations),
+        turnouts=ranked(with_basis(diagnosis.turnouts, operations), alarms),
         alarms=alarms,
         events=diagnosis.events,
         visits=pd.DataFrame() if diagnosis.maintenance is None else diagnosis.maintenance,

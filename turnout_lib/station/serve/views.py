@@ -1,11 +1,13 @@
 """What the page asks of the store. Each answer costs about the same on a million throws as on a thousand."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.readers.text import MAX_FILE_BYTES
 from turnout_lib.readers.turnouts import turnout_key
 from turnout_lib.station.register import journal, reading
 from turnout_lib.station.register.alarms import IS_FLAGGED, read_alarm, read_alarms
@@ -16,8 +18,9 @@ from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, SECOND, Store, listed, moment_of
 from turnout_lib.station.report import content
 from turnout_lib.station.report.review import drawable
+from turnout_lib.station.report.shell import render
 from turnout_lib.station.serve.names import finding_names
-from turnout_lib.station.serve.requests import CurvesWanted, Nothing, Numbered, ThrowsWanted, TrendWanted
+from turnout_lib.station.serve.questions import CurvesWanted, Nothing, Numbered, ThrowsWanted, TrendWanted
 
 #: The most rows that a list is sent at once, and the most normal or flagged throws that a trend is.
 MOST_ROWS = 1000
@@ -34,6 +37,13 @@ _SHOWN = {
 }
 _OF_ALARM = "id IN (SELECT throw FROM members WHERE alarm = ?)"
 _TOLD = " || ' ' || ".join(f"{name} || ' ' || {name}_zh" for name in ("diagnosis", "reason", "check_first"))
+
+
+def page(store: Store) -> str:
+    """The page itself, which then asks for its content."""
+    setup = {"language": options_of(store).language, "logs": False, "most_bytes": MAX_FILE_BYTES}
+    names = ("words.yml", "serve.css", "live.js", "forms.js", "pages.js")
+    return render(store.name, setup, [Path(__file__).with_name("assets") / name for name in names], "/font.otf")
 
 
 def overview(store: Store, _: Nothing) -> dict[str, Any]:
@@ -193,3 +203,7 @@ def models(store: Store, _: Nothing) -> dict[str, Any]:
         "models": _with_json(store, "SELECT id, made, facts FROM models ORDER BY id DESC", "facts"),
         "current": current_model_id(store),
     }
+
+
+#: ``GET /api/NAME``. Each takes the store, and a question of the type that it names.
+READS = [overview, turnout, throws, curves, throw, alarm, entries, imports, models]
