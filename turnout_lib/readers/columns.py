@@ -8,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells
-from turnout_lib.readers.headers import Header, parse_header
+from turnout_lib.readers import cells, wordings
+from turnout_lib.readers.headers import Certainty, Header, parse_header
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.samples import parse_numbers
+from turnout_lib.readers.remarks import Remarks
+from turnout_lib.readers.samples import QUOTED, parse_numbers
 from turnout_lib.readers.spelling import each, fold
 from turnout_lib.readers.tables import TEXT, Table
 
@@ -19,6 +20,9 @@ from turnout_lib.readers.tables import TEXT, Table
 _NOT_CLASSES = ("unknown", "not checked", "slow wear", "未知")
 #: Roles that no file needs, so that a second column of one is no reason to refuse the file.
 _FIRST_WILL_DO = ("temperature", "kind", "since", "until")
+#: Roles that get no note when unused: they count the rows, or repeat what another file says.
+_OFTEN_UNUSED = ("ignore", "serial", "simulated", "file", "station", "turnout", "direction")
+_UNUSED_NAMED = 10
 #: A cell that holds a date as well as a time of day.
 _HAS_DATE = r"\d[-/.年]\d+[-/.月]\d|\d{8}|[A-Za-z]{3}.*\d{4}"
 
@@ -33,6 +37,8 @@ class Columns:
         For each role that the table has, the position of its column.
     runners_up : dict
         For each role, the positions of any other columns that could have held it.
+    used : set of int
+        The positions of the columns that have been asked for.
     """
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
@@ -45,12 +51,16 @@ class Columns:
                 candidates[header.role].append(at)
         self.at = {role: found[0] for role, found in sorted(candidates.items(), key=lambda item: item[1][0])}
         self.runners_up = {role: found[1:] for role, found in candidates.items()}
+        self.used: set[int] = set()
         self._texts: dict[str, pd.Series] = {}
 
     def position(self, role: str) -> int:
         """Where a role's column is. It is refused if another, with other cells, has as good a claim."""
         at = self.at[role]
-        for rival in self.runners_up[role] if role not in _FIRST_WILL_DO else []:
+        self.used.add(at)
+        if role in _FIRST_WILL_DO or self.headers[at].certainty == Certainty.GUESSED:
+            return at
+        for rival in self.runners_up[role]:
             as_certain = self.headers[rival].certainty == self.headers[at].certainty
             if as_certain and not self.table.column(rival).equals(self.table.column(at)):
                 other = self.table.header[rival]
@@ -59,6 +69,20 @@ class Columns:
                     f"Set one aside in the settings: read.columns: {{{other}: ignore}}."
                 )
         return at
+
+    def note_unused(self, remarks: Remarks) -> None:
+        """Name the columns that hold something and were never asked for. Call this once the table has been read."""
+        if "diagnosis" in self.at:  # our own operations.csv, of which only the labels matter
+            return
+        unused = [
+            repr(" ".join(name.split())[:QUOTED])
+            for at, (name, header) in enumerate(zip(self.table.header, self.headers, strict=True))
+            if name and at not in self.used and header.position is None and header.role not in _OFTEN_UNUSED
+            if self.table.first_cells(at)
+        ]
+        if unused:
+            more = ["…"] if len(unused) > _UNUSED_NAMED else []
+            remarks.note(wordings.HEADERS_UNUSED(headers=", ".join(unused[:_UNUSED_NAMED] + more)))
 
     def header(self, role: str) -> Header:
         """A role's header; one that says nothing where the table has no such column."""

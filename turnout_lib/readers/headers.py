@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.spelling import fold, is_number, squash
+from turnout_lib.readers.spelling import fold, squash
 
 T = TypeVar("T")
 
@@ -68,6 +69,15 @@ _VAGUE_NAMES = {
     "kind": "type action activity task 类型 项目",
     "until": "to finish 至",
 }
+#: Headers put together from familiar words, such as 故障发生时间. They hold a role only where no name above does.
+_EVENT = "(故障)?(发生|故障|记录|报警|告警|上报|事件)|event|fault|failure|alarm|log|record|report|occurrence"
+_GUESSES = {
+    "time": rf"({_EVENT})((日期)?时[间刻]|(date)?time)|(occurred|recorded|logged|reported)(at|on)?",
+    "date": rf"({_EVENT})(日期|date)",
+    "label": r"(故障)?([大主]类[别型]?|一级(故障)?(类型|类别|分类))|故障(分类|名称|种类)"
+    r"|(fault|failure)(class|category|name|mode)",
+    "label2": r"(故障)?([子小细]类[别型]?|二级(故障)?(类型|类别|分类))|(fault|failure)?sub(type|class|category)",
+}
 
 
 class Unit(NamedTuple):
@@ -108,11 +118,15 @@ _NUMBERED = re.compile(
 _FRACTION = re.compile(r"\d[.,]\d*[1-9]")
 #: A longer cell is data.
 _LONGEST_HEADER = 400
+_LETTER = re.compile(r"[^\W\d_]")
+#: The files of a folder repeat their headers, so what this many mean is remembered.
+_HEADERS_REMEMBERED = 4096
 
 
 class Certainty(IntEnum):
     """How a header got its role. Of two columns with one role, the more certain holds it."""
 
+    GUESSED = 0
     VAGUE = 1
     USUAL = 2
     CHOSEN = 3
@@ -134,7 +148,7 @@ def parse_header(cell: str, options: ReadOptions) -> Header:
     """Read one header cell, which may have several lines, two languages and a unit."""
     text = fold(cell)
     numbered = _NUMBERED.fullmatch(text)
-    role, certainty = _role(text, options)
+    role, certainty = _role(cell, tuple(options.columns.items()))
     unit = None
     if _HUNDREDTHS.search(text) and not numbered:
         unit = CENTIAMPERE
@@ -150,17 +164,28 @@ def parse_header(cell: str, options: ReadOptions) -> Header:
 
 def count_roles(row: list[str], options: ReadOptions) -> int:
     """How many different columns this row would name if it were the header."""
-    words = {cell for cell in row if len(cell) < _LONGEST_HEADER and (cell in options.columns or not is_number(cell))}
-    return len({_role(fold(cell), options)[0] for cell in words} - {None, "ignore"})
+    chosen = tuple(options.columns.items())
+    words = [cell for cell in row if len(cell) < _LONGEST_HEADER and (_LETTER.search(cell) or cell in options.columns)]
+    return len({_role(cell, chosen)[0] for cell in words} - {None, "ignore"})
 
 
-def _role(text: str, options: ReadOptions) -> tuple[str | None, Certainty]:
-    """The role of the whole header or of either of its first lines, with or without brackets and a unit."""
+@lru_cache(_HEADERS_REMEMBERED)
+def _role(cell: str, chosen: tuple[tuple[str, str], ...]) -> tuple[str | None, Certainty]:
+    """The role of the whole header or of either of its first lines, with or without brackets and a unit.
+
+    ``chosen`` holds the headers and roles of the setting ``read.columns``.
+    """
+    text = fold(cell)
     names = [text, *text.split("\n")[:2]]
     names += [re.split(r"[(\[【]", name)[0] for name in names] + [_UNIT.sub("", name) for name in names]
     keys = [squash(name) for name in dict.fromkeys(names) if name]
-    chosen: dict[str, str] = {squash(header): role for header, role in options.columns.items()}
-    for certainty, roles in ((Certainty.CHOSEN, chosen), (Certainty.USUAL, _ROLES), (Certainty.VAGUE, _VAGUE_ROLES)):
+    known = {
+        Certainty.CHOSEN: {squash(header): role for header, role in chosen},
+        Certainty.USUAL: _ROLES,
+        Certainty.VAGUE: _VAGUE_ROLES,
+        Certainty.GUESSED: {key: role for key in keys for role, words in _GUESSES.items() if re.fullmatch(words, key)},
+    }
+    for certainty, roles in known.items():
         for key in keys:
             if key in roles:
                 return roles[key], certainty

@@ -63,6 +63,7 @@ def attach_labels(curves: Curves, path: Path, options: ReadOptions) -> Curves:
     wanted, keys = _keys(meta, columns, remarks)
     listed = pd.DataFrame({"label": columns.labels, "from_s": columns.number("from_s"), "to_s": columns.number("to_s")})
     found = look_up(wanted, keys, listed, path.name, remarks).fillna(meta[list(listed)])
+    columns.note_unused(remarks)
     found["label"] = spell_labels(found["label"], options)
     return replace(curves, meta=meta.assign(**found), notes=remarks.notes)
 
@@ -97,13 +98,47 @@ def _keys_by_time(
     if not _has_seconds(keys["time"]) and _has_seconds(wanted["time"]):
         remarks.note(wordings.LABELS_BY_MINUTE(file=name))
         wanted = wanted.assign(time=wanted["time"].dt.floor("min"))
-    is_labelled = pd.MultiIndex.from_frame(wanted).isin(pd.MultiIndex.from_frame(keys))
-    if (vague := wanted.duplicated() & is_labelled).any():
-        raise InputError(
-            f"{name}: {' and '.join(roles)} fit several operations, such as {meta['operation_id'][vague.idxmax()]}. "
-            "Add a 'turnout' or 'operation_id' column."
-        )
+    _check_shared_keys(meta, wanted, keys, columns, remarks)
     return wanted, keys
+
+
+def _check_shared_keys(
+    meta: pd.DataFrame, wanted: pd.DataFrame, keys: pd.DataFrame, columns: Columns, remarks: Remarks
+) -> None:
+    """Where several operations have the same key, refuse the table unless its label plainly holds for them all.
+
+    That is so if its rows for them agree, and it either has a row for each or names the turnout and the very second.
+    """
+    roles = list(keys)
+    sharing = wanted.assign(operation=wanted.index)[wanted.duplicated(keep=False)]
+    rows = keys.assign(
+        row=keys.index, label=spell_labels(columns.labels, columns.options), channel=columns.text("channel")
+    )
+    names_one_throw = "turnout" in roles and _has_seconds(keys["time"])
+    count = 0
+    for _, pairs in sharing.merge(rows[rows["label"] != ""], on=roles).groupby(roles, dropna=False):
+        operations = meta.loc[pairs["operation"].unique()]
+        has_a_row_for_each = pairs.groupby("channel")["row"].nunique().max() >= len(operations)
+        is_exact = names_one_throw and pairs["time"].notna().all()
+        if pairs["label"].nunique() > 1 or not (has_a_row_for_each or is_exact):
+            raise InputError(
+                f"{columns.table.name}, row {pairs['row'].min()}: {len(operations)} operations, such as "
+                f"{operations['operation_id'].iloc[0]}, have this {' and '.join(roles)}, so it isn't clear which has "
+                f"which label. {_how_to_tell_apart(operations)}."
+            )
+        count += len(operations)
+    if count:
+        remarks.note(wordings.LABELS_SHARED(count=count, file=columns.table.name))
+
+
+def _how_to_tell_apart(operations: pd.DataFrame) -> str:
+    advice = {
+        "turnout": "Add a 'turnout' column",
+        "direction": "Add a 'direction' column",
+        "time": "Give the times their seconds",
+    }
+    by_id = "Add an 'operation_id' column, with the ids of operations.csv"
+    return next((advice[role] for role in advice if operations[role].is_unique), by_id)
 
 
 def _has_seconds(times: pd.Series) -> bool:

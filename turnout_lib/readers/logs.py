@@ -123,9 +123,8 @@ def _is_label_table(source: Source) -> bool:
 def _facts(columns: Columns) -> pd.DataFrame:
     """What each row says of its log. The time stays text, since nothing is computed from it."""
     facts = pd.DataFrame({role: columns.text(role) for role in ("label", "label2", "turnout")})
-    if (
-        "diagnosis" in columns.at
-    ):  # a corrected operations.csv: its level1 is the label, and its diagnosis the finer one
+    # In a corrected operations.csv, level1 is the first-level class and the diagnosis is the finer one.
+    if "diagnosis" in columns.at:
         facts["label2"] = columns.text("diagnosis").replace(UNKNOWN, "")
         facts["label"] = columns.labels.where(facts["label2"] != "", "")
     return facts.assign(time=columns.clock(), simulated=columns.simulated)
@@ -137,6 +136,7 @@ def _with_labels(logs: pd.DataFrame, listed: Columns, remarks: Remarks) -> pd.Da
     wanted = each(logs["file"], file_key).to_frame("file")
     keys = each(listed.text("file"), file_key).to_frame("file")
     found = look_up(wanted, keys, _facts(listed), listed.table.name, remarks)
+    listed.note_unused(remarks)
     found[["turnout", "time"]] = found[["turnout", "time"]].mask(found[["turnout", "time"]] == "")
     return logs.assign(**found.fillna(logs[list(found)]))
 
@@ -158,6 +158,7 @@ def _from_tables(path: Path, labels: Path | None, options: ReadOptions, remarks:
         parts.append(
             _facts(columns).assign(text=columns.text("text"), file=names, row=table.index, circumstances=circumstances)
         )
+        columns.note_unused(remarks)
     if not parts and is_collection(path):
         raise NoLogsError(f"{path}: holds no {' or '.join(LOG_FILES)} files, and no table with a 'text' column.")
     if not parts:

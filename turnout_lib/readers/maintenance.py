@@ -8,6 +8,7 @@ import pandas as pd
 from turnout_lib.errors import InputError
 from turnout_lib.readers import wordings
 from turnout_lib.readers.columns import Columns
+from turnout_lib.readers.headers import Certainty
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks, count_reasons
 from turnout_lib.readers.samples import QUOTED
@@ -71,6 +72,7 @@ def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd
         if {"date", "time", "since"} & set(columns.at):
             remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
             parts.append(_visits(columns, remarks))
+            columns.note_unused(remarks)
         else:
             remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_DATES())
     if not parts:
@@ -94,7 +96,7 @@ def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd
 def _visits(columns: Columns, remarks: Remarks) -> pd.DataFrame:
     """The rows whose times can be read. Their ``kind`` is still as typed."""
     name = columns.table.name
-    began = columns.clock("time" if "time" in columns.at else "since")
+    began = columns.clock(_start_role(columns))
     ended = columns.text("until")
     is_time_of_day = ended.str.fullmatch(_TIME_OF_DAY)
     # Both columns are read together, since a date in either may settle whether days come first.
@@ -115,6 +117,12 @@ def _visits(columns: Columns, remarks: Remarks) -> pd.DataFrame:
         station=columns.text("station"),
         kind=columns.text(work),
     )[~is_undated]
+
+
+def _start_role(columns: Columns) -> str:
+    """The role of the column that says when the work began. One such as 故障时间 is more likely the time of the fault."""
+    is_doubtful = columns.header("time").certainty == Certainty.GUESSED and {"date", "since"} & set(columns.at)
+    return "time" if "time" in columns.at and not is_doubtful else "since"
 
 
 def _ends(began: pd.DataFrame, ended: pd.DataFrame, is_time_of_day: pd.Series) -> pd.Series:

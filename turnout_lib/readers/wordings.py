@@ -48,6 +48,10 @@ COLUMNS_UNUSED = Wording(
     "The samples are read from {used!r}; the numbered columns {first!r} to {last!r} are not used.",
     "采样值取自“{used}”列；编号列“{first}”至“{last}”未使用。",
 )
+HEADERS_UNUSED = Wording(
+    "These columns are not used: {headers}. If one should be, say what it holds in read.columns.",
+    "以下各列未使用：{headers}。如需使用，请在 read.columns 中注明该列的含义。",
+)
 SIGNAL_UNUSED = Wording(
     "The column {header!r} is not a current or a power, and is not used.",
     "“{header}”列不是电流或功率，未使用。",
@@ -152,6 +156,10 @@ ALL_ZERO = Wording(
 # Labels
 LABELS_BY_MINUTE = Wording(
     "The times in {file} have no seconds, so they are matched by the minute.", "{file} 中的时间没有秒，按分钟匹配。"
+)
+LABELS_SHARED = Wording(
+    "{count} operations can't be told from another by the columns of {file}. Its rows for them agree, so all are labelled.",
+    "按 {file} 的各列，有 {count} 次动作无法与其他动作区分。对应各行的标签一致，已全部标注。",
 )
 LABELS_UNMATCHED = Wording(
     "{count} labels match nothing in the data (first: {file}, row {row}).",

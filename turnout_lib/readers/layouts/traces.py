@@ -53,6 +53,7 @@ def read_traces(table: Table, options: ReadOptions, remarks: Remarks) -> pd.Data
     else:
         parts = [join_rows(columns, facts, role, remarks) for role in named]
     remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
+    columns.note_unused(remarks)
     return pd.concat(parts, ignore_index=True).assign(file=columns.table.name)
 
 
@@ -81,9 +82,10 @@ def _find_packed(columns: Columns, named: dict[str, int], remarks: Remarks) -> l
         return [
             Packed(columns.headers[last].role or "values", columns.headers[last], samples.pack(table.columns[last:]))
         ]
-    for name, header, cell in zip(table.header, columns.headers, table.first_rows[0], strict=True):
+    for at, (name, header, cell) in enumerate(zip(table.header, columns.headers, table.first_rows[0], strict=True)):
         if header.role is None and (_is_packed(cell) or _VOLTAGE.search(name)):
             remarks.note(wordings.SIGNAL_UNUSED(header=name))
+            columns.used.add(at)  # one note is enough
     if one_number_a_cell and "count" not in columns.at:
         return []
     return [Packed(role, columns.headers[at], table.columns[at]) for role, at in named.items()]
