@@ -56,7 +56,7 @@ def export(
     config: Config = None,
 ) -> None:
     """Write everything that a station's store holds as CSV."""
-    from turnout_lib.station.register.export import export_station
+    from turnout_lib.station.export import export_station
 
     given_settings(config)
     typer.echo(f"Wrote {', '.join(export_station(station, out))} to {out}.")

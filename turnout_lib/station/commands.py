@@ -100,7 +100,7 @@ def _diagnose_at_station(
     from turnout_lib.station.register.adding import add_curves, add_maintenance
     from turnout_lib.station.register.judging import catch_up
     from turnout_lib.station.register.models import adopt_model
-    from turnout_lib.station.register.review import station_review
+    from turnout_lib.station.report.stored import station_review
 
     assert files.station
     if model:

@@ -13,9 +13,9 @@ from turnout_lib.station.detect.terms import UNCHECKED, WEAR
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.adding import add_curves, add_maintenance
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.store import Store, open_store
+from turnout_lib.station.register.worklist import read_alarms
 
 _MAINTAINER = journal.Signed("simulated maintainer")
 

@@ -8,9 +8,9 @@ import pytest
 from turnout_lib import InputError
 from turnout_lib.station.alarms import gather
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.reading import read_throws, read_turnouts
+from turnout_lib.station.register.worklist import read_alarms
 
 ME = journal.Signed("me")
 SIGNS = {

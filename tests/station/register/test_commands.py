@@ -8,8 +8,8 @@ import pytest
 from turnout_lib import InputError, ReadOptions, StationOptions, load_model, read_curves
 from turnout_lib.station.commands import Files, curves_for_book, diagnose_file, train_file
 from turnout_lib.station.register import journal, learning
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.models import current_model_id
+from turnout_lib.station.register.worklist import read_alarms
 from turnout_lib.writers import write_curves
 
 ME = journal.Signed()

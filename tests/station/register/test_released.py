@@ -11,11 +11,11 @@ from pathlib import Path
 import pandas as pd
 
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.curves import load_curves
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import FILE_NAME, open_store
+from turnout_lib.station.register.worklist import read_alarms
 
 
 def test_a_store_of_schema_1_keeps_everything_and_takes_another_day(tmp_path, feed):

@@ -12,13 +12,13 @@ import pytest
 
 from turnout_lib import InputError, StationOptions, diagnose, read_curves
 from turnout_lib.station.detect import measures
+from turnout_lib.station.export import export_station
 from turnout_lib.station.register import journal, judging, schema
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.curves import load_curves
-from turnout_lib.station.register.export import export_station
 from turnout_lib.station.register.reading import read_throws
 from turnout_lib.station.register.settings import options_of, remember_options
 from turnout_lib.station.register.store import Store, open_store
+from turnout_lib.station.register.worklist import read_alarms
 
 VERDICT = ["turnout", "time", "status", "diagnosis", "stage", "symptom", "reason"]
 

@@ -12,11 +12,11 @@ from turnout_lib.notes import Wording
 from turnout_lib.readers.companions import fit_together
 from turnout_lib.readers.times import on_same_clock
 from turnout_lib.readers.turnouts import match_turnouts
+from turnout_lib.station.languages import reading_notes
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.curves import META, Trace, load_traces
 from turnout_lib.station.register.measures import follow_release, keep_measures, measured
 from turnout_lib.station.register.store import LIST, PART, SECOND, Store, listed, moments, now
-from turnout_lib.station.report.content import reading_notes
 
 MINUTE = 60 * SECOND
 _KNOWN = Wording("{count:,} throws were in the station already.", "{count:,} 次动作此前已录入本站。")

@@ -13,8 +13,8 @@ import pandas as pd
 from turnout_lib.errors import InputError
 from turnout_lib.notes import Note, Wording
 from turnout_lib.station.alarms import CLOSED, OPEN
-from turnout_lib.station.register.alarms import IS_FLAGGED, read_alarm
 from turnout_lib.station.register.store import BEGINNING, DAY, LIST, Store, listed, moment_of, moments, now
+from turnout_lib.station.register.worklist import IS_FLAGGED, read_alarm
 
 #: In a query on ``throws``: what was last found of the throw, or NULL.
 FINDING = """(SELECT name FROM entry_throws JOIN standing ON standing.id = entry WHERE throw = throws.id

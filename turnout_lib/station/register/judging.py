@@ -14,10 +14,11 @@ from turnout_lib.readers.turnouts import match_turnouts
 from turnout_lib.station.detect.events import events
 from turnout_lib.station.detect.judge import Memory, Verdicts, judge
 from turnout_lib.station.detect.turnouts import maintenance_list
+from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.options import StationOptions
+from turnout_lib.station.outlook import forecast_line, with_basis
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.adding import Progress, known_turnouts, unwatched
-from turnout_lib.station.register.alarms import update_alarms
 from turnout_lib.station.register.curves import load_curves
 from turnout_lib.station.register.measures import (
     follow_release,
@@ -30,7 +31,7 @@ from turnout_lib.station.register.measures import (
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, Store, listed, times
-from turnout_lib.station.report.content import forecast_line, in_both_languages, with_basis
+from turnout_lib.station.register.worklist import update_alarms
 
 #: About so many throws are judged at a time, in whole days. It bounds the memory used, and what a kill costs.
 BATCH = 50_000

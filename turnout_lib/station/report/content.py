@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNITS, Curves
-from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
-from turnout_lib.notes import in_language
 from turnout_lib.simulate.catalogue import Fault
 from turnout_lib.station.detect.band import band
 from turnout_lib.station.detect.naming import catalogue_of
@@ -27,10 +25,6 @@ THROW_COLUMNS = [
 ]  # fmt: skip
 #: Throws of a turnout's drives belong together if they start within so many seconds.
 TOGETHER_S = 60
-#: A page lists so many of the skipped rows; skipped.csv has them all.
-MOST_SKIPPED = 200
-#: A forecast's dates assume the pace of so many of the trend's latest points.
-PACE_POINTS = 40
 _GAP = np.iinfo(np.int16).min
 _CLOCK = "%Y-%m-%d %H:%M:%S"
 
@@ -73,46 +67,6 @@ def catalogue_faults(options: StationOptions) -> list[Fault]:
 def _faults(path: Path | None, edited: int) -> list[Fault]:
     """Every view asks, and parsing takes longer than drawing one; so a file is read again only once it has been ``edited``."""
     return [fault for faults in catalogue_of(StationOptions(catalogue=path)).values() for fault in faults]
-
-
-def in_both_languages(note: str) -> list[str]:
-    """A note's English and its Chinese."""
-    return [in_language(note, "en"), in_language(note, "zh")]
-
-
-def error_in_both_languages(error: Exception) -> list[str]:
-    """An error's message. One that has no Chinese is English in both."""
-    return in_both_languages(error.args[0] if isinstance(error, InputError) else str(error) or type(error).__name__)
-
-
-def reading_notes(data: Curves | Logs) -> dict[str, Any]:
-    """What was assumed and what was skipped in reading a file."""
-    skipped = data.skipped.head(MOST_SKIPPED).itertuples(index=False)
-    return {
-        "notes": [in_both_languages(note) for note in data.notes],
-        "skipped": [[file, int(row), *in_both_languages(reason)] for file, row, reason in skipped],
-        "skipped_count": len(data.skipped),
-    }
-
-
-def with_basis(turnouts: pd.DataFrame, operations: pd.DataFrame) -> pd.DataFrame:
-    """``turnouts`` with the ``basis`` of each one's diagnosis, so that a suggestion is marked as one there too."""
-    keys = ["turnout", "diagnosis"]
-    return turnouts.assign(
-        **turnouts[keys].merge(operations.drop_duplicates(keys, keep="last")[[*keys, "basis"]], how="left")
-    )
-
-
-def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
-    """A turnout's forecast by date, or None if it has no forecast or no dates."""
-    if not trend or "ahead" not in trend or pd.isna(trend["time"]).any():
-        return None
-    numbers = np.asarray(trend["x"])[-PACE_POINTS:]
-    dates = pd.DatetimeIndex(trend["time"]).as_unit("s")[-PACE_POINTS:]
-    pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
-    value, low, high = np.round(trend["band"], 4).tolist()
-    ahead = [(dates[-1] + pace * (number - numbers[-1])).strftime(_CLOCK) for number in trend["ahead"]]
-    return {"time": ahead, "value": value, "low": low, "high": high}
 
 
 def curve_content(curve: np.ndarray, channels: tuple[str, ...], dt: float, most_points: int) -> dict[str, Any]:

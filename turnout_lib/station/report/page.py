@@ -10,6 +10,7 @@ from turnout_lib.logs import Logs
 from turnout_lib.notes import Note, Wording
 from turnout_lib.station.alarms import CLOSED
 from turnout_lib.station.detect.terms import EXPLAINED, FAULT, NORMAL, STATUSES, WARNING
+from turnout_lib.station.languages import reading_notes
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.report import content
 from turnout_lib.station.report.review import Review
@@ -45,7 +46,7 @@ def curve_report(review: Review) -> str:
     return _report(
         review.options.language,
         overview=content.overview(review.read, review.options, counts, throws["time"].max(), **tables),
-        reading=content.reading_notes(review.read),
+        reading=reading_notes(review.read),
         throws=content.columns_of(throws[[*content.THROW_COLUMNS, "earlier"]]),
         curves=curves,
         bands=[content.band_content(review.references, *band) for band in bands],
@@ -63,7 +64,7 @@ def log_report(logs: Logs, model: "Model", operations: pd.DataFrame, trains: pd.
     return _report(
         language,
         overview=content.overview(logs, StationOptions(), _counts(operations), None, **tables),
-        reading=content.reading_notes(replace(logs, notes=[*logs.notes, note])),
+        reading=reading_notes(replace(logs, notes=[*logs.notes, note])),
         throws=content.columns_of(operations.assign(id=np.arange(len(operations)))),
         texts={row: logs.texts[row][:MOST_CHARACTERS] for row in gravest_first[:MOST_DRAWN].tolist()},
     )

@@ -12,7 +12,8 @@ from turnout_lib.station.alarms import alarms_of
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.order import in_order, ranked
-from turnout_lib.station.report.content import THROW_COLUMNS, forecast_line, with_basis
+from turnout_lib.station.outlook import forecast_line, with_basis
+from turnout_lib.station.report.content import THROW_COLUMNS
 
 #: For its trends a report carries earlier throws too: up to so many of each turnout, and so many in all.
 MOST_EARLIER_EACH = 600

@@ -20,10 +20,10 @@ from turnout_lib.font import chinese_font
 from turnout_lib.notes import Wording
 from turnout_lib.readers.text import MAX_FILE_BYTES
 from turnout_lib.readers.yaml_files import validated
-from turnout_lib.station.register.export import TABLES, csv_parts
+from turnout_lib.station.export import TABLES, csv_parts
+from turnout_lib.station.languages import error_in_both_languages
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store, open_store
-from turnout_lib.station.report.content import error_in_both_languages
 from turnout_lib.station.report.shell import render
 from turnout_lib.station.serve import views, writes
 from turnout_lib.station.serve.guard import Guard

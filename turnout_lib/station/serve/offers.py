@@ -9,9 +9,9 @@ from turnout_lib.curves.container import stretch
 from turnout_lib.station.alarms import Sign
 from turnout_lib.station.detect.terms import UNCHECKED, WEAR
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.alarms import IS_FLAGGED
 from turnout_lib.station.register.curves import load_traces
 from turnout_lib.station.register.store import Store
+from turnout_lib.station.register.worklist import IS_FLAGGED
 from turnout_lib.station.report.content import columns_of
 from turnout_lib.station.serve.requests import OffersWanted
 from turnout_lib.station.serve.views import records

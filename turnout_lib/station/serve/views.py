@@ -9,13 +9,13 @@ import numpy as np
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.readers.text import MAX_FILE_BYTES
 from turnout_lib.readers.turnouts import turnout_key
+from turnout_lib.station.export import TABLES
 from turnout_lib.station.register import journal, reading
-from turnout_lib.station.register.alarms import IS_FLAGGED, read_alarm, read_alarms
 from turnout_lib.station.register.curves import is_simulated, load_curves
-from turnout_lib.station.register.export import TABLES
 from turnout_lib.station.register.models import current_model_id
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, SECOND, Store, listed, moment_of
+from turnout_lib.station.register.worklist import IS_FLAGGED, read_alarm, read_alarms
 from turnout_lib.station.report import content
 from turnout_lib.station.report.review import drawable
 from turnout_lib.station.report.shell import render

@@ -16,11 +16,11 @@ from turnout_lib.errors import InputError
 from turnout_lib.files import MARKER
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.options import ReadOptions
+from turnout_lib.station.languages import error_in_both_languages
 from turnout_lib.station.register.adding import add_curves, record_refusal
 from turnout_lib.station.register.journal import Signed
 from turnout_lib.station.register.judging import catch_up, is_behind
 from turnout_lib.station.register.store import Store, open_store
-from turnout_lib.station.report.content import error_in_both_languages
 
 #: How often to look for work, and how long a watched file must stay unchanged before it is taken for whole.
 POLL_S = 1.0

@@ -5,10 +5,10 @@ from dataclasses import replace
 from turnout_lib.notes import Note
 from turnout_lib.station.register import journal, reading
 from turnout_lib.station.register.adding import Added
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.curves import is_simulated, load_curves
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store
+from turnout_lib.station.register.worklist import read_alarms
 from turnout_lib.station.report.review import Review, drawable, earlier_each
 
 

@@ -7,11 +7,11 @@ import pandas as pd
 
 from turnout_lib.files import publishing
 from turnout_lib.station.register import journal, reading
-from turnout_lib.station.register.alarms import read_alarms
 from turnout_lib.station.register.curves import is_simulated, load_curves
 from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import LIST, Store, listed, open_store
+from turnout_lib.station.register.worklist import read_alarms
 from turnout_lib.station.report.outputs import ALARM_COLUMNS, OPERATION_COLUMNS, for_spreadsheet, worded
 from turnout_lib.writers import csv_bytes, curve_table
 
