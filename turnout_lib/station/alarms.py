@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNKNOWN
-from turnout_lib.station.detect.terms import CUT, FLAGGED, STALLED, STATUSES, UNCHECKED, WEAR
+from turnout_lib.station.detect.terms import ALL_TURNOUTS, CUT, FLAGGED, STALLED, STATUSES, UNCHECKED, WEAR
 
 OPEN = "open"
 ACKNOWLEDGED = "acknowledged"
@@ -62,12 +62,22 @@ class Problem:
         return any(sign.agrees_with(known, follows) for known in self.signs)
 
 
+def subjects(throws: pd.DataFrame) -> pd.Series:
+    """What each throw's alarm is about: its turnout or, if it is flagged for a common cause, all those of its station."""
+    if "event_id" not in throws:
+        return throws["turnout"]
+    common = throws["event_id"][throws["status"].isin(FLAGGED) & (throws["event_id"] != "")]
+    names = {event: f"{event.partition(': ')[2]} {ALL_TURNOUTS}".strip() for event in common.unique()}
+    return throws["turnout"].mask(throws.index.isin(common.index), common.map(names))
+
+
 def gather(throws: pd.DataFrame, known: Iterable[Problem] = ()) -> tuple[pd.Series, list[Problem]]:
     """Give each flagged throw an alarm.
 
     ``throws`` are in order of time, with their ``moment`` and the ``alarm`` that they already have (0 for none).
     Returns each throw's alarm, and the problems that gained a throw.
     """
+    throws = throws.assign(turnout=subjects(throws))
     problems = {problem.alarm_id: problem for problem in known}
     of_turnout = defaultdict(list)
     for problem in problems.values():
@@ -108,6 +118,7 @@ def describe(members: pd.DataFrame) -> pd.DataFrame:
         opened=("time", "min"), latest=("time", "max"), last_moment=("moment", "max"), throws=("status", "size")
     )
     claims = members.assign(
+        turnout=subjects(members),
         gravity=members["status"].map(STATUSES.index),
         named=members["diagnosis"] != UNKNOWN,
         votes=members.groupby(["alarm", "status", "diagnosis"])["status"].transform("size"),

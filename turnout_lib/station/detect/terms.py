@@ -25,6 +25,9 @@ ROUTINES = TEST, REVERSED, SUPPLY, WEATHER, MAINTAINED, CONFIRMED = (
     "obstruction test", "reversed throw", "supply change", "weather", "after maintenance", "confirmed healthy",
 )  # fmt: skip
 
+#: Stands for the turnout of an alarm that is the whole station's.
+ALL_TURNOUTS = "all turnouts"
+
 #: Where a fault's name comes from.
 SUGGESTION, LABELS, MODEL = "suggestion", "station labels", "trained model"
 
@@ -35,5 +38,5 @@ CHINESE = {
     OWN: "本道岔同方向的动作", TURNOUT: "本道岔的动作", LIKE: "同类转辙机", NONE: "无",
     UNKNOWN: "未知", WEAR: "缓慢劣化", UNCHECKED: "未检查",
     TEST: "卡阻试验", REVERSED: "中途回操", SUPPLY: "电源波动", WEATHER: "天气影响", MAINTAINED: "检修后变化",
-    CONFIRMED: "已确认正常", SUGGESTION: "建议", LABELS: "本站标注", MODEL: "模型",
+    CONFIRMED: "已确认正常", SUGGESTION: "建议", LABELS: "本站标注", MODEL: "模型", ALL_TURNOUTS: "全站道岔",
 }  # fmt: skip
