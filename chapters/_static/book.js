@@ -16,7 +16,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const PHONE = matchMedia("(max-width: 600px)");
   const SMALLEST_EQUATION = 0.7; // as a share of its usual size; a wider one scrolls
   const SENTENCE_LENGTH = 30; // a table with a cell this long is read row by row, not compared down its columns
-  const NEVER_HIDDEN = /verdict|leak-free|结论|无泄漏/i; // columns without which the others mislead
+  const NEVER_HIDDEN = /verdict|leak-free|结论|无泄露/i; // columns without which the others mislead
   const MOST_PHONE_COLUMNS = 3;
 
   const create = (tag, properties) => Object.assign(document.createElement(tag), properties);

@@ -16,6 +16,7 @@ import papermill
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
+from turnout_lib.book.build import kernel
 from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter
 from turnout_lib.errors import BuildError, InputError
 
@@ -39,10 +40,16 @@ def _kernel(cache: Path) -> Iterator[None]:
             "--log-level=CRITICAL",
             "--HistoryManager.enabled=False",
             "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",  # collecting less often speeds up imports
+            f"--IPKernelApp.extra_extensions={kernel.__name__}",
         ],
         "display_name": KERNEL,
         "language": "python",
-        "env": threads | {"TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"), "MPLBACKEND": _INLINE_FIGURES},
+        "env": threads
+        | {
+            "TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"),
+            "MPLBACKEND": _INLINE_FIGURES,
+            kernel.IN_BUILD: "1",
+        },
     }
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     before = os.environ.get("JUPYTER_PATH", "")
@@ -128,7 +135,7 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             facts = output.get("metadata", {})
             notebook.metadata.turnout.result.update(facts.pop("turnout_result", {}))
             if "image/png" in output.get("data", {}):
-                alt = facts.get("alt") or facts.get("image/png", {}).get("alt") or _PLAIN_FIGURE
+                alt = facts["alt"] = facts.get("alt") or facts.get("image/png", {}).get("alt") or _PLAIN_FIGURE
                 cell.metadata.setdefault("mystnb", {})["image"] = {"alt": alt, "classes": "book-figure"}
         yield cell
         if stopped:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import yaml
 
+from turnout_lib.book.build import downloads
 from turnout_lib.book.build.manual import link_to_manual, manual_files, manual_pages
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, chapters_of
 from turnout_lib.errors import BuildError, InputError
@@ -30,7 +31,7 @@ _ERROR_TAIL = 3000
 
 def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
     """Render with execution off; any warning fails. ``work`` persists between builds, so unchanged pages are kept."""
-    files = {path.name: link_to_manual(path.read_bytes()) for path in notebooks.iterdir()}
+    files = {path.name: _as_page(path) for path in notebooks.iterdir()}
     files |= manual_files(chapters_of(book))
     files["_config.yml"] = (book / "_config.yml").read_bytes()
     files["_toc.yml"] = _contents(book).encode()
@@ -39,8 +40,16 @@ def render(book: Path, notebooks: Path, work: Path, html: Path) -> None:
     _run_jupyter_book(work)
     shutil.copytree(work / "_build" / "html", html)
     shutil.copy(chinese_font(), html / "_static")  # a browser loads it only if it has no Chinese font of its own
+    for name in downloads.FOLDERS:  # so that ``html`` can be published alone
+        shutil.copytree(notebooks.with_name(name), html / name)
     _drop_unused_figures(html)
     _write_download_scripts(html)
+
+
+def _as_page(path: Path) -> bytes:
+    notebook = json.loads(link_to_manual(path.read_bytes()))
+    downloads.link_downloads(notebook)
+    return json.dumps(notebook, ensure_ascii=False).encode()
 
 
 def _contents(book: Path) -> str:

@@ -15,7 +15,7 @@ from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter, chapters_of
 from turnout_lib.errors import InputError
 from turnout_lib.files import MARKER, PACKAGE, SHIPPED, protect_inputs, publishing
 
-OUTPUTS = ("html", "notebooks", "results")
+OUTPUTS = ("html", "notebooks", "results", "tables", "figures")
 #: The chapter whose table says which pages make each class's slides.
 SYLLABUS = "syllabus"
 Report = Callable[[str], Any]
@@ -55,7 +55,14 @@ def build(
     keys[front] = _digest([], keys[front], [keys[name] for name in built])
     translations = {name: chapter.translation for name, chapter in chapters.items() if chapter.translated}
     edition = _digest(
-        [book / "_config.yml", book / "_toc.yml", book / "chapters" / "_static", MANUAL, *translations.values()],
+        [
+            book / "_config.yml",
+            book / "_toc.yml",
+            *book.glob("chapters/_static"),
+            *book.glob("chapters/slides"),
+            MANUAL,
+            *translations.values(),
+        ],
         keys[front],
     )
     stamp = out / "html" / ".edition"

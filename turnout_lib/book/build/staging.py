@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from turnout_lib.book.build import downloads
 from turnout_lib.book.build.imports import import_jsonschema
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, Chapter
 from turnout_lib.book.build.translation import Notebook, in_chinese, link_notebooks
@@ -34,8 +35,8 @@ class Stage:
         self.total = total
         self.translated = translated
         self.finished = 0
-        (folder / "notebooks").mkdir()
-        (folder / "results").mkdir()
+        for name in ("notebooks", "results", *downloads.FOLDERS):
+            (folder / name).mkdir()
 
     def add(self, chapters: Sequence[tuple[Chapter, dict[str, Any]]], workers: int) -> None:
         """Add chapters with their parameters. If one fails, those still running are stopped."""
@@ -66,6 +67,7 @@ class Stage:
     def _place(self, chapter: Chapter, said: str) -> None:
         notebook = json.loads(self._stored(chapter).read_text(encoding="utf-8"))
         facts = notebook["metadata"].pop("turnout")
+        downloads.write_downloads(notebook, chapter.name, self.folder)
         if chapter.translated:
             self._write_notebook(chapter.name + CHINESE_SUFFIX, in_chinese(notebook, chapter), self.translated)
         self._write_notebook(chapter.name, notebook)

@@ -1,20 +1,33 @@
 """What a chapter puts on its page. Everything is escaped HTML, so names and log text stay text.
 
 Where a function takes ``zh``, that is the same content in Chinese, which the chapter's Chinese page shows instead.
+
+In a build, each table and figure carries its files in its output's metadata, and ``build.downloads`` writes them out.
+They are named after the caption, unless a ``name`` is given.
 """
 
 import io
+import os
 import re
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from turnout_lib.book.build.kernel import IN_BUILD
+from turnout_lib.book.pages.exports import table_files
+
+#: An output's content by its media type, and its metadata.
+Bundle = tuple[dict[str, Any], dict[str, Any]]
+_DOTS_AN_INCH = 130
+_MARGIN_INCHES = 0.1
 _INTERVAL = re.compile(r" (\([-+\d.,%]+ to [-+\d.,%]+\))</td>")
 _BOX = "border:1px solid #8888;border-radius:6px;padding:.35em .6em;text-align:center;background:#0072b214"
 
@@ -63,15 +76,33 @@ def table(
     index: bool = True,
     folded: bool = False,
     zh: tuple[pd.DataFrame, str] | None = None,
+    name: str = "",
+    number_format: str = ".3g",
 ) -> None:
-    """A table under its caption, which opens it if it is ``folded``."""
-    html(_table(frame, caption, index, folded), _table(*zh, index, folded) if zh else None)
+    """A table under its caption, which opens it if it is ``folded``. Its CSV file has the numbers unrounded."""
+    chinese = _table(*zh, index, folded, number_format) if zh else None
+    files = table_metadata(frame, caption, index, name, number_format)
+    html(_table(frame, caption, index, folded, number_format), chinese, **files)
 
 
-def _table(frame: pd.DataFrame, caption: str, index: bool, folded: bool) -> str:
+def offer(frame: pd.DataFrame, name: str, caption: str, index: bool = False, zh: str = "") -> None:
+    """Links to a table that isn't shown, as ``tables/CHAPTER/NAME.csv`` and ``.tex``, after a line that says what it holds."""
+    chinese = zh and _paragraph(zh, "table-caption")
+    html(_paragraph(caption, "table-caption"), chinese, **table_metadata(frame, caption, index, name))
+
+
+def table_metadata(
+    frame: pd.DataFrame, caption: str, index: bool, name: str = "", number_format: str = ".3g"
+) -> dict[str, Any]:
+    """What a table's output carries for the build."""
+    files = table_files(frame, caption, index, number_format) if IN_BUILD in os.environ else {}
+    return {"name": name, "caption": caption, "files": files}
+
+
+def _table(frame: pd.DataFrame, caption: str, index: bool, folded: bool, number_format: str) -> str:
     with pd.option_context("display.max_colwidth", None):
         markup = frame.to_html(
-            index=index, border=0, na_rep="", float_format=lambda x: f"{x:.3g}", classes="book-table"
+            index=index, border=0, na_rep="", float_format=lambda x: format(x, number_format), classes="book-table"
         )
     markup = _INTERVAL.sub(r' <span class="interval">\1</span></td>', markup)
     outer, inner = ("details", "summary") if folded else ("div", "p")
@@ -79,21 +110,56 @@ def _table(frame: pd.DataFrame, caption: str, index: bool, folded: bool) -> str:
     return f'<{outer}>{heading}<div class="table-scroll" tabindex="0">{markup}</div></{outer}>'
 
 
-def figure(axes: Any, caption: str, source: str, zh: str = "") -> None:
+def figure(axes: Any, caption: str, source: str, zh: str = "", name: str = "") -> None:
     """A figure, stamped with its data's ``source`` so that a copy of it still says what it shows."""
     canvas = np.ravel(axes)[0].figure
-    image = stamped_png(canvas, source)
+    image, metadata = figure_bundle(canvas, source, caption)
     plt.close(canvas)
-    display({"image/png": image}, raw=True, metadata={"alt": caption, "zh": zh})
+    display(image, raw=True, metadata=metadata | {"zh": zh, "name": name})
     html(_paragraph(caption, "figure-note"), zh and _paragraph(zh, "figure-note"))
+
+
+def stamp_figures(source: str) -> None:
+    """From now on, stamp ``source`` on each figure that plain matplotlib shows in this notebook."""
+    if shell := get_ipython():
+        shell.display_formatter.formatters["image/png"].pop(Figure, None)
+        shell.display_formatter.mimebundle_formatter.for_type(Figure, partial(figure_bundle, source=source))
+
+
+def figure_bundle(canvas: Figure, source: str = "", caption: str = "") -> Bundle:
+    """A figure's output, with ``source`` written under it. Without a ``caption``, its titles and labels describe it."""
+    labels = (text for ax in canvas.axes for text in (ax.get_title(), ax.get_ylabel(), ax.get_xlabel()))
+    described = "; ".join(dict.fromkeys(filter(None, [canvas.get_suptitle(), *labels])))
+    alt = caption or f"A plot of {source or 'the results of this cell'}: {described}".removesuffix(": ")
+    stamp = canvas.text(1, 0, source, ha="right", va="top", fontsize=7, color="#555555")
+    images = _drawn(canvas, ("png", "svg") if IN_BUILD in os.environ else ("png",))
+    stamp.remove()
+    files = {".svg": images["svg"].decode()} if "svg" in images else {}
+    return {"image/png": images["png"]}, {"alt": alt, "caption": caption or described, "files": files}
+
+
+def _drawn(canvas: Figure, formats: Sequence[str]) -> dict[str, bytes]:
+    """The figure in each format. Laying it out costs more than drawing it, so that is done once for them all."""
+    canvas.set_dpi(_DOTS_AN_INCH)
+    if layout := canvas.get_layout_engine():
+        layout.execute(canvas)
+    box = canvas.get_tightbbox().padded(_MARGIN_INCHES)
+    images = {}
+    # With a fixed salt and no date, the same figure gives the same SVG file.
+    with plt.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False, "svg.hashsalt": "book"}):
+        canvas.set_layout_engine(None)
+        for kind in formats:
+            image = io.BytesIO()
+            canvas.savefig(
+                image, format=kind, dpi=_DOTS_AN_INCH, bbox_inches=box, facecolor="white", metadata={"Date": None}
+            )
+            images[kind] = image.getvalue()
+    return images
 
 
 def stamped_png(canvas: Figure, source: str) -> bytes:
     """The figure as an image, with ``source`` written under it."""
-    canvas.text(1, 0, source, ha="right", va="top", fontsize=7, color="#555555")
-    image = io.BytesIO()
-    canvas.savefig(image, format="png", dpi=130, bbox_inches="tight", facecolor="white")
-    return image.getvalue()
+    return figure_bundle(canvas, source)[0]["image/png"]
 
 
 def embedded(document: str, title: str) -> None:
