@@ -1,5 +1,6 @@
-"""Student notebooks, their self-checks, and the slides."""
+"""Student notebooks and their self-checks."""
 
+import re
 import subprocess
 import sys
 
@@ -10,15 +11,15 @@ import pytest
 
 from turnout_lib import InputError
 from turnout_lib.book.build.sources import chapters_of
-from turnout_lib.book.course.decks import classes_of
 from turnout_lib.book.course.handouts import write_handouts
 from turnout_lib.book.course.lab import notebook_folder
-from turnout_lib.book.course.slides import slides_of
-from turnout_lib.book.pages.lesson import RIGHT, UNANSWERED, WRONG, check
+from turnout_lib.book.course.self_checks import seal, unseal
+from turnout_lib.book.pages.lesson import RIGHT, UNANSWERED, WRONG, check, run_check
 from turnout_lib.files import SHIPPED
 
 CHAPTERS = chapters_of(SHIPPED)
 LESSONS = [name for name in CHAPTERS if name.startswith("lesson-")]
+pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 
 
 @pytest.fixture(scope="module")
@@ -32,9 +33,18 @@ def cells_of(path, kind):
     return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
 
 
+def run(*cells):
+    plt.switch_backend("agg")
+    with plt.rc_context():
+        exec("\n".join(cells), {})
+    plt.close("all")
+
+
 def test_notebooks_hold_no_answers(handouts):
     for path in handouts.glob("*.ipynb"):
         assert "explain(" not in "".join(cells_of(path, "code")), path.name
+        assert not re.search(r"\bcheck\(", "".join(cells_of(path, "code"))), path.name
+        assert "Shift+Enter" in cells_of(path, "markdown")[0], path.name
         assert ":::" not in "".join(cells_of(path, "markdown")), path.name
     for name, question, answer in [
         ("turnouts", "Did the blades move?", "The throw was complete"),
@@ -47,21 +57,21 @@ def test_notebooks_hold_no_answers(handouts):
         assert "max(faulty_s)" not in text
 
 
-def test_no_notebook_needs_a_name_from_a_solution(handouts):
+def test_no_notebook_needs_a_name_from_a_solution(handouts, tmp_path):
+    for path in handouts.glob("*.ipynb"):
+        code = "\n".join(cells_of(path, "code"))
+        unsealed = re.sub(r'run_check\("(.*)", globals\(\)\)', lambda call: unseal(call[1]), code)
+        (tmp_path / f"{path.stem}.py").write_text(unsealed, encoding="utf-8")
     undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821"]
-    done = subprocess.run([*undefined_names, *handouts.glob("*.ipynb")], capture_output=True, encoding="utf-8")
+    done = subprocess.run([*undefined_names, tmp_path], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_runs_as_handed_out(handouts, name, capsys):
     code = cells_of(handouts / f"{name}.ipynb", "code")
     assert cells_of(handouts / f"{name}-zh.ipynb", "code") == code
-    plt.switch_backend("agg")
-    with plt.rc_context():
-        exec("\n".join(code), {})
-    plt.close("all")
+    run(*code)
     said = capsys.readouterr().out
     assert said.count(UNANSWERED) == 3
     assert ": False" not in said  # each "the same as the library's" line
@@ -92,32 +102,46 @@ def test_a_self_check(answer, expected, verdict, capsys):
     assert capsys.readouterr().out.startswith(verdict)
 
 
+@pytest.mark.parametrize(
+    ("answer", "expected", "advice"),
+    [
+        (69.4, 0.694, "not a percentage"),
+        ("69.4%", 0.694, "not a percentage"),
+        ([90, 70], lambda pair: pair[1] < pair[0] <= 1, "not a percentage"),
+        ("0.694", 0.694, "not text"),
+        (0.69, 0.694, "three decimals"),
+        (0.306, 0.694, "1 minus"),
+        (-1.3, 1.3, "sign"),
+        ((0.2, 0.12), [0.12, 0.2], "other order"),
+        (0.12, [0.12, 0.2], "list of 2"),
+        ([0.7, 0.6], 0.65, "One number"),
+        (0.5, 0.694, WRONG),
+        ({3: 1}, 0.694, WRONG),
+    ],
+)
+def test_a_usual_slip_gets_a_hint_that_keeps_the_answer_back(answer, expected, advice, capsys):
+    check(answer, expected)
+    said = capsys.readouterr().out.splitlines()
+    assert said[0].startswith(WRONG)
+    assert advice in said[-1]
+    assert str(expected) not in "".join(said[1:])
+
+
+def test_a_sealed_check_changes_nothing_and_asks_for_the_cells_above(capsys):
+    names = {"check": check, "svm": "the student's"}
+    run_check(seal("svm = 1\ncheck(score, svm)"), names)
+    assert "'score' is not defined" in capsys.readouterr().out
+    assert names["svm"] == "the student's"
+
+
+def test_the_solutions_pass_their_checks_at_the_setting_that_the_syllabus_suggests(capsys):
+    code = [cell.source for cell in CHAPTERS["lesson-first-network"].notebook().cells if cell.cell_type == "code"]
+    run(code[0] + "\nunits = 4", *code[1:])
+    assert capsys.readouterr().out.count(RIGHT) == 3
+
+
 def test_the_lab_opens_a_book_or_its_handouts(handouts, tmp_path):
     assert notebook_folder(SHIPPED) == SHIPPED / "chapters"
     assert notebook_folder(handouts) == handouts
     with pytest.raises(InputError, match="no notebooks"):
         notebook_folder(tmp_path)
-
-
-def test_the_syllabus_teaches_every_lesson_in_order():
-    taught = [page for pages in classes_of(CHAPTERS["syllabus"]).values() for page in pages]
-    assert set(taught) <= set(CHAPTERS)
-    assert [page for page in taught if page in LESSONS] == LESSONS
-
-
-def test_slides_keep_the_points_and_leave_out_the_solutions():
-    def code(source, printed, *tags):
-        return {"cell_type": "code", "source": source, "metadata": {"tags": tags}, "outputs": [{"text": printed}]}
-
-    prose = "# Title\n\n## Loss\n\nIt falls. An aside. The *rate* is $r<1$.\n\n:::{dropdown} Why?\nBecause.\n:::"
-    cells = [
-        {"cell_type": "markdown", "source": prose},
-        code("shown", "<b>"),
-        code("secret", "42", "solution", "hide-cell"),
-    ]
-    opening, slide = slides_of({"cells": cells})
-    shown = "".join(slide.parts)
-    assert (opening.title, slide.title) == ("Title", "Loss")
-    assert all(part in shown for part in ("It falls.", r"\(r&lt;1\)", '"fragment"><p>Because.', "shown", "&lt;b&gt;"))
-    assert not any(part in shown for part in ("An aside", "secret", "42"))
-    assert "An aside" in slide.notes[0]

@@ -83,7 +83,7 @@ def build(
         report("Rendering the site")
         render(book, new / "notebooks", out / MARKER / "render", new / "html")
         if SYLLABUS in chapters:
-            write_decks(chapters[SYLLABUS], new / "notebooks", new / "html" / "slides")
+            write_decks(chapters[SYLLABUS], new, report)
         (new / "html" / stamp.name).write_text(edition)
     return out / "html" / "index.html"
 

@@ -92,8 +92,8 @@ def in_chinese(notebook: Notebook, chapter: Chapter) -> Notebook:
     prose = [cell for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
     # An executed chapter may have stopped early, for want of labels.
     for cell, english in zip(prose, english_passages(chapter), strict=False):
-        cell["source"] = known.get(digest_of(english)) or _after_heading(english, _BEHIND)
-    prose[0]["source"] = _after_heading(prose[0]["source"], _NOTICE)
+        cell["source"] = known.get(digest_of(english)) or after_heading(english, _BEHIND)
+    prose[0]["source"] = after_heading(prose[0]["source"], _NOTICE)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             _translate_outputs(cell)
@@ -115,7 +115,8 @@ def link_notebooks(text: str, chinese: Collection[str] = ()) -> str:
     return _PAGE_LINK.sub(relink, text)
 
 
-def _after_heading(passage: str, remark: str) -> str:
+def after_heading(passage: str, remark: str) -> str:
+    """The passage with a remark under its heading or, if it has none, before it."""
     if not passage.startswith("#"):
         return f"{remark}\n\n{passage}"
     heading, _, rest = passage.partition("\n")
@@ -133,4 +134,4 @@ def _translate_outputs(cell: dict[str, Any]) -> None:
         if chinese and "text/html" in output["data"]:
             output["data"]["text/html"] = chinese
         elif chinese:
-            display["image"]["alt"] = chinese
+            output["metadata"]["alt"] = chinese

@@ -1,193 +1,181 @@
-"""Cut an executed chapter into slides.
+"""A page's slides, from the script that a person wrote for them and the exhibits of the executed page.
 
-Figures, visible code with its output, equations, tables and lists are kept whole. So is the paragraph that reads an
-equation or an output. Of any other paragraph a slide shows the opening sentence, and those that define a term or a
-symbol; all of it goes into the speaker's notes.
+The script is ``chapters/slides/NAME.md``, and ``docs/teaching.md`` describes it. In short::
+
+    # A heading of the page, whose prose becomes the speaker's notes
+    ## The one point of a slide || 同一句的中文
+    % figure its-name
+    - A line of Markdown || 它的中文
 """
 
+import base64
+import io
 import re
+import textwrap
 from dataclasses import dataclass, field
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.colon_fence import colon_fence_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from PIL import Image
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-#: About how many lines of text fit on a slide, and how many Latin characters on a line.
-LINES_A_SLIDE = 13
-LINE_WIDTH = 85
-#: How far a slide may overflow, to keep an explanation with what it explains.
-SPARE_LINES = 4
-EQUATION_LINES = 3
-FIGURE_LINES = 9
-#: Code is set smaller: this many lines of it take the room of one of text.
-CODE_LINES_A_LINE = 1.5
+from turnout_lib.book.build.translation import Notebook
+from turnout_lib.book.course.exhibits import (
+    CODE,
+    FIGURE,
+    LIVE,
+    NOTICE,
+    OUTPUT,
+    QUIZ,
+    TABLE,
+    Exhibit,
+    exhibits_of,
+    position_of,
+    sections_of,
+)
 
-#: The room left on a slide that must take nothing more.
-_FULL = float("-inf")
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z*`\"$\[])|(?<=[。？！])(?![”）*])")
-_DEFINES = re.compile(r"[*$]|[:：]$")
-#: Aims, take-aways and exercises open in bold, and a translation's notice is all in italics.
-_KEPT_WHOLE = re.compile(r"\*\*|\*[^*]+\*$")
-_TOP_LEVEL_GAP = re.compile(r"\n\n(?=\S)")
+#: Stands between the English and the Chinese of a line.
+_BOTH = " || "
+#: Stands between the first and the last line of an excerpt of code.
+_TO = " ... "
+#: A figure that is wider than this, for its height, is larger above its words than beside them.
+_WIDE = 1.8
+_SHOW = re.compile(r"% (\w+) +(.+)")
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
-_UNSEEN_CODE = {"hide-input", "remove-input"}
-_UNSEEN_CELLS = {"remove-cell", "hide-cell", "parameters", "injected-parameters", "self-check"}
+_BOX_MARK = re.compile(r"^:::.*$|^:class:.*$", re.MULTILINE)
+_NOTICE_TITLE = re.compile(r'class="admonition-title">([^<]*)')
+_LIVE_PAGE = (
+    '<!doctype html><html lang="{}"><style>html, body {{ height: 100%; margin: 0 }} body {{ font: 15px/1.35 system-ui, '
+    "sans-serif }} body > iframe {{ display: block; width: 100%; height: 100%; border: 0 }}</style>{}"
+)
 
 
 def _maths(tex: str, options: dict[str, Any]) -> str:
     return rf"\[{escape(tex)}\]" if options["display_mode"] else rf"\({escape(tex)}\)"
 
 
-_MARKDOWN = MarkdownIt("commonmark").enable("table").use(colon_fence_plugin).use(dollarmath_plugin, renderer=_maths)
+_MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_maths)
 
 
 @dataclass
 class Slide:
-    """One slide. Its title, parts and notes are HTML."""
+    """One slide. Its texts are HTML, and ``layout`` is a class of the deck's style sheet."""
 
     title: str
-    parts: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    #: Whether it opens a chapter.
-    opening: bool = False
+    words: str = ""
+    shown: list[str] = field(default_factory=list)
+    notes: str = ""
+    layout: str = "above"
+    #: Under a table or an output: the titles of the page's notices, such as "Simulated data". A figure has its own stamp.
+    source: str = ""
 
 
-def slides_of(notebook: dict[str, Any]) -> list[Slide]:
-    """The slides of one executed notebook."""
-    cutter = _Cutter()
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown":
-            cutter.add_prose(cell["source"])
-        elif not _UNSEEN_CELLS & set(cell["metadata"].get("tags", [])):
-            cutter.add_code(cell)
-    return cutter.slides
+@dataclass
+class _Draft:
+    """A slide as its script has it, in one language."""
+
+    section: str
+    title: str
+    lines: list[str] = field(default_factory=list)
+    #: The kind of each exhibit, and the words that find it.
+    wanted: list[tuple[str, str]] = field(default_factory=list)
 
 
-class _Cutter:
-    """Fills slides in order, and starts a new one at each heading or when the last is full."""
+def slides_of(script: str, english: Notebook, page: Notebook, figures: Path) -> tuple[list[Slide], list[str]]:
+    """The slides of ``page``, and whatever the script names but the page lacks. A slide without its exhibit is left out.
 
-    def __init__(self) -> None:
-        self.slides: list[Slide] = []
-        self.title = ""
-        self.lines_left = _FULL
-        #: Whether the last part was an equation or an output, which the next paragraph explains.
-        self.unexplained = False
-
-    def add_prose(self, text: str) -> None:
-        lines = text.splitlines()
-        for block in SyntaxTreeNode(_MARKDOWN.parse(text)).children:
-            source = "\n".join(lines[slice(*block.map)]) if block.map else ""
-            if block.type == "heading":
-                self._heading(block)
-            elif block.type == "paragraph":
-                self._paragraph(source)
-            elif block.type == "colon_fence":
-                self._box(block.info, block.content)
-            elif block.type == "math_block":
-                self._attach(_html(source), EQUATION_LINES)
-                self.unexplained = True
-            else:
-                self._put(_html(source), sum(map(_lines, source.splitlines())))
-
-    def add_code(self, cell: dict[str, Any]) -> None:
-        tags = set(cell["metadata"].get("tags", []))
-        if not tags & _UNSEEN_CODE:
-            for piece in _pieces(cell["source"]):
-                self._put(highlight(piece, PythonLexer(), HtmlFormatter()), _code_lines(piece))
-        for output in cell["outputs"]:
-            content = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
-            if "image/png" in content:
-                alt = escape(cell["metadata"]["mystnb"]["image"]["alt"])
-                image = f'<img alt="{alt}" src="data:image/png;base64,{content["image/png"]}">'
-                self._put(image, FIGURE_LINES)
-                self.unexplained = True
-            elif "text/html" in content:
-                self._computed(content["text/html"])
-            elif text := "".join(output.get("text", content.get("text/plain", ""))):
-                self._attach(f'<pre class="output">{escape(text)}</pre>', _code_lines(text))
-                self.unexplained = True
-
-    def _heading(self, heading: SyntaxTreeNode) -> None:
-        self.title = _inline(heading.children[0].content)
-        self.lines_left = _FULL
-        self.unexplained = False
-        if heading.tag == "h1":
-            self.slides.append(Slide(self.title, opening=True))
-
-    def _paragraph(self, source: str) -> None:
-        text = source.replace("\n", " ")
-        if text.endswith((":", "：")) and not self.unexplained and self.lines_left < _lines(text) + 2 * EQUATION_LINES:
-            self.lines_left = _FULL  # an equation follows, and it needs room for its meaning
-        if _KEPT_WHOLE.match(text):
-            if text[2].isdigit():
-                self.lines_left = _FULL
-            self._put(_html(text), _lines(text))
-            return
-        first, *rest = filter(None, _SENTENCE_END.split(text))
-        points = [first, *(sentence for sentence in rest if self.unexplained or _DEFINES.search(sentence))]
-        bullets = "".join(f"<li>{_inline(point)}</li>" for point in points)
-        place = self._attach if self.unexplained else self._put
-        place(f"<ul>{bullets}</ul>", sum(map(_lines, points)))
-        self.slides[-1].notes.append(_html(text))
-
-    def _box(self, header: str, content: str) -> None:
-        kind, _, title = header.strip().partition(" ")
-        if kind == "{dropdown}":
-            quiz = f'<p><b>{_inline(title)}</b></p><div class="fragment">{_html(content)}</div>'
-            self._put(quiz, _lines(title) + _lines(content))
-        elif kind != "{admonition}":  # that one is a page's summary in the other language
-            self._put(f'<div class="admonition">{_html(content)}</div>', _lines(content))
-
-    def _computed(self, markup: str) -> None:
-        """HTML that a chapter made. Its notices, such as that the data is simulated, go on the opening slide."""
-        if markup.startswith('<div class="admonition'):
-            self.slides[0].parts.append(markup)
-        elif markup.startswith("<details") or "<script" in markup or "<iframe" in markup:
-            return  # folded tables and interactive parts stay on the site
-        elif markup.startswith('<p class="figure-note'):
-            self._attach(markup, _lines(markup))
-        elif markup:
-            self._put(markup, markup.count("<tr") or _lines(markup))
-
-    def _attach(self, markup: str, lines: float) -> None:
-        """Add a part that belongs with the last one. The slide may overflow a little for it, and is then shrunk."""
-        self._put(markup, lines, SPARE_LINES)
-
-    def _put(self, markup: str, lines: float, spare: float = 0) -> None:
-        if lines > self.lines_left + spare:
-            self.slides.append(Slide(self.title))
-            self.lines_left = LINES_A_SLIDE
-        self.slides[-1].parts.append(markup)
-        self.lines_left -= lines
-        self.unexplained = False
-
-
-def _pieces(code: str) -> list[str]:
-    """A cell of code, cut at blank lines outside any function so that each piece fits a slide."""
-    first, *blocks = _TOP_LEVEL_GAP.split(code)
-    pieces = [first]
-    for block in blocks:
-        joined = f"{pieces[-1]}\n\n{block}"
-        if _code_lines(joined) <= LINES_A_SLIDE:
-            pieces[-1] = joined
+    ``page`` is the ``english`` notebook or its Chinese twin. The script names things in English, for both.
+    """
+    chinese = page is not english
+    named = exhibits_of(english)
+    exhibits = exhibits_of(page)
+    sections = sections_of(page)
+    headings = [heading for heading, _ in sections_of(english)]
+    notes = {heading: _notes(prose) for heading, (_, prose) in zip(headings, sections, strict=False)}
+    notices = [exhibit.content for exhibit in exhibits if exhibit.kind == NOTICE]
+    slides = [Slide(_inline(sections[0][0]), "".join(notices), notes=notes[headings[0]], layout="opening")]
+    lacking = []
+    for draft in _drafts(script or _figures_alone(named), chinese):
+        if draft.section and draft.section not in notes:
+            lacking.append(f"heading {draft.section!r}")
+        slide = Slide(
+            _inline(draft.title), _html("\n".join(draft.lines)), notes=notes.get(draft.section or headings[0], "")
+        )
+        for kind, words in draft.wanted:
+            at = position_of(kind, words.partition(_TO)[0], named)
+            if at is None:
+                lacking.append(f"{kind} {words!r}")
+                break
+            _show(slide, exhibits[at], words, figures, chinese)
+            if kind in (TABLE, OUTPUT):
+                slide.source = " · ".join(_NOTICE_TITLE.findall("".join(notices)))
         else:
-            pieces.append(block)
-    return pieces
+            slides.append(slide)
+    for question, answer in QUIZ.findall("".join(prose for _, prose in sections)):
+        slides.append(Slide(_inline(question), f'<div class="fragment">{_html(answer)}</div>', layout="question"))
+    return slides, list(dict.fromkeys(lacking))
 
 
-def _code_lines(code: str) -> float:
-    return len(code.splitlines()) / CODE_LINES_A_LINE
+def _drafts(script: str, chinese: bool) -> list[_Draft]:
+    drafts: list[_Draft] = []
+    section = ""
+    for line in script.splitlines():
+        in_english, _, in_chinese = line.partition(_BOTH)
+        text = in_chinese if chinese and in_chinese else in_english
+        if line.startswith("# "):
+            section = line[2:].strip()
+        elif line.startswith("## "):
+            drafts.append(_Draft(section, text.removeprefix("## ")))
+        elif drafts and (show := _SHOW.fullmatch(line.strip())):
+            drafts[-1].wanted.append((show[1], show[2]))
+        elif drafts:
+            # The Chinese of a point needn't repeat its dash.
+            drafts[-1].lines.append(f"- {text.removeprefix('- ')}" if line.startswith("- ") else text)
+    return drafts
 
 
-def _lines(text: str) -> int:
-    width = len(text.encode("gb18030"))  # a Chinese character takes two bytes here, and two columns on a slide
-    return 1 + width // LINE_WIDTH
+def _figures_alone(exhibits: list[Exhibit]) -> str:
+    """The script of a page that has none: a slide for each figure, under the first sentence of its caption."""
+    captions = [exhibit.caption for exhibit in exhibits if exhibit.kind == FIGURE and exhibit.caption]
+    return "\n".join(f"## {escape(caption.partition('. ')[0])}\n% figure {caption}" for caption in captions)
+
+
+def _show(slide: Slide, exhibit: Exhibit, words: str, figures: Path, chinese: bool) -> None:
+    """Put an exhibit on a slide, and choose the layout in which it is largest."""
+    if exhibit.kind == FIGURE:
+        width, height = Image.open(io.BytesIO(base64.b64decode(exhibit.content))).size
+        slide.layout = "above" if width > _WIDE * height else "beside"
+        source = f"data:image/png;base64,{exhibit.content}"
+        if (drawing := figures / f"{exhibit.name}.svg").exists():
+            source = f"data:image/svg+xml;base64,{base64.b64encode(drawing.read_bytes()).decode()}"
+        slide.shown.append(f'<img alt="{escape(exhibit.caption)}" src="{source}">')
+    elif exhibit.kind == CODE:
+        slide.shown.append(highlight(_excerpt(exhibit.content, words), PythonLexer(), HtmlFormatter()))
+    elif exhibit.kind == LIVE:
+        document = _LIVE_PAGE.format("zh-CN" if chinese else "en", exhibit.content)
+        slide.layout = "beside"
+        slide.shown.append(
+            f'<div class="live"><iframe title="{escape(words)}" srcdoc="{escape(document)}"></iframe></div>'
+        )
+    else:
+        slide.shown.append(f'<div class="{exhibit.kind}">{exhibit.content.replace("<details", "<details open")}</div>')
+
+
+def _excerpt(code: str, words: str) -> str:
+    """The lines from the one with the first words to the one with the last, or else to the next blank line."""
+    first, _, last = words.partition(_TO)
+    rest = code[code.rfind("\n", 0, code.index(first)) + 1 :]
+    end = re.search(f"{re.escape(last)}.*" if last else r"(?=\n\n)", rest)
+    return textwrap.dedent(rest[: end.end()] if end else rest)
+
+
+def _notes(prose: str) -> str:
+    return _html(_BOX_MARK.sub("", prose))
 
 
 def _html(markdown: str) -> str:

@@ -1,21 +1,24 @@
 """What a lesson needs around its own code: the opening notice, self-checks and explained solutions."""
 
-from collections.abc import Callable
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython import get_ipython
-from matplotlib.figure import Figure
 
+from turnout_lib.book.course.self_checks import hint, is_right, unseal
 from turnout_lib.book.pages import show
 from turnout_lib.plots.style import WIDTH, use_style
 
 RIGHT = "Right 正确"
 WRONG = "Not yet right 还不对"
 UNANSWERED = "Not answered yet 尚未作答"
-#: How far a student's number may lie from the expected one, so that three decimals are enough.
-TOLERANCE = 1e-3
+#: Where a notebook remembers the last cell that ran a solution. A check straight after it is about that solution.
+_SOLVED_IN = "_solved_in_cell"
+_NOT_YOURS = (
+    "That is the book's solution, which has just replaced your answer. Run your own cell again, and then this check.\n"
+    "这是参考答案的结果，它刚刚覆盖了你的答案。请重新运行你自己的单元，再运行本单元。"
+)
 
 
 def begin() -> None:
@@ -24,8 +27,7 @@ def begin() -> None:
     use_style()
     plt.rcParams["figure.figsize"] = (WIDTH, 2.8)
     plt.rcParams["text.parse_math"] = True  # for the ticks of a log scale; a lesson shows none of a user's text
-    if shell := get_ipython():
-        shell.display_formatter.formatters["image/png"].for_type(Figure, _stamped)
+    show.stamp_figures("simulated data")
     show.banner(
         "note",
         "Simulated data",
@@ -35,7 +37,7 @@ def begin() -> None:
 
 
 def check(answer: Any, expected: Any) -> None:
-    """Tell a student whether ``answer`` is right, and show it.
+    """Tell a student whether ``answer`` is right, and show it. A usual slip, such as a percentage, gets a hint.
 
     ``expected`` is the right value, or a function that says whether a value is right. An answer that is still ``...``
     or None is no error, so that a notebook runs from top to bottom as it is handed out.
@@ -43,32 +45,26 @@ def check(answer: Any, expected: Any) -> None:
     if answer is ... or answer is None:
         print(UNANSWERED)
         return
-    is_right: Callable[[Any], Any] = expected if callable(expected) else lambda value: _same(value, expected)
-    try:
-        verdict = RIGHT if is_right(answer) else WRONG
-    except (TypeError, ValueError, IndexError, KeyError, AttributeError):  # an answer of the wrong type or shape
-        verdict = WRONG
+    right = is_right(answer, expected)
     with np.printoptions(precision=3, suppress=True, threshold=12):
-        print(f"{verdict}: {answer:.3g}" if isinstance(answer, float) else f"{verdict}: {answer}")
+        shown = f"{answer:.4g}" if isinstance(answer, float) else str(answer)
+    print(f"{RIGHT if right else WRONG}: {shown}")
+    if not right and (advice := hint(answer, expected)):
+        print(advice)
+    if (shell := get_ipython()) and shell.user_ns.get(_SOLVED_IN) == shell.execution_count - 1:
+        print(_NOT_YOURS)
+
+
+def run_check(sealed: str, names: dict[str, Any]) -> None:
+    """Run a sealed self-check on a copy of the notebook's ``names``, so that it changes nothing of the student's."""
+    try:
+        exec(unseal(sealed), dict(names))
+    except NameError as error:
+        print(f"{UNANSWERED}: '{error.name}' is not defined. Run the cells above first. 请先运行上面的各个单元。")
 
 
 def explain(text: str, zh: str = "") -> None:
     """Say what a solution's result means. As a solution's last statement, the page shows its words and not its code."""
+    if shell := get_ipython():
+        shell.user_ns[_SOLVED_IN] = shell.execution_count
     show.say(text, zh=zh)
-
-
-def _same(answer: Any, expected: Any) -> bool:
-    answer = np.asarray(answer)
-    expected = np.asarray(expected)
-    if answer.shape != expected.shape:
-        return False
-    if np.issubdtype(expected.dtype, np.number):
-        return bool(np.allclose(answer, expected, atol=TOLERANCE))
-    return bool((answer == expected).all())
-
-
-def _stamped(figure: Figure) -> tuple[bytes, dict[str, str]]:
-    """A figure as a PNG that says "simulated", with its titles and axis labels as its description."""
-    labels = (text for ax in figure.axes for text in (ax.get_title(), ax.get_ylabel(), ax.get_xlabel()))
-    description = "A plot of simulated data: " + "; ".join(dict.fromkeys(filter(None, labels)))
-    return show.stamped_png(figure, "simulated data"), {"alt": description}
