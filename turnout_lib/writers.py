@@ -12,8 +12,7 @@ from turnout_lib.logs import Logs
 from turnout_lib.readers.cells import FORMULA_STARTS
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.samples import EXCEL_CELL_LIMIT
-from turnout_lib.readers.spelling import each
-from turnout_lib.readers.tables import read_tables
+from turnout_lib.readers.tables import TEXT, read_tables
 
 FORMATS = (".csv", ".tsv", ".xlsx", ".parquet")
 
@@ -47,11 +46,13 @@ def _text_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.assign(**{name: each(frame[name].fillna(""), _as_text) for name in _text_columns(frame)})
+    return frame.assign(**{name: _as_text(frame[name].astype(TEXT).fillna("")) for name in _text_columns(frame)})
 
 
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+def _as_text(cells: pd.Series) -> pd.Series:
+    """An apostrophe before a cell keeps a spreadsheet from running it as a formula."""
+    is_formula = cells.str.lstrip(" ").str.startswith(FORMULA_STARTS)
+    return cells.mask(is_formula, "'" + cells) if is_formula.any() else cells
 
 
 def curve_table(curves: Curves) -> pd.DataFrame:

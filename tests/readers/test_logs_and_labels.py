@@ -119,3 +119,25 @@ def test_every_reader_names_the_columns_that_it_does_not_use(tmp_path):
     ):
         assert any("are not used: '班组'." in note for note in notes)
     assert "'故障子类', '班组'" in read_curves(saved("故障子类,values", 'dry,"1,2,0"')).notes[0]
+
+
+def test_a_test_window_with_a_mistyped_year_is_refused(tmp_path):
+    (path := tmp_path / "visits.csv").write_text(
+        "date,kind,until\n2024-03-01,replaced,2025-03-01\n2024-03-05,,2025-03-05"
+    )
+    with pytest.raises(InputError, match=r"row 3: .*48 hours"):
+        read_maintenance(path)
+
+
+def test_only_plain_words_set_a_new_reference(tmp_path):
+    work = [
+        "Reference",
+        "accepted as new reference",
+        "重设基准",
+        "acceptance test",
+        "see reference 12",
+        "decommissioned",
+    ]
+    rows = "".join(f"2024-03-0{day},{cell}\n" for day, cell in enumerate(work, 1))
+    (path := tmp_path / "visits.csv").write_text(f"date,kind\n{rows}", encoding="utf-8")
+    assert read_maintenance(path)["kind"].tolist() == ["reference"] * 3 + ["tested", "", ""]

@@ -314,10 +314,10 @@ def test_an_overflow_is_named_and_a_true_spike_is_kept(read):
     assert said(curves, "655.35, sample 4 of x.csv, row 2")
 
 
-def test_voltage_is_kept_and_said_to_be_unjudged(read):
-    curves = read('time,channel,values\n2024-03-01,A,"0,2,0"\n2024-03-01,A相电压,"0,380,0"')
-    assert curves.channels == ("A", "voltage_A")
-    assert said(curves, "Voltage")
+def test_other_channels_are_kept_and_said_to_be_unjudged(read):
+    curves = read('channel,values\nA,"0,2,0"\nA相电压,"0,380,0"\nforce,"0,3,0"')
+    assert curves.channels == ("A", "voltage_A", "force")
+    assert said(curves, "Other channels (force)")
     assert said(read('current,voltage\n"0,2,0","0,380,0"'), "'voltage' is not a current or a power")
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells, wordings
+from turnout_lib.readers import cells, refusals, wordings
 from turnout_lib.readers.headers import Certainty, Header, parse_header
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
@@ -63,11 +63,8 @@ class Columns:
         for rival in self.runners_up[role]:
             as_certain = self.headers[rival].certainty == self.headers[at].certainty
             if as_certain and not self.table.column(rival).equals(self.table.column(at)):
-                other = self.table.header[rival]
-                raise InputError(
-                    f"{self.table.name}: both {self.table.header[at]!r} and {other!r} look like the {role} column. "
-                    f"Set one aside in the settings: read.columns: {{{other}: ignore}}."
-                )
+                one, other = self.table.header[at], self.table.header[rival]
+                raise InputError(refusals.RIVAL_COLUMNS(file=self.table.name, one=one, other=other, role=role))
         return at
 
     def note_unused(self, remarks: Remarks) -> None:

@@ -8,16 +8,15 @@ import pyarrow as pa
 
 from turnout_lib.curves.container import INTERVAL_S, Curves
 from turnout_lib.errors import InputError
-from turnout_lib.readers import duplicates, operations, repairs, units, wordings
+from turnout_lib.readers import duplicates, operations, refusals, repairs, units, wordings
 from turnout_lib.readers.class_names import spell_labels
 from turnout_lib.readers.folders import stations_from_folders
-from turnout_lib.readers.formats import FORMATS_READ
 from turnout_lib.readers.labels import attach_labels
 from turnout_lib.readers.layouts.headless import NoCurvesError
-from turnout_lib.readers.layouts.traces import read_traces
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks, count_reasons, skipped_table
 from turnout_lib.readers.samples import MAX_SAMPLES
+from turnout_lib.readers.stacks import traces_of
 from turnout_lib.readers.tables import read_tables
 from turnout_lib.readers.throws import number_throws
 from turnout_lib.readers.times import at_one_offset
@@ -102,17 +101,9 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
 
 def _read_all(path: Path, labels: Path | None, options: ReadOptions, remarks: Remarks) -> pd.DataFrame:
     """The traces of every table that has samples."""
-    parts = []
-    refusals = []
-    for table in read_tables(path, options, remarks, leave_out=labels):
-        try:
-            parts.append(read_traces(table, options, remarks))
-        except NoCurvesError as error:
-            refusals.append(error)
-            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_SAMPLES())
-    if not parts:
-        raise refusals[0] if refusals else NoCurvesError(f"{path}: holds no table with rows of data. {FORMATS_READ}.")
-    return pd.concat(parts, ignore_index=True)
+    if not (tables := read_tables(path, options, remarks, leave_out=labels)):
+        raise NoCurvesError(refusals.NO_TABLES(file=path))
+    return traces_of(tables, options, remarks)
 
 
 def _drop_unusable(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
@@ -175,7 +166,7 @@ def _drop(
         remarks.skip(file, rows, why)
     if unwanted.all():
         file, row, why = remarks.skipped[-1]
-        raise InputError(f"{file}, row {row}: {why}. No row holds a usable curve.")
+        raise InputError(refusals.NO_USABLE_CURVE(file=file, row=row, reason=why))
     return traces[~unwanted].reset_index(drop=True)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells, wordings
+from turnout_lib.readers import cells, refusals, wordings
 from turnout_lib.readers.columns import Columns, as_numbers, guard_ids
 from turnout_lib.readers.headers import SCALES, Header, Unit
 from turnout_lib.readers.remarks import Remarks
@@ -45,7 +45,8 @@ def row_facts(columns: Columns, remarks: Remarks) -> pd.DataFrame:
 
     if "serial" in columns.at and "operation_id" not in columns.at and facts["time"].isna().all():
         serial = columns.text("serial")
-        if "channel" not in columns.at or serial.duplicated().any():  # otherwise it only counts the rows
+        repeats = pd.concat([columns.table.files, serial], axis=1).duplicated()
+        if "channel" not in columns.at or repeats.any():  # otherwise it only counts the rows
             facts["operation_id"] = guard_ids(serial)
     return facts.assign(
         time=facts["time"].astype(TIME),
@@ -92,9 +93,10 @@ def counts_seconds(columns: Columns) -> bool:
 
 def _fill_merged_cells(facts: pd.DataFrame, columns: Columns, remarks: Remarks) -> pd.DataFrame:
     """A row that names a new channel, but no turnout, time or id, belongs to the operation above it."""
-    continues = (facts[["operation_id", "turnout", "clock"]] == "").all(axis=1)
-    operation = (~continues).cumsum()
-    continues &= (operation > 0) & (columns.text("channel") != "")
+    files = columns.table.files
+    is_named = (facts[["operation_id", "turnout", "clock"]] != "").any(axis=1)
+    operation = is_named.cumsum()
+    continues = ~is_named & is_named.groupby(files).cummax() & (columns.text("channel") != "")
     if not continues.any():
         return facts
     continues &= ~pd.DataFrame({"operation": operation, "channel": columns.text("channel")}).duplicated()
@@ -140,10 +142,7 @@ def _listed_units(columns: Columns, remarks: Remarks) -> pd.Series:
         return listed
     if any(unit in SCALES or _LOOKS_LIKE_A_UNIT.fullmatch(unit) for unit in different):
         row = (listed == unknown[0]).idxmax()
-        raise InputError(
-            f"{columns.table.name}, row {row}: the unit {columns.text('unit')[row]!r} isn't known. Use A, mA, 0.01A, W, "
-            "kW or V, or set the column aside with read.columns."
-        )
+        raise InputError(refusals.UNKNOWN_UNIT(file=columns.table.name, row=row, cell=columns.text("unit")[row]))
     remarks.note(wordings.NOT_UNITS(header=columns.table.header[columns.at["unit"]]))
     return columns.blank
 

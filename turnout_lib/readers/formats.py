@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -15,16 +15,16 @@ from pyarrow import compute
 from pyarrow import csv as arrow_csv
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers.headers import count_roles
+from turnout_lib.readers import markup, refusals
+from turnout_lib.readers.headers import roles_in
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.sources import Source, check_unpacked
+from turnout_lib.readers.sources import Source
 from turnout_lib.readers.spelling import is_number
 from turnout_lib.readers.text import MAX_FILE_BYTES, Decoded, NotTextError, decode
 
 TABLES = (".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
-FORMATS_READ = "CSV, TSV, xlsx, xls, ods and Parquet are read, also in a folder or as .gz or .zip"
 OTHER_FORMATS = (
-    ".mat", ".npy", ".npz", ".json", ".jsonl", ".xml", ".html", ".h5", ".hdf5", ".tdms", ".pkl", ".feather", ".db",
+    ".mat", ".npy", ".npz", ".json", ".jsonl", ".h5", ".hdf5", ".tdms", ".pkl", ".feather", ".db",
     ".sqlite", ".mdb", ".pdf", ".doc", ".docx", ".png", ".jpg", ".7z", ".rar", ".tar", ".tgz", ".bz2", ".xz",
 )  # fmt: skip
 #: The header is looked for in so many rows.
@@ -55,25 +55,25 @@ class Grid:
 def read_grids(source: Source, options: ReadOptions) -> list[Grid]:
     """The sheets of a workbook, or the one grid of another file. Content decides, since many an ``.xls`` is text."""
     if source.path.suffix in OTHER_FORMATS:
-        raise InputError(f"{source.name}: {source.path.suffix} is not a format that is read. {FORMATS_READ}.")
+        raise InputError(refusals.OTHER_FORMAT(file=source.name, ending=source.path.suffix))
     data = source.read()
     binary = b"\x00" in data[:_HEAD_BYTES]
     try:
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return _sheets(source.name, data, options)
+            return _sheets(source, data, options)
         if data.startswith(b"PAR1"):
-            return [_parquet(source.name, data)]
+            return [_parquet(source, data)]
         decoded = decode(source.name, data, options.encoding)
         del data  # a large file would otherwise be in memory once more
-        return [_delimited(source.name, decoded, options)]
+        return _text_grids(source.name, decoded, options)
     except NotTextError:
         if binary:  # no encoding would help
-            raise InputError(f"{source.name}: not a format that is read. {FORMATS_READ}.") from None
+            raise InputError(refusals.UNKNOWN_FORMAT(file=source.name)) from None
         raise
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each format's library has its own family of errors
-        raise InputError(f"{source.name}: damaged, or not a table ({error}). {FORMATS_READ}.") from None
+        raise InputError(refusals.DAMAGED(file=source.name, error=error)) from None
 
 
 def columns_of(name: str, rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArray]:
@@ -93,30 +93,34 @@ def columns_of(name: str, rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArray
     ]
 
 
-def _sheets(name: str, data: bytes, options: ReadOptions) -> list[Grid]:
+def _sheets(source: Source, data: bytes, options: ReadOptions) -> list[Grid]:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_unpacked(name, sum(entry.file_size for entry in archive.infolist()))
+            source.check_unpacked(sum(entry.file_size for entry in archive.infolist()))
     wanted = [options.sheet] if options.sheet else None
     sheets = pd.read_excel(io.BytesIO(data), wanted, engine="calamine", header=None, dtype=str, keep_default_na=False)
+    return _sheet_grids(source.name, {title: sheet.to_numpy().tolist() for title, sheet in sheets.items()})
+
+
+def _sheet_grids(name: str, sheets: Mapping[str, Iterable[Sequence[str]]], encoding: str = "utf-8") -> list[Grid]:
     return [
-        Grid(name if len(sheets) == 1 else f"{name} [{title}]", columns_of(name, sheet.to_numpy().tolist()))
-        for title, sheet in sheets.items()
+        Grid(name if len(sheets) == 1 else f"{name} [{title}]", columns_of(name, rows), encoding)
+        for title, rows in sheets.items()
     ]
 
 
-def _parquet(name: str, data: bytes) -> Grid:
+def _parquet(source: Source, data: bytes) -> Grid:
     from pyarrow import parquet
 
     file = parquet.ParquetFile(_arrow_file(data))
-    check_unpacked(name, sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
+    source.check_unpacked(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)))
     table = file.read()
     columns = [
         pa.chunked_array([[header], *_as_text(column).chunks], pa.string())
         for header, column in zip(table.column_names, table.columns, strict=True)
         if not header.startswith("__index_level")
     ]
-    return Grid(name, columns)
+    return Grid(source.name, columns)
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -129,21 +133,35 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column.cast(pa.string()).fill_null("")
 
 
-def _delimited(name: str, decoded: Decoded, options: ReadOptions) -> Grid:
+def _text_grids(name: str, decoded: Decoded, options: ReadOptions) -> list[Grid]:
     utf8, encoding = decoded
     head = utf8[:_HEAD_BYTES].decode("utf-8-sig", "ignore")  # the cut may part a character
     if len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL * len(head):
-        raise InputError(f"{name}: not a format that is read. {FORMATS_READ}.")
+        raise InputError(refusals.UNKNOWN_FORMAT(file=name))
+    kind = markup.kind_of_markup(head)
+    if kind is None:
+        return [_delimited(name, decoded, head, options)]
+    if kind == "Excel XML":
+        sheets = dict(markup.xml_sheets(utf8))
+        return _sheet_grids(name, {options.sheet: sheets[options.sheet]} if options.sheet else sheets, encoding)
+    if kind == "HTML" and (columns := columns_of(name, markup.html_rows(utf8))):
+        return [Grid(name, columns, encoding, markup.html_is_cut_short(utf8))]
+    raise InputError(refusals.MARKUP_WITHOUT_TABLE(file=name, kind=kind))
+
+
+def _delimited(name: str, decoded: Decoded, head: str, options: ReadOptions) -> Grid:
+    utf8, encoding = decoded
 
     def first_rows(delimiter: str) -> list[list[str]]:
         return list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter), HEADER_ROWS))
 
     def merit(delimiter: str) -> tuple[int, int]:
         rows = first_rows(delimiter)
-        known = max((count_roles(row, options) for row in rows), default=0)
+        known = max((len(roles_in(row, options)) for row in rows), default=0)
         return known, sum(is_number(cell) for row in rows for cell in row)
 
-    delimiter = max(",;\t|", key=merit)
+    present = [delimiter for delimiter in ",;\t|" if delimiter == "," or delimiter in head]
+    delimiter = max(present, key=merit) if len(present) > 1 else ","
     width = max(map(len, first_rows(delimiter)), default=0)
     cut_short = _ends_in_quotes(utf8, delimiter)
     # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.
@@ -173,7 +191,9 @@ def _equal_rows(utf8: bytes, delimiter: str, width: int) -> list[pa.ChunkedArray
     names = [str(at) for at in range(width)]
     return arrow_csv.read_csv(
         _arrow_file(utf8),
-        arrow_csv.ReadOptions(column_names=names, block_size=_BYTES_AT_A_TIME),
+        arrow_csv.ReadOptions(
+            column_names=names, block_size=_BYTES_AT_A_TIME, use_threads=len(utf8) > _BYTES_AT_A_TIME
+        ),
         arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     ).columns

@@ -162,11 +162,11 @@ def parse_header(cell: str, options: ReadOptions) -> Header:
     return Header(role, certainty, unit, float(interval[1]) / 1000 if interval else None)
 
 
-def count_roles(row: list[str], options: ReadOptions) -> int:
-    """How many different columns this row would name if it were the header."""
+def roles_in(row: list[str], options: ReadOptions) -> set[str]:
+    """The roles of the columns that this row would name if it were the header."""
     chosen = tuple(options.columns.items())
     words = [cell for cell in row if len(cell) < _LONGEST_HEADER and (_LETTER.search(cell) or cell in options.columns)]
-    return len({_role(cell, chosen)[0] for cell in words} - {None, "ignore"})
+    return {role for cell in words if (role := _role(cell, chosen)[0]) and role != "ignore"}
 
 
 @lru_cache(_HEADERS_REMEMBERED)

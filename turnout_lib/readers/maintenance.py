@@ -19,6 +19,9 @@ from turnout_lib.readers.turnouts import name_turnouts
 
 #: Each kind of work, and the words that name it.
 KINDS = {
+    # A new reference can hide a fault, so a passing word, as in "acceptance test", must not set one.
+    "reference": r"^(reference|baseline|accept(ed)?|基准|参考曲线|接受)$|\b(new|reset|as) (reference|baseline)|re-?baseline"
+    r"|\b(re)?commissioned|(新|重[设置建]|设为|作为)(基准|参考曲线)",
     "greased": r"greas|lubric|\blube|\boil(ed|ing)|^oil$|[涂注加给上打抹]油|润滑|油润|涂脂",
     "adjusted": r"adjust|\b(re)?align|调整|调节|整治|调校",
     "replaced": r"replac|renew|swap|exchang|更换|换新|替换|轮换|换机",
@@ -28,6 +31,8 @@ KINDS = {
 _NOT_DONE = re.compile(r"(\b(not|no|needs?|to be)\b|未|待|无需|不需|建议)[^,;.。]*")
 _TIME_OF_DAY = r"\d{1,2}[:：]\d\d([:：]\d\d)?( ?[AaPp][Mm])?"
 _DAY = pd.Timedelta(days=1)
+#: Faults in a test window raise no alarm, so a longer one, as from a mistyped year, is refused.
+LONGEST_TEST = pd.Timedelta(hours=48)
 
 
 def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd.DataFrame:
@@ -45,14 +50,15 @@ def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd
     -------
     DataFrame
         A row for each visit and kind of work. ``turnout`` is empty for a visit to all. ``time`` is when it began.
-        ``kind`` is ``greased``, ``adjusted``, ``replaced``, ``tested`` or empty. ``until`` ends a test window, or is NaT.
+        ``kind`` is ``greased``, ``adjusted``, ``replaced``, ``tested``, empty, or ``reference`` where a person accepted
+        the present curves as normal. ``until`` ends a test window, or is NaT.
         ``station`` and ``utc_offset_h`` follow if the file states them. ``attrs["notes"]`` and ``attrs["skipped"]`` say
         what was assumed and passed over, and ``diagnose`` reports them.
 
     Raises
     ------
     InputError
-        If no row has a date, or dates could be day/month or month/day.
+        If no row has a date, dates could be day/month or month/day, or a test window is longer than 48 hours.
 
     Examples
     --------
@@ -111,12 +117,24 @@ def _visits(columns: Columns, remarks: Remarks) -> pd.DataFrame:
     for row, cell in ended[is_unended].items():
         remarks.note(wordings.UNTIL_UNREAD(cell=cell[:QUOTED], file=name, row=row))
     work = next((role for role in ("kind", "label", "text") if role in columns.at), "kind")
-    return visits.assign(
+    visits = visits.assign(
         until=visits["until"].mask(is_unended),
         turnout=columns.text("turnout"),
         station=columns.text("station"),
         kind=columns.text(work),
     )[~is_undated]
+    _check_test_windows(visits, name)
+    return visits
+
+
+def _check_test_windows(visits: pd.DataFrame, name: str) -> None:
+    """A visit with an end is a test window if it is a test, or of no known kind."""
+    for row, visit in visits[visits["until"] - visits["time"] > LONGEST_TEST].iterrows():
+        if "tested" in (_kinds(visit["kind"]) or "tested"):
+            raise InputError(
+                f"{name}, row {row}: a test from {visit['time']} until {visit['until']} would hide every fault in that "
+                f"time. The limit is {LONGEST_TEST / pd.Timedelta(hours=1):g} hours: correct the dates, or give each day a row."
+            )
 
 
 def _start_role(columns: Columns) -> str:

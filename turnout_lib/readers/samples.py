@@ -59,12 +59,13 @@ def pack(columns: list[pa.ChunkedArray]) -> pa.ChunkedArray:
     return compute.replace_substring_regex(joined, r"(?i)(;\s*(nan)?\s*)+$", ";", max_replacements=1)
 
 
-def cut_by_excel(cells: pa.ChunkedArray) -> np.ndarray:
-    """Which cells are exactly as long as Excel allows, in a column where none is longer."""
+def cut_by_excel(cells: pa.ChunkedArray, files: pd.Series) -> np.ndarray:
+    """Which cells are exactly as long as Excel allows, in a file where none is longer."""
     if compute.max(compute.binary_length(cells)).as_py() < EXCEL_CELL_LIMIT:
         return np.zeros(len(cells), dtype=bool)
-    lengths = compute.utf8_length(cells).to_numpy()
-    return (lengths == EXCEL_CELL_LIMIT) & (lengths.max() == EXCEL_CELL_LIMIT)
+    lengths = pd.Series(compute.utf8_length(cells).to_numpy(), files.index)
+    longest = lengths.groupby(files).transform("max")
+    return ((lengths == EXCEL_CELL_LIMIT) & (longest == EXCEL_CELL_LIMIT)).to_numpy()
 
 
 def describe_samples(values: np.ndarray, offsets: np.ndarray) -> pd.DataFrame:

@@ -10,9 +10,9 @@ import pyarrow as pa
 from pyarrow import compute
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import wordings
+from turnout_lib.readers import refusals, wordings
 from turnout_lib.readers.formats import HEADER_ROWS, TABLES, Grid, read_grids
-from turnout_lib.readers.headers import count_roles
+from turnout_lib.readers.headers import roles_in
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.sources import Source, is_collection, list_sources
@@ -39,6 +39,8 @@ class Table:
         Each row's number, as a spreadsheet shows it.
     not_data : list of int
         The numbers of titles, totals and repeated headers.
+    origin : ndarray, optional
+        In a stack of several tables, the number of the one that each row came from.
     """
 
     name: str
@@ -46,6 +48,12 @@ class Table:
     columns: list[pa.ChunkedArray]
     index: pd.Index
     not_data: list[int] = field(default_factory=list)
+    origin: np.ndarray | None = None
+
+    @property
+    def files(self) -> pd.Series:
+        """A number for each row, which is the same for the rows of one file or sheet."""
+        return pd.Series(0 if self.origin is None else self.origin, self.index)
 
     def column(self, at: int) -> pd.Series:
         """One column, trimmed, indexed by row number."""
@@ -72,15 +80,16 @@ def read_tables(
     """The tables that have rows of data, in a file, a folder or an archive. ``remarks`` is told of other files."""
     remarks = remarks or Remarks()
     tables = []
+    one_of_many = is_collection(path)
     for source in list_sources(path, leave_out):
-        if is_collection(path) and source.path.suffix not in TABLES:
+        if one_of_many and source.path.suffix not in TABLES:
             remarks.note(wordings.NOT_A_TABLE(file=source.name))
         elif found := tables_of(source, options, remarks):
             tables += found
-        elif is_collection(path):
+        elif one_of_many:
             remarks.note(wordings.EMPTY_FILE(file=source.name))
         else:
-            raise InputError(f"{path.name}: has no rows of data.")
+            raise InputError(refusals.NO_ROWS(file=path.name))
     return tables
 
 
@@ -101,20 +110,20 @@ def tables_of(source: Source, options: ReadOptions, remarks: Remarks) -> list[Ta
 
 def _find_header(grid: Grid, options: ReadOptions) -> Table:
     """The header is the first of the rows that name the most known columns."""
-    is_filled = ~_rows_equal(grid.columns, [""] * len(grid.columns))
-    is_data = (
-        is_filled & ~compute.match_substring_regex(_starts(grid.columns[0]), _SUMMARY, ignore_case=True).to_numpy()
-    )
+    every_row = np.ones(len(grid.columns[0]), dtype=bool)
+    is_filled = ~_rows_equal(grid.columns, [""] * len(grid.columns), every_row)
+    is_summary = compute.match_substring_regex(_starts(grid.columns[0]), _SUMMARY, ignore_case=True).to_numpy()
+    is_data = is_filled & ~is_summary
     candidates = np.flatnonzero(is_filled)[:HEADER_ROWS]
     rows = _rows(grid.columns, candidates)
-    known = [count_roles(row, options) for row in rows]
+    known = [len(roles_in(row, options)) for row in rows]
     header = []
     if any(known):
         best = int(np.argmax(known))
         header = rows[best]
-        is_data &= ~_rows_equal(grid.columns, header)
-        is_data[: candidates[best]] = False
         is_filled[candidates[best]] = False
+        is_data[: candidates[best] + 1] = False
+        is_data &= ~_rows_equal(grid.columns, header, is_data)
     kept = np.flatnonzero(is_data)
     if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
         columns = [column.slice(kept[0], len(kept)) for column in grid.columns]  # which copies nothing
@@ -136,12 +145,11 @@ def _rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> list[list[st
     return [[top[at].strip() for top in tops] for at in positions]
 
 
-def _rows_equal(columns: list[pa.ChunkedArray], cells: list[str]) -> np.ndarray:
-    """Which rows hold just ``cells``. Most differ in the first column, so the others are hardly looked at."""
-    equal = np.ones(len(columns[0]), dtype=bool)
+def _rows_equal(columns: list[pa.ChunkedArray], cells: list[str], among: np.ndarray) -> np.ndarray:
+    """Which of the rows ``among`` hold just ``cells``. Most differ in the first column, so few others are looked at."""
+    equal = among.copy()
     for column, cell in zip(columns, cells, strict=True):
-        candidates = column if equal.all() else column.filter(equal)
-        equal[equal] = compute.equal(compute.utf8_trim_whitespace(candidates), cell).to_numpy()
         if not equal.any():
             break
+        equal[equal] = compute.equal(compute.utf8_trim_whitespace(column.filter(equal)), cell).to_numpy()
     return equal

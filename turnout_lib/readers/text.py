@@ -10,6 +10,7 @@ from typing import NamedTuple
 import chardet
 
 from turnout_lib.errors import InputError
+from turnout_lib.readers import refusals
 
 MAX_FILE_BYTES = 1024**3
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
@@ -37,7 +38,7 @@ class Decoded(NamedTuple):
 def check_size(name: str, size: int) -> None:
     """Refuse a file of ``size`` bytes if that is too large."""
     if size > MAX_FILE_BYTES:
-        raise InputError(f"{name}: over the limit of {MAX_FILE_BYTES // 1024**2} MB a file. Split it by month.")
+        raise InputError(refusals.TOO_LARGE(file=name, mb=MAX_FILE_BYTES // 1024**2))
 
 
 def check_file(path: Path) -> None:
@@ -53,7 +54,7 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> Decoded:
     try:
         utf8 = _as_utf8(data, encoding)
     except UnicodeError:
-        raise NotTextError(f"{name}: not readable as text in {encoding}. If it is text, set read.encoding.") from None
+        raise NotTextError(refusals.NOT_TEXT(file=name, encoding=encoding)) from None
     if b"\x00" in utf8 or b"\x1b" in utf8 or utf8.startswith(2 * codecs.BOM_UTF8):
         utf8 = _PADDING.sub(b"", utf8)
     return Decoded(utf8, encoding.lower())

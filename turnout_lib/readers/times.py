@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import wordings
+from turnout_lib.readers import refusals, wordings
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.spelling import fold
@@ -106,10 +106,7 @@ def _year_first(text: pd.Series, cells: pd.Series, where: str, options: ReadOpti
         month_first = bool((parts["second"] > _MONTHS).any())
         doubtful = parts.index[parts["first"] != parts["second"]]
         if day_first == month_first and len(doubtful):
-            raise InputError(
-                f"{where}, row {doubtful[0]}: {cells[doubtful[0]]!r} could be day/month or month/day. "
-                "Set read.day_first to true or false."
-            )
+            raise InputError(refusals.DAY_OR_MONTH(file=where, row=doubtful[0], cell=cells[doubtful[0]]))
 
     def rewrite(date: re.Match[str]) -> str:
         year = date["year"] if len(date["year"]) == 4 else f"20{date['year']}"

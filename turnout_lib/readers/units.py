@@ -7,7 +7,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import UNITS
 from turnout_lib.errors import InputError
-from turnout_lib.readers import cells, wordings
+from turnout_lib.readers import cells, refusals, wordings
 from turnout_lib.readers.headers import CENTIAMPERE, SCALES
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
@@ -22,11 +22,12 @@ class Peaks(NamedTuple):
     low: float
     high: float
     setting: str
+    choices: str
 
 
 PLAUSIBLE = {
-    "A": Peaks(0.0, 60.0, "current_unit to A, mA or 0.01A"),
-    "W": Peaks(20.0, 50_000.0, "power_unit to W or kW"),
+    "A": Peaks(0.0, 60.0, "current_unit", "A / mA / 0.01A"),
+    "W": Peaks(20.0, 50_000.0, "power_unit", "W / kW"),
 }
 
 
@@ -39,7 +40,7 @@ def convert(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.
     if (channel == UNNAMED).any():
         remarks.note(wordings.CHANNEL_UNNAMED())
     names = set(channel.unique()) - {UNNAMED}
-    others = sorted(name for name in names if UNITS.get(name) not in PLAUSIBLE)
+    others = sorted(name for name in names if name not in UNITS)
     if 0 < len(others) < len(names):
         remarks.note(wordings.CHANNELS_UNCHECKED(channels=", ".join(others)))
 
@@ -73,6 +74,5 @@ def check_plausible(traces: pd.DataFrame) -> None:
         if not PLAUSIBLE[unit].low <= peak <= PLAUSIBLE[unit].high:
             row = traces["row"][doubtful & (traces["file"] == file) & (traces["measures"] == unit)].iloc[0]
             raise InputError(
-                f"{file}, row {row}: peaks of about {peak:g} {unit} aren't plausible for a point machine, and no unit "
-                f"is stated. Set read.{PLAUSIBLE[unit].setting}."
+                refusals.IMPLAUSIBLE_PEAKS(file=file, row=row, peak=peak, unit=unit, **PLAUSIBLE[unit]._asdict())
             )

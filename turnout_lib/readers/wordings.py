@@ -132,8 +132,8 @@ SIGN_REVERSED = Wording(
     "{count} 条通道记录为负值（符号常表示转动方向），已取反。",
 )
 CHANNELS_UNCHECKED = Wording(
-    "Voltage and other channels ({channels}) are read and kept, but faults are found on current and power only.",
-    "电压等其他通道（{channels}）已读取并保留，但故障判断只依据电流和功率。",
+    "Other channels ({channels}) are read and kept, but faults are found on current, power and voltage only.",
+    "其他通道（{channels}）已读取并保留，但故障判断只依据电流、功率和电压。",
 )
 GAPS_BRIDGED = Wording(
     "{count} channel records had gaps of up to {widest} samples, which were bridged.",
@@ -168,8 +168,9 @@ LABELS_UNMATCHED = Wording(
 
 # Maintenance
 KIND_UNKNOWN = Wording(
-    "{count} kinds of work, such as {cell!r}, aren't greased, adjusted, replaced or tested; they count as plain visits.",
-    "{count} 条作业（如“{cell}”）不属于涂油、调整、更换或试验，按一般维修处理。",
+    "{count} kinds of work, such as {cell!r}, aren't greased, adjusted, replaced, tested or reference; "
+    "they count as plain visits.",
+    "{count} 条作业（如“{cell}”）不属于涂油、调整、更换、试验或重设基准，按一般维修处理。",
 )
 UNTIL_UNREAD = Wording(
     "{file}, row {row}: {cell!r} is not a time after the visit began, so its end is left open.",

@@ -10,8 +10,9 @@ import pandas as pd
 from turnout_lib.readers import wordings
 from turnout_lib.readers.columns import Columns, as_numbers
 from turnout_lib.readers.formats import columns_of
-from turnout_lib.readers.headers import CHANNELS, SCALES, SECOND, Unit, count_roles
+from turnout_lib.readers.headers import CHANNELS, SCALES, SECOND, Unit, roles_in
 from turnout_lib.readers.layouts.headless import MIN_SAMPLE_COLUMNS
+from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.spelling import fold, is_number
 from turnout_lib.readers.tables import Table
@@ -37,14 +38,23 @@ class Axis(NamedTuple):
     seconds: float | None
 
 
+def may_have_column_per_throw(table: Table, options: ReadOptions) -> bool:
+    """Whether a table has rows enough for samples, and unknown columns beside at most one that is known."""
+    if len(table.index) < MIN_SAMPLE_COLUMNS or table.origin is not None:  # such tables are never stacked
+        return False
+    known = roles_in(table.header, options) - {"simulated"}
+    return len(known) <= 1 and len(table.header) > len(known)
+
+
 def one_row_a_throw(columns: Columns, remarks: Remarks) -> Table | None:
     """The table turned on its side, or None unless it has a column for each throw.
 
     One column may count the samples or give their times. The first may also name rows, such as ``turnout`` and ``time``.
     """
     table = columns.table
-    if len(table.index) < MIN_SAMPLE_COLUMNS or len(roles := set(columns.at) - {"simulated"}) > 1:
+    if not may_have_column_per_throw(table, columns.options):
         return None
+    roles = set(columns.at) - {"simulated"}
     if len(table.columns) > 1 and _names_its_rows(columns):
         leading = {at: [name] for at, name in enumerate(table.header) if at}
         return _turn(table, [table.header[0], *table.column(0)], leading)
@@ -77,7 +87,7 @@ def _names_its_rows(columns: Columns) -> bool:
     side = [columns.table.header[0], *columns.table.first_cells(0)]
     words = [cell for cell in side[:MIN_SAMPLE_COLUMNS] if fold(cell) not in CHANNELS]
     is_numbered = all(re.search(r"\d", cell) for cell in side[-MIN_SAMPLE_COLUMNS:])
-    return is_numbered and count_roles(words, columns.options) > 1
+    return is_numbered and len(roles_in(words, columns.options)) > 1
 
 
 def _may_name_a_throw(header: str) -> bool:

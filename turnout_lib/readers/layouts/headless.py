@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers.formats import FORMATS_READ
+from turnout_lib.readers import refusals
 from turnout_lib.readers.samples import QUOTED
 from turnout_lib.readers.spelling import is_number
 from turnout_lib.readers.tables import Table
@@ -33,8 +33,7 @@ def supply_header(table: Table) -> Table:
     rows = [row for row in table.first_rows if sum(map(is_number, row)) >= MIN_SAMPLE_COLUMNS]
     if not rows:
         raise NoCurvesError(
-            f"{table.name}: no known header and no rows of samples. Row {table.index[0]} begins "
-            f"{[cell[:QUOTED] for cell in first[:8]]}. Name the columns in the settings: read.columns. {FORMATS_READ}."
+            refusals.NO_HEADER(file=table.name, row=table.index[0], cells=[cell[:QUOTED] for cell in first[:8]])
         )
     header = ["label"] if _begins_with_label(table, rows) else []
     return replace(table, header=header + [f"s{number}" for number in range(len(table.columns) - len(header))])

@@ -14,6 +14,7 @@ from turnout_lib.readers.facts import counts_seconds, first_problem, sample_fact
 from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.samples import MAX_SAMPLES, QUOTED, describe_runs, parse_numbers
 from turnout_lib.readers.spelling import each
+from turnout_lib.readers.tables import Table
 from turnout_lib.readers.turnouts import turnout_key
 
 #: Where each sample has its own clock time, a pause of more seconds than this ends an operation.
@@ -51,7 +52,7 @@ def join_rows(columns: Columns, facts: pd.DataFrame, role: str, remarks: Remarks
     numbers = parse_numbers(cells)
     axis = _axis(columns, facts)
     rows = pd.concat([facts, sample_facts(columns, role, columns.header(role), remarks)], axis=1)
-    rows["run"] = _number_runs(rows, axis, table.name)
+    rows["run"] = _number_runs(rows, axis, table)
     _check_labels(rows, columns)
 
     order = np.lexsort((rows["time"], rows["run"]))
@@ -85,7 +86,7 @@ def _axis(columns: Columns, facts: pd.DataFrame) -> Axis:
     clock = (facts["time"] - facts["time"].min()).dt.total_seconds()
     if _has_fractions(clock):
         return Axis(clock, 1.0, stated=False)
-    if _is_anonymous(facts) and facts["turnout"].nunique() > 1:
+    if _is_anonymous(facts) and (facts["turnout"].groupby(columns.table.files).nunique() > 1).any():
         raise InputError(f"{columns.table.name}: one value a row needs a 'time', 'operation_id' or 'sample' column.")
     return Axis(pd.Series(np.arange(len(facts), dtype=float), facts.index), None, stated=False)
 
@@ -98,15 +99,15 @@ def _is_anonymous(rows: pd.DataFrame) -> bool:
     return bool(rows["time"].isna().all() and (rows["operation_id"] == "").all())
 
 
-def _number_runs(rows: pd.DataFrame, axis: Axis, name: str) -> pd.Series:
+def _number_runs(rows: pd.DataFrame, axis: Axis, table: Table) -> pd.Series:
     """The same number for the samples of one trace."""
     names = [each(rows[role], turnout_key) for role in ("station", "turnout")]
-    series = rows.groupby(["operation_id", *names, "direction", "channel", "problem"]).ngroup()
+    series = rows.groupby([table.files, "operation_id", *names, "direction", "channel", "problem"]).ngroup()
     if _clock_runs_on(rows, series, axis):
         ordered = pd.DataFrame({"series": series, "time": rows["time"]}).sort_values(["series", "time"], kind="stable")
         after_pause = ordered["time"].diff().dt.total_seconds().abs() > PAUSE_S
         if not axis.stated and after_pause.mean() > 0.5:
-            raise InputError(f"{name}: each row has one value and its own time, so these are not curves.")
+            raise InputError(f"{table.name}: each row has one value and its own time, so these are not curves.")
         return (after_pause | (ordered["series"].diff() != 0)).cumsum()
     keys = [series, rows["time"], rows["utc_offset_h"]]
     if _is_anonymous(rows):  # a curve ends where the count starts again

@@ -10,12 +10,12 @@ import pandas as pd
 import pyarrow as pa
 
 from turnout_lib.errors import InputError
-from turnout_lib.readers import samples, wordings
+from turnout_lib.readers import refusals, samples, wordings
 from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.facts import MOSTLY, first_problem, row_facts, sample_facts
 from turnout_lib.readers.headers import CHANNELS, Header
 from turnout_lib.readers.layouts.column_per_throw import SAMPLE_STEMS, one_row_a_throw
-from turnout_lib.readers.layouts.headless import MIN_SAMPLE_COLUMNS, NoCurvesError, supply_header
+from turnout_lib.readers.layouts.headless import MIN_SAMPLE_COLUMNS, NoCurvesError
 from turnout_lib.readers.layouts.row_per_sample import join_rows
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
@@ -36,12 +36,12 @@ class Packed(NamedTuple):
 
 
 def read_traces(table: Table, options: ReadOptions, remarks: Remarks) -> pd.DataFrame:
-    """A row for each trace of a table.
+    """A row for each trace of a table that has a header.
 
     Its columns are those of ``row_facts``, ``sample_facts`` and ``describe_samples``, with the ``file``, the ``row`` where
     the trace begins and, if it takes more than one, all its ``rows``.
     """
-    columns = Columns(table if table.header else supply_header(table), options)
+    columns = Columns(table, options)
     if (turned := one_row_a_throw(columns, remarks)) is not None:
         remarks.note(wordings.COLUMN_PER_THROW())
         columns = Columns(turned, options)
@@ -52,7 +52,6 @@ def read_traces(table: Table, options: ReadOptions, remarks: Remarks) -> pd.Data
         parts = [_unpack(columns, facts, curves, remarks) for curves in packed]
     else:
         parts = [join_rows(columns, facts, role, remarks) for role in named]
-    remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
     columns.note_unused(remarks)
     return pd.concat(parts, ignore_index=True).assign(file=columns.table.name)
 
@@ -69,10 +68,8 @@ def _find_packed(columns: Columns, named: dict[str, int], remarks: Remarks) -> l
         if len(longest) >= SURELY_A_CURVE or stem in SAMPLE_STEMS or not has_other_curves:
             return _column_per_sample(columns, runs)
     if not named:
-        raise NoCurvesError(
-            f"{table.name}: no column of samples among {[cell[: samples.QUOTED] for cell in table.header[:12]]}. "
-            "Call it 'values', or name it in the settings: read.columns: {YOUR HEADER: values}."
-        )
+        headers = [cell[: samples.QUOTED] for cell in table.header[:12]]
+        raise NoCurvesError(refusals.NO_SAMPLE_COLUMN(file=table.name, headers=headers))
     last = max(named.values())
     for run in runs.values():
         remarks.note(
@@ -144,7 +141,7 @@ def _pack_run(columns: Columns, role: str, run: list[int]) -> Packed:
 def _unpack(columns: Columns, facts: pd.DataFrame, packed: Packed, remarks: Remarks) -> pd.DataFrame:
     parsed = samples.unpack(packed.cells).set_axis(facts.index)
     problems = parsed.pop("problem").to_numpy(copy=True)
-    is_cut = samples.cut_by_excel(packed.cells) & (facts["count"] != parsed["length"])
+    is_cut = samples.cut_by_excel(packed.cells, columns.table.files) & (facts["count"] != parsed["length"])
     for at in np.flatnonzero(is_cut):
         problems[at] = wordings.CUT_BY_EXCEL()
     traces = pd.concat([facts, sample_facts(columns, packed.role, packed.header, remarks), parsed], axis=1)
