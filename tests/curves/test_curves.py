@@ -26,7 +26,7 @@ def test_window_never_loses_a_long_tail(samples):
     assert window([curve], 100)[0, 0, -1] > 0
 
 
-@pytest.mark.parametrize("kind", TYPES)
+@pytest.mark.parametrize("kind", [kind for kind in TYPES if TYPES[kind].in_turn == 1])
 def test_landmarks_match_the_simulator(kind):
     rng = np.random.default_rng(0)
     machines = [Machine(kind, rng) for _ in range(50)]

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from turnout_lib.curves.container import PHASES
-from turnout_lib.simulate.catalogue import catalogue
+from turnout_lib.machines.catalogue import catalogue
+from turnout_lib.machines.signs import sign_of
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.redrawn import redrawn_season, with_sketches
 from turnout_lib.simulate.season import simulate_season
-from turnout_lib.simulate.signs import sign_of
 from turnout_lib.simulate.sketches import SKETCHES
 from turnout_lib.simulate.timetable import EVENTS, TEST
 
@@ -38,7 +38,7 @@ def test_sketches_change_only_the_throws_that_they_label(recorded):
 
 
 def test_faults_that_are_only_named_stay_out_of_the_fleets():
-    assert [len(faults_of(kind)) for kind in catalogue()] == [9, 8, 11]
+    assert [len(faults_of(kind)) for kind in ("ZYJ7", "S700K", "ZD6")] == [9, 8, 11]
 
 
 @pytest.mark.parametrize("kind", ["ZYJ7", "S700K", "ZD6"])

@@ -9,7 +9,7 @@ import pytest
 
 from tests.station.drawing import flagged, on, station
 from turnout_lib import StationOptions, diagnose, load_model, train
-from turnout_lib.simulate.catalogue import catalogue
+from turnout_lib.machines.catalogue import catalogue
 from turnout_lib.simulate.season import simulate_season
 from turnout_lib.station.detect.naming import shows_sign
 from turnout_lib.station.detect.terms import STAGES, SYMPTOMS

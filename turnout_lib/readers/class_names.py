@@ -51,5 +51,7 @@ def _spelling_key(label: str) -> str:
 @cache
 def _catalogue_names() -> dict[str, str]:
     """The English name of each fault of the catalogue, by the key of that and of its Chinese name."""
-    faults = [fault for listed in read_yaml(SHIPPED / "data" / "catalogue.yml").values() for fault in listed]
+    faults = [
+        fault for entry in read_yaml(SHIPPED / "data" / "catalogue.yml").values() for fault in entry.get("faults", ())
+    ]
     return {_spelling_key(fault[key]): fault["name"] for fault in faults for key in ("name", "zh") if key in fault}

@@ -10,9 +10,10 @@ from numpy.random import Generator
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.errors import InputError
-from turnout_lib.simulate.catalogue import Fault, catalogue
-from turnout_lib.simulate.effects import Throw
-from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type
+from turnout_lib.machines.catalogue import catalogue
+from turnout_lib.machines.effects import Throw
+from turnout_lib.machines.fault import Fault
+from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
 
 START = pd.Timestamp("2024-03-01")
 SECONDS_A_DAY = 86_400
@@ -22,8 +23,7 @@ _DAYS = 91
 
 def faults_of(kind: str) -> dict[str, Fault]:
     """A machine type's faults that can be simulated, by name."""
-    machine_type(kind)
-    return {fault.name: fault for fault in catalogue()[kind.upper()] if fault.effects}
+    return {fault.name: fault for fault in catalogue()[type_name(kind)] if fault.effects}
 
 
 def inflict(throw: Throw, fault: Fault | None, severity: float, rng: Generator) -> dict[str, Any]:
@@ -38,20 +38,26 @@ def inflict(throw: Throw, fault: Fault | None, severity: float, rng: Generator) 
 
 def as_curves(kind: str, values: list[np.ndarray], rows: list[dict[str, Any]], source: str) -> Curves:
     """Simulated operations as ``Curves``, in order of time."""
-    meta = pd.DataFrame(rows).assign(machine_type=kind.upper())
+    meta = pd.DataFrame(rows).assign(machine_type=type_name(kind))
     meta["operation_id"] = meta["turnout"] + "-" + meta.groupby("turnout").cumcount().astype(str).str.zfill(4)
     curves = Curves(values, machine_type(kind).channels, meta, source, simulated=True)
     return curves[meta.sort_values(["time", "turnout"]).index.to_numpy()]
 
 
 def simulate_fleet(
-    kind: str, counts: Mapping[str, int], machines: int = 30, seed: int = 0, severity: tuple[float, float] = (0, 1)
+    kind: str,
+    counts: Mapping[str, int],
+    machines: int = 30,
+    seed: int = 0,
+    severity: tuple[float, float] = (0, 1),
+    spread: float = 1,
 ) -> Curves:
     """Simulate throws of a fleet over a quarter of a year.
 
     Parameters
     ----------
-    kind : {"ZYJ7", "S700K", "ZD6"}
+    kind : str
+        A type of the catalogue, such as ``"ZYJ7"``, ``"S700K"`` or ``"ZD6"``.
     counts : mapping
         How many throws of each class: ``"normal"`` or a fault's name in the catalogue.
     machines : int
@@ -60,12 +66,14 @@ def simulate_fleet(
         Also part of each machine's name, since another seed gives other machines.
     severity : (low, high)
         Each fault's severity is uniform in this range: 0 is barely visible and 1 is gross.
+    spread : float
+        Multiplies how much the machines differ in level, time, peak and step.
     """
     faults = faults_of(kind)
     rng = np.random.default_rng([seed, *kind.upper().encode()])
     if unknown := set(counts) - {NORMAL, *faults}:
         raise InputError(f"{kind} has no fault {unknown.pop()!r}. Choose from {', '.join(faults)}.")
-    fleet = [Machine(kind, rng) for _ in range(machines)]
+    fleet = [Machine(kind, rng, spread) for _ in range(machines)]
     labels = rng.permutation(np.repeat(list(counts), list(counts.values())))
     seconds = np.sort(rng.choice(_DAYS * SECONDS_A_DAY, len(labels), replace=False))
     numbers = rng.integers(machines, size=len(labels))
@@ -82,7 +90,7 @@ def simulate_fleet(
         turnout = f"sim{seed}-{number + 1:02}"
         time = START + pd.Timedelta(seconds=second)
         rows.append({"turnout": turnout, "time": time, "direction": DIRECTIONS[direction], **facts})
-    return as_curves(kind, values, rows, f"simulated {kind.upper()} fleet")
+    return as_curves(kind, values, rows, f"simulated {type_name(kind)} fleet")
 
 
 def simulate_atlas(kind: str, severities: tuple[float, ...] = (0.1, 0.9), seed: int = 0) -> Curves:
@@ -98,4 +106,4 @@ def simulate_atlas(kind: str, severities: tuple[float, ...] = (0.1, 0.9), seed: 
         facts = inflict(throw, fault, severity, rng)
         values.append(machine.record(throw, rng))
         rows.append({"turnout": "sim", "time": START + pd.Timedelta(hours=i), "direction": DIRECTIONS[0], **facts})
-    return as_curves(kind, values, rows, f"simulated {kind.upper()} machine")
+    return as_curves(kind, values, rows, f"simulated {type_name(kind)} machine")

@@ -9,8 +9,8 @@ from numpy.random import Generator
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.curves.stages import landmarks
-from turnout_lib.simulate.catalogue import Fault
-from turnout_lib.simulate.effects import Throw
+from turnout_lib.machines.effects import Throw
+from turnout_lib.machines.fault import Fault
 from turnout_lib.simulate.fleet import inflict
 
 #: A run of fewer samples has no room for a fault's effects.

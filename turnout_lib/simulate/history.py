@@ -7,24 +7,17 @@ import pandas as pd
 from numpy.random import Generator
 
 from turnout_lib.curves.container import Curves
-from turnout_lib.simulate import effects
+from turnout_lib.machines import effects
 from turnout_lib.simulate.fleet import SECONDS_A_DAY, START, as_curves, faults_of, inflict
-from turnout_lib.simulate.machines import DIRECTIONS, Machine
+from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
 
 THROWS_A_DAY = 6
-_INCIDENTS = {"ZYJ7": "hard unlocking", "S700K": "hard locking", "ZD6": "high locking resistance"}
 #: Incidents begin after this share of the history, and last so many throws.
 _HEALTHY_SHARE = 0.7
 _SHORTEST_INCIDENT = 4
 _LONGEST_INCIDENT = 8
-#: The share that a throw's time grows by in midwinter. A ZYJ7 is hydraulic, and its oil thickens in the cold.
-_COLD_SLOWING = {"ZYJ7": 0.06, "S700K": 0.005, "ZD6": 0.005}
 #: ``START`` lies so many days after the coldest day of the year.
 _DAYS_AFTER_MIDWINTER = 45
-#: Wear is a share of the level on a machine whose ``MachineType.load`` is this; others show it in proportion.
-_REFERENCE_LOAD = 0.1
-#: The share that a throw's time grows by, for each unit of wear.
-_WEAR_SLOWING = 0.12
 #: The shares of the run between which a tight blade drags, for each direction: as it locks, and as it unlocks.
 _TIGHT_STRETCHES = ((0.85, 1), (0.05, 0.22))
 
@@ -40,7 +33,7 @@ def simulate_history(
     baseline. ``meta`` adds the true ``wear`` (share of the level) and ``maintained`` (oiled just before this throw).
     """
     rng = np.random.default_rng([seed, 1, *kind.upper().encode()])
-    fault = faults_of(kind)[_INCIDENTS[kind.upper()]]
+    fault = faults_of(kind)[machine_type(kind).incident]
     days = throws / THROWS_A_DAY
     weather = effects.texture(rng, int(days) + 60, width=3)
     values = []
@@ -56,9 +49,7 @@ def simulate_history(
         severity = _incident_severities(throws, incidents, rng)
         for i in range(throws):
             direction = i % 2
-            friction = wear[i] * machine.type.load / _REFERENCE_LOAD
-            slowness = cold[i] * _COLD_SLOWING[kind.upper()] + _WEAR_SLOWING * wear[i]
-            throw = machine.throw(direction, rng, friction, slowness)
+            throw = machine.aged(direction, rng, wear[i], cold[i] * machine.type.slowed_in_history)
             start, end = _TIGHT_STRETCHES[direction]
             effects.load(throw, rng, start, end, by=tightness[i], edge=0.5)
             throw.changed.clear()  # a tight blade is no fault, so it has no part in where the fault lies
@@ -67,7 +58,7 @@ def simulate_history(
             time = START + pd.Timedelta(seconds=round(day[i] * SECONDS_A_DAY))
             facts |= {"time": time, "direction": DIRECTIONS[direction], "wear": wear[i], "maintained": maintained[i]}
             rows.append({"turnout": f"sim{seed}-{number:02}", **facts})
-    return as_curves(kind, values, rows, f"simulated {kind.upper()} history")
+    return as_curves(kind, values, rows, f"simulated {type_name(kind)} history")
 
 
 def _cold(day: np.ndarray, weather: np.ndarray) -> np.ndarray:

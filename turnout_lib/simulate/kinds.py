@@ -6,6 +6,7 @@ from itertools import cycle, islice
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
+from turnout_lib.machines.catalogue import plain
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.simulate.logs import simulate_logs
@@ -20,7 +21,7 @@ def simulate(
         return simulate_logs(count, trains=machines or 40, seed=seed)
     if kind.lower() == "history":
         return simulate_history(throws=count, machines=machines or 1, seed=seed)
-    if kind.upper() not in TYPES:
+    if plain(kind) not in map(plain, TYPES):
         raise InputError(f"Can't simulate {kind!r}. Choose from {', '.join(TYPES).lower()}, history and logs.")
     faulty = round(count * fault_share)
     faults = Counter(islice(cycle(faults_of(kind)), faulty))

@@ -1,103 +1,60 @@
 """Healthy point machines. Machines differ more than the two directions of one, and those more than its throws."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.random import Generator
 
 from turnout_lib.curves.container import INTERVAL_S, PHASES
 from turnout_lib.errors import InputError
-from turnout_lib.simulate.effects import Throw, bump, texture
+from turnout_lib.machines.catalogue import plain, profiles
+from turnout_lib.machines.effects import Throw, bump, texture
+from turnout_lib.machines.profile import Simulated
 
 DIRECTIONS = ("N-R", "R-N")
-Range = tuple[float, float]
 #: A machine's load profile is kept at so many points, and stretched to each throw's run.
 _PROFILE_POINTS = 100
 #: The recorded inrush is never lower than this multiple of the level.
 _LOWEST_PEAK = 1.4
+#: Wear is a share of the level on a machine whose ``Simulated.load`` is this; others show it in proportion.
+_REFERENCE_LOAD = 0.1
+#: The share that a throw's time grows by, for each unit of wear.
+_WEAR_SLOWING = 0.12
 
 
-@dataclass(frozen=True)
-class MachineType:
-    """The ranges that a fleet's machines are drawn from, in amperes or watts and in seconds."""
-
-    channels: tuple[str, ...]
-    #: The current or power while the blades move.
-    level: Range
-    #: How long the motor runs.
-    run_s: Range
-    #: The height of the inrush, and the time constant of its decay.
-    peak: Range
-    decay_s: Range
-    #: The height and length of the indication step; 0 for a type that has none.
-    step: Range
-    step_s: Range
-    #: How long the monitor goes on recording after the operation.
-    rest_s: float
-    #: How strongly mechanical load shows, as a share of the level: weakly in AC current, clearly in power and DC.
-    load: float
-    #: Sensor noise, as a share of the level.
-    noise: Range
-    #: The smallest change that the monitor records.
-    resolution: float
+#: The types that can be simulated.
+TYPES = {name: profile.simulated for name, profile in profiles().items() if profile.simulated}
 
 
-#: ZYJ7 is matched to a real station's percentiles (see ``calibration``). The other two have no such check.
-TYPES = {
-    "ZYJ7": MachineType(
-        channels=PHASES,
-        level=(1.9, 2.3),
-        run_s=(4.55, 5.3),
-        peak=(3.0, 5.6),
-        decay_s=(0.01, 0.04),
-        step=(0.56, 0.62),
-        step_s=(0.68, 0.86),
-        rest_s=0.12,
-        load=0.024,
-        noise=(0.001, 0.004),
-        resolution=0.01,
-    ),
-    "S700K": MachineType(
-        channels=("power",),
-        level=(520, 780),
-        run_s=(5.0, 5.5),
-        peak=(2000, 3500),
-        decay_s=(0.03, 0.07),
-        step=(170, 230),
-        step_s=(0.85, 1.05),
-        rest_s=0.12,
-        load=0.09,
-        noise=(0.005, 0.014),
-        resolution=1.0,
-    ),
-    "ZD6": MachineType(
-        channels=("current",),
-        level=(0.75, 1.25),
-        run_s=(2.6, 3.8),
-        peak=(5.0, 10.0),
-        decay_s=(0.05, 0.1),
-        step=(0, 0),
-        step_s=(0, 0),
-        rest_s=0.4,
-        load=0.11,
-        noise=(0.008, 0.025),
-        resolution=0.01,
-    ),
-}
-
-
-def machine_type(kind: str) -> MachineType:
-    """The type of this name, in any letter case."""
-    if kind.upper() not in TYPES:
+def type_name(kind: str) -> str:
+    """A type's name as the catalogue spells it."""
+    names = {plain(name): name for name in TYPES}
+    if plain(kind) not in names:
         raise InputError(f"No machine type {kind!r}. Choose from {', '.join(TYPES)}.")
-    return TYPES[kind.upper()]
+    return names[plain(kind)]
+
+
+def machine_type(kind: str) -> Simulated:
+    """The ranges of the type of this name, in any letter case."""
+    return TYPES[type_name(kind)]
+
+
+def _spread_out(ranges: Simulated, spread: float) -> Simulated:
+    """``ranges`` with the differences between machines multiplied by ``spread``."""
+    scaled = {}
+    for name in ("level", "run_s", "peak", "step", "step_s"):
+        low, high = getattr(ranges, name)
+        widening = (spread - 1) * (high - low) / 2
+        scaled[name] = (low - widening, high + widening)
+    return ranges.model_copy(update=scaled)
 
 
 class Machine:
-    """One simulated machine with its own levels, timing, load profile and sensor."""
+    """One simulated machine with its own levels, timing, load profile and sensor.
 
-    def __init__(self, kind: str, rng: Generator) -> None:
-        self.type = ranges = machine_type(kind)
+    On a crossover it is the first machine, and ``later`` holds those that run after it.
+    """
+
+    def __init__(self, kind: str, rng: Generator, spread: float = 1, alone: bool = False) -> None:
+        self.type = ranges = _spread_out(machine_type(kind), spread)
         # The level and the time of a run differ a little between the two directions.
         self.level = rng.uniform(*ranges.level) * (1 + 0.25 * ranges.load * rng.normal(size=len(DIRECTIONS)))
         self.run_s = rng.uniform(*ranges.run_s) * (1 + 0.008 * rng.normal(size=len(DIRECTIONS)))
@@ -109,9 +66,28 @@ class Machine:
         imbalance = rng.uniform(0.003, 0.025)
         self.balance = 1 + imbalance * rng.normal(size=(len(ranges.channels), 1))
         self.profiles = [_load_profile(rng) for _ in DIRECTIONS]
+        self.later = [] if alone else [Machine(kind, rng, spread, alone=True) for _ in range(ranges.in_turn - 1)]
 
     def throw(self, direction: int, rng: Generator, friction: float = 0, slowness: float = 0) -> Throw:
-        """A healthy throw before the sensor. ``friction`` and ``slowness`` are shares added to its level and time."""
+        """A healthy throw before the sensor. ``friction`` and ``slowness`` are shares added to its level and time.
+
+        On a crossover, the landmarks are those of one machine drawn at random, so a fault strikes that one.
+        """
+        throws = [machine._own_throw(direction, rng, friction, slowness) for machine in (self, *self.later)]
+        if not self.later:
+            return throws[0]
+        parts = [throw.values[:, : throw.end] for throw in throws[:-1]] + [throws[-1].values]
+        number = rng.integers(len(throws))
+        before = sum(part.shape[1] for part in parts[:number])
+        struck = throws[number]
+        return Throw(np.hstack(parts), before + struck.start, before + struck.stop, before + struck.end, INTERVAL_S)
+
+    def aged(self, direction: int, rng: Generator, wear: float, slowed: float, stiffened: float = 0) -> Throw:
+        """A throw with this much ``wear``, which the cold has also ``slowed`` and ``stiffened`` by these shares."""
+        friction = (wear + stiffened) * self.type.load / _REFERENCE_LOAD
+        return self.throw(direction, rng, friction, slowed + _WEAR_SLOWING * wear)
+
+    def _own_throw(self, direction: int, rng: Generator, friction: float, slowness: float) -> Throw:
         channels = len(self.type.channels)
         motor = self._motor(direction, rng, friction, slowness)
         old_indication, new_indication = self._indications(direction, rng)
@@ -165,7 +141,7 @@ class Machine:
 
 
 def _load_profile(rng: Generator) -> np.ndarray:
-    """How one direction's load varies along the run, in units of ``MachineType.load``."""
+    """How one direction's load varies along the run, in units of ``Simulated.load``."""
     progress = np.linspace(0, 1, _PROFILE_POINTS)
 
     def hump(height: float, centre: float, width: float) -> np.ndarray:

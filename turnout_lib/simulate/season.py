@@ -9,16 +9,13 @@ import pandas as pd
 from numpy.random import Generator
 
 from turnout_lib.curves.container import INTERVAL_S, NORMAL, Curves, stretch
-from turnout_lib.simulate import effects
+from turnout_lib.machines import effects
 from turnout_lib.simulate import timetable as events
 from turnout_lib.simulate.fleet import faults_of, inflict
-from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type
+from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
 
-#: How much longer a throw takes in the deepest cold, and how much friction that adds.
-SLOWED_BY_COLD = {"ZYJ7": (0.1, 0.3), "S700K": (0.02, 0.06), "ZD6": (0.04, 0.1)}
+#: The friction that the deepest cold adds.
 COLD_FRICTION = 0.06
-#: What a machine draws against a test gauge, as a multiple of its running level.
-AGAINST_GAUGE = {"ZYJ7": 1.15, "S700K": 1.9, "ZD6": 2.5}
 
 
 @dataclass(frozen=True)
@@ -47,18 +44,17 @@ def simulate_season(kind: str = "S700K", days: int = 120, machines: int = 8, see
     Beside faults from the catalogue, it has cold, greasings, one neglected turnout, obstruction tests, a replacement,
     reversed throws, supply dips, idle time around throws and a change of sampling rate.
     """
-    kind = kind.upper()
+    kind = type_name(kind)
     rng = np.random.default_rng([seed, 2, *kind.encode()])
     faults = list(faults_of(kind).values())
     fleet = [Machine(kind, rng) for _ in range(machines + 1)]
-    slowed = rng.uniform(*SLOWED_BY_COLD[kind], len(fleet))
+    slowed = rng.uniform(*machine_type(kind).slowed_by_cold, len(fleet))
 
     def draw(plan: Any) -> Drawn:
         machine = fleet[plan.machine]
-        friction = (plan.wear + COLD_FRICTION * plan.cold) * machine.type.load / 0.1
-        throw = machine.throw(plan.heading, rng, friction, slowed[plan.machine] * plan.cold + 0.12 * plan.wear)
+        throw = machine.aged(plan.heading, rng, plan.wear, slowed[plan.machine] * plan.cold, COLD_FRICTION * plan.cold)
         if plan.event == events.TEST:
-            effects.stall(throw, rng, rng.uniform(0.88, 0.98), AGAINST_GAUGE[kind], until=13)
+            effects.stall(throw, rng, rng.uniform(0.88, 0.98), machine.type.against_gauge, until=13)
         fault = faults[plan.incident % len(faults)] if plan.incident >= 0 else None
         facts = inflict(throw, fault, plan.severity, rng) | {"machine_type": kind}
         return Drawn(machine.record(throw, rng), throw.start, throw.stop, facts)

@@ -11,7 +11,7 @@ from turnout_lib.station.detect.tracking import Compared
 
 #: What a user is told of a throw, with the value that a normal one has.
 TOLD = {"stage": "", "symptom": "", "from_s": np.nan, "to_s": np.nan, "reason": "", "reason_zh": ""}
-#: What else a catalogue's sign may ask of it. ``simulate.signs.Sign`` explains each.
+#: What else a catalogue's sign may ask of it. ``machines.signs.Sign`` explains each.
 EVIDENCE = {
     "ending": "",
     "evidence": "",

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import PHASES
+from turnout_lib.machines.catalogue import catalogue, read_catalogue
+from turnout_lib.machines.fault import Fault
+from turnout_lib.machines.signs import Sign
 from turnout_lib.readers.class_names import class_key
-from turnout_lib.simulate.catalogue import Fault, Sign, catalogue, read_catalogue
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.description import EVIDENCE
 from turnout_lib.station.options import StationOptions
@@ -18,7 +20,7 @@ from turnout_lib.station.options import StationOptions
 Catalogue = Mapping[str, list[Fault]]
 ADVICE = ["diagnosis_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh"]
 #: The built-in types by their motor.
-_DC_TYPES, _AC_TYPES = ("ZD6",), ("ZYJ7", "S700K")
+_DC_TYPES, _AC_TYPES = ("ZD6",), ("ZYJ7", "S700K", "ZDJ9")
 #: Labels that name a circumstance, or no finding at all. A curve can't show that it is a test, so none is ever a name.
 _NO_FAULT = re.compile(
     r"(?i)(?<![a-z])test|试验|测试|实验|revers|回操|"
@@ -61,7 +63,9 @@ def possible_types(faults: Catalogue, stated: str, kind: str, has_step: bool) ->
     direct = kind == "current" and not has_step
     alternating = kind.partition(" ")[0] in (*PHASES, "power", "current") and not direct
     ruled_out = _AC_TYPES if direct else _DC_TYPES if alternating else ()
-    return [name for name in faults if _plain(name) not in ruled_out]
+    return [
+        name for name in faults if _plain(name) not in (*ruled_out, "ZD6CROSSOVER", "ZD7", "DCMACHINE", "CLAMPLOCK")
+    ]
 
 
 def _fits(sign: Sign, throws: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The ``station`` settings that a store remembers, so that every command judges it alike."""
 
+from turnout_lib.machines.catalogue import read_catalogue
 from turnout_lib.readers.yaml_files import validated
-from turnout_lib.simulate.catalogue import read_catalogue
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.register.store import BEGINNING, Store
 

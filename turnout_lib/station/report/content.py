@@ -11,7 +11,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.logs import Logs
-from turnout_lib.simulate.catalogue import Fault
+from turnout_lib.machines.fault import Fault
 from turnout_lib.station.detect.band import band
 from turnout_lib.station.detect.naming import catalogue_of
 from turnout_lib.station.detect.terms import CHINESE

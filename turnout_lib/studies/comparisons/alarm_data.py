@@ -16,6 +16,8 @@ from turnout_lib.simulate.redrawn import redrawn_season
 from turnout_lib.simulate.season import Season, simulate_season
 from turnout_lib.simulate.sketches import SKETCHES
 
+#: The machine types of the five papers.
+TYPES = ("ZYJ7", "S700K", "ZD6")
 THROWS = 6000
 #: The shares of a fleet's throws that have a catalogue fault, and a fault that the simulator's effects don't make.
 CATALOGUE_SHARE, NEW_SHARE = 0.02, 0.01

@@ -11,13 +11,12 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.simulate.history import simulate_history
-from turnout_lib.simulate.machines import TYPES
 from turnout_lib.station.detect.columns import EFFORTS
 from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.detect.wear import MEASURES
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
-from turnout_lib.studies.comparisons.alarm_data import NEW_KINDS, THROWS, fleet_with_faults
+from turnout_lib.studies.comparisons.alarm_data import NEW_KINDS, THROWS, TYPES, fleet_with_faults
 from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
 from turnout_lib.studies.study import Study
 

@@ -12,14 +12,13 @@ from turnout_lib.curves.container import NORMAL, PHASES, UNKNOWN, Curves, concat
 from turnout_lib.datasets.downloads import EXPORT_HASH
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.simulate.fleet import simulate_fleet
-from turnout_lib.simulate.machines import TYPES
 from turnout_lib.simulate.redrawn import redrawn_season, with_sketches
 from turnout_lib.simulate.season import Season
 from turnout_lib.simulate.timetable import REVERSED, SUPPLY_DIP, TEST
 from turnout_lib.station.detect.terms import FLAGGED, WEAR
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
-from turnout_lib.studies.comparisons.alarm_data import REDRAWN, RIGHT, real_export, season
+from turnout_lib.studies.comparisons.alarm_data import REDRAWN, RIGHT, TYPES, real_export, season
 from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
 from turnout_lib.studies.study import Study
 

@@ -1,27 +1,27 @@
-"""The fault catalogue: names, causes, checks, each fault's signs, and its effects on a simulated curve."""
+"""A fault: its names, cause and check, its signs, and its effects on a simulated curve."""
 
 import inspect
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from numpy.random import Generator
 from pydantic import BaseModel, ConfigDict, TypeAdapter, field_validator
 
-from turnout_lib.files import SHIPPED
-from turnout_lib.readers.yaml_files import read_yaml, validated
-from turnout_lib.simulate.effects import EFFECTS, Throw
-from turnout_lib.simulate.signs import Sign, sign_of
+from turnout_lib.machines.effects import EFFECTS, Throw
+from turnout_lib.machines.signs import Sign, sign_of
 
 _AMOUNT = TypeAdapter[Any](float | tuple[float, float] | dict[str, tuple[float, float]])
 
 
 class Fault(BaseModel):
-    """One entry of the catalogue. ``cause`` and ``check`` are (English, Chinese)."""
+    """One entry of the catalogue. ``cause`` and ``check`` are (English, Chinese).
+
+    A type that has its own name for a common fault lists it ``instead_of`` that one.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
+    instead_of: str = ""
     zh: str = ""
     signature: str = ""
     signature_zh: str = ""
@@ -61,14 +61,3 @@ def _amount(value: Any, severity: float, rng: Generator) -> float:
     if isinstance(value, dict):
         return rng.uniform(*next(iter(value.values())))
     return value[0] + severity * (value[1] - value[0]) if isinstance(value, tuple) else value
-
-
-def read_catalogue(path: Path) -> dict[str, list[Fault]]:
-    """The faults of each machine type in a catalogue file."""
-    return validated(dict[str, list[Fault]], read_yaml(path), path.name)
-
-
-@cache
-def catalogue() -> dict[str, list[Fault]]:
-    """The project's own catalogue."""
-    return read_catalogue(SHIPPED / "data" / "catalogue.yml")
