@@ -10,19 +10,49 @@ permissions:
 
 jobs:
   test:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {os: ubuntu-latest, python: "3.11"}
+          - {os: ubuntu-latest, python: "3.13"}
+          - {os: windows-latest, python: "3.12"}
+          - {os: macos-latest, python: "3.12"}
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - run: python run.py book --quick
+      - run: python run.py test
+
+  oldest-dependencies:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: astral-sh/setup-uv@v6
+        with: {python-version: "3.11", activate-environment: true}
+      - run: uv pip install --resolution lowest-direct --torch-backend cpu --editable .
+      - run: uv pip install hypothesis playwright psutil pytest xlwt
+      - run: pytest tests/readers tests/station/test_models.py
+      - run: turnout build --quick
+
+  site:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with: {python-version: "3.11", cache: pip, cache-dependency-path: requirements.lock}
-      - run: python run.py test
       - run: python run.py book
       - uses: actions/upload-pages-artifact@v3
         with: {path: _build/html}
 
   publish:
     if: github.event_name == 'push'
-    needs: test
+    needs: [test, site]
     runs-on: ubuntu-latest
     permissions: {pages: write, id-token: write}
     concurrency: pages
