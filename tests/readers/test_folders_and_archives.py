@@ -41,7 +41,7 @@ def test_stacked_files_give_what_they_give_one_by_one(tmp_path, monkeypatch):
     ways = np.random.default_rng(0).permutation([*WAYS] * 4)
     save(tmp_path, [WAYS[way](number) for number, way in enumerate(ways, 3)])
     stacked = read_curves(tmp_path)
-    monkeypatch.setattr(stacks, "_SMALL_TABLE_ROWS", 0)
+    monkeypatch.setattr(stacks, "MOST_BYTES_STACKED", 0)
     apart = read_curves(tmp_path)
     assert len(apart) == 4 * (len(WAYS) - 1)
     pd.testing.assert_frame_equal(stacked.meta, apart.meta)

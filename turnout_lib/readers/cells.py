@@ -8,8 +8,9 @@ from turnout_lib.readers.headers import CHANNELS, Unit, parse_header
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.spelling import each, fold, plain_number, squash
 
-#: From and to: N is the normal position, R the reverse, and X neither. Monitoring systems number them in this order.
+#: A throw's start and end: N is the normal position, R the reverse, and X neither. Monitors code them 0 to 8, in this order.
 DIRECTIONS = ("N-R", "R-N", "N-N", "R-R", "N-X", "R-X", "X-N", "X-R", "X-X")
+#: A spreadsheet takes a cell that begins with one of these for a formula.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _DIRECTION_CODES = {str(code): direction for code, direction in enumerate(DIRECTIONS)}
 _DIRECTION_WORDS = {"normal|定位?": "n", "reverse|反位?": "r", "故障位?|四开": "x", "to|到|至|向|扳|2": ""}
@@ -21,12 +22,12 @@ _INVISIBLE = "\u200b\ufeff "
 
 
 def names(column: pd.Series) -> pd.Series:
-    """Names as typed, less the guards that keep a spreadsheet from reading them as formulas or numbers."""
+    """Names without the escapes that protect them in a spreadsheet: ``="007"`` gives ``007``, and ``'=1`` gives ``=1``."""
     column = column.str.strip(_INVISIBLE)
-    return each(column, _unguarded) if column.str.startswith(("=", "'")).any() else column
+    return each(column, _unescaped) if column.str.startswith(("=", "'")).any() else column
 
 
-def _unguarded(cell: str) -> str:
+def _unescaped(cell: str) -> str:
     if len(cell) > 2 and cell.startswith('="') and cell.endswith('"'):
         return cell[2:-1]
     if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS):

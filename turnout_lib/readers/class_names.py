@@ -12,12 +12,12 @@ from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.spelling import commonest_spellings, each, fold, plain_number, squash, tidy
 from turnout_lib.readers.yaml_files import read_yaml
 
-#: Labels that mean healthy, once squashed.
+#: Labels that mean healthy, in lower case and without spaces or punctuation.
 HEALTHY = {
     "normal", "healthy", "good", "ok", "okay", "fine", "pass", "passed", "nominal", "none", "nofault", "nofaults",
     "faultfree", "normaloperation", "正常", "正常曲线", "正常动作", "无", "无故障", "无异常", "良好", "健康", "合格",
 }  # fmt: skip
-#: What parts two words. Beside numbers alone it has a meaning, as in "-1" or "1-2".
+#: A dash, underscore or space next to a letter, which spellings of a label differ in. In "-1" or "1-2" it is kept.
 _WORD_BREAK = re.compile(r"(?<=[^\W\d_])[-_ ]+(?=\w)|(?<=\d)[-_ ]+(?=[^\W\d_])")
 
 

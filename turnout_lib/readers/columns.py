@@ -18,7 +18,7 @@ from turnout_lib.readers.tables import TEXT, Table
 
 #: What ``operations.csv`` gives as a diagnosis when it names no class.
 _NOT_CLASSES = ("unknown", "not checked", "slow wear", "未知")
-#: Roles that no file needs, so that a second column of one is no reason to refuse the file.
+#: Optional roles. If two columns could hold one, the first is taken, since that is no reason to refuse the file.
 _FIRST_WILL_DO = ("temperature", "kind", "since", "until")
 #: Roles that get no note when unused: they count the rows, or repeat what another file says.
 _OFTEN_UNUSED = ("ignore", "serial", "simulated", "file", "station", "turnout", "direction")
@@ -55,7 +55,7 @@ class Columns:
         self._texts: dict[str, pd.Series] = {}
 
     def position(self, role: str) -> int:
-        """Where a role's column is. It is refused if another, with other cells, has as good a claim."""
+        """Where a role's column is. The table is refused if a different column's header fits the role equally well."""
         at = self.at[role]
         self.used.add(at)
         if role in _FIRST_WILL_DO or self.headers[at].certainty == Certainty.GUESSED:
@@ -82,7 +82,7 @@ class Columns:
             remarks.note(wordings.HEADERS_UNUSED(headers=", ".join(unused[:_UNUSED_NAMED] + more)))
 
     def header(self, role: str) -> Header:
-        """A role's header; one that says nothing where the table has no such column."""
+        """A role's header, or an empty one if the table has no such column."""
         return self.headers[self.at[role]] if role in self.at else Header()
 
     def text(self, role: str) -> pd.Series:
@@ -139,7 +139,7 @@ def as_numbers(column: pd.Series) -> pd.Series:
 
 
 def guard_ids(ids: pd.Series) -> pd.Series:
-    """Ids that begin with a letter, which Excel leaves alone."""
+    """Put ``op-`` before ids that don't begin with a letter, since Excel would turn ``007`` or ``1-3`` into a number or date."""
     if not ids.str.contains("^[^A-Za-z]").any():
         return ids
     return each(ids, lambda name: name if not name or name[0].isalpha() else f"op-{name}")

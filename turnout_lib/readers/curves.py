@@ -64,7 +64,7 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     remarks = Remarks()
 
     traces = _read_all(path, labels, options, remarks)
-    pa.default_memory_pool().release_unused()  # the files' text, whose place the curves can now take
+    pa.default_memory_pool().release_unused()  # frees the files' text before the curves are built
     traces = _drop_unusable(traces, remarks)
     traces = _standardise(traces, options, remarks)
     traces = _drop(traces, duplicates.repeated_traces(traces), wordings.DUPLICATE(), remarks)
@@ -74,15 +74,16 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     channels = operations.channels_of(traces)
     values = operations.stack(traces, channels, remarks)
     meta = operations.describe_throws(traces)
-    meta["operation_id"] = operations.identify(meta, _unrepaired(traces, channels) if meta["time"].hasnans else values)
+    as_recorded = _unrepaired(traces, channels) if meta["time"].hasnans else values
+    meta["operation_id"] = operations.identify(meta, as_recorded)
 
     copies = duplicates.find_copies(meta, values)
     traces = _drop(traces, traces["throw"].isin(copies), wordings.DUPLICATE(), remarks)
     meta = duplicates.merge_labels(meta, copies).drop(index=list(copies))
     if meta["time"].notna().any():
         meta = meta.sort_values(["time", "turnout", "direction", "operation_id"])
-    if dead := int((units.peaks_of(traces).groupby(traces["throw"]).max() == 0).sum()):
-        remarks.note(wordings.ALL_ZERO(count=dead))
+    if all_zero := int((units.peaks_of(traces).groupby(traces["throw"]).max() == 0).sum()):
+        remarks.note(wordings.ALL_ZERO(count=all_zero))
     _account_for_rows(traces, remarks)
 
     if meta["utc_offset_h"].isna().all():
@@ -144,7 +145,7 @@ def _repair(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
 
 
 def _unrepaired(traces: pd.DataFrame, channels: tuple[str, ...]) -> list[np.ndarray]:
-    """The curves as the file has them, from which ids are made."""
+    """The curves as the file has them. A throw without a time gets its id from these, so no new repair can change it."""
     with np.errstate(all="ignore"):
         return operations.stack(traces.assign(samples=traces["unrepaired"]), channels, Remarks())
 
@@ -158,7 +159,7 @@ def _rows_of(traces: pd.DataFrame) -> list[tuple[str, list[int]]]:
 def _drop(
     traces: pd.DataFrame, unwanted: pd.Series | np.ndarray, reason: str | list[str], remarks: Remarks
 ) -> pd.DataFrame:
-    """``traces`` less the unwanted, which are listed as skipped: all for one reason, or each for its own."""
+    """Remove the ``unwanted`` traces, and list their rows as skipped. Give one ``reason`` for all, or one for each."""
     if not unwanted.any():
         return traces
     reasons = [reason] * int(unwanted.sum()) if isinstance(reason, str) else reason
@@ -171,7 +172,10 @@ def _drop(
 
 
 def _account_for_rows(traces: pd.DataFrame, remarks: Remarks) -> None:
-    """List each unused row once, and count the reasons. A row with a column for each channel may be partly used."""
+    """List each unused row once, and add notes that count the reasons.
+
+    A row with a column for each channel may have lost only some of them. It isn't listed, but its lost cells are counted.
+    """
     if not remarks.skipped:
         return
     used = {(file, row) for file, rows in _rows_of(traces) for row in rows}

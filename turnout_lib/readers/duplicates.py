@@ -11,9 +11,9 @@ _MINUTE = pd.Timedelta(minutes=1)
 
 
 def repeated_traces(traces: pd.DataFrame) -> pd.Series:
-    """Which traces say all that an earlier one does.
+    """Which traces are exact repeats of an earlier one.
 
-    With no time or id, equal rows may well be different throws: the curves of an open circuit are all alike.
+    A trace with neither time nor id is never called a repeat: the curves of an open circuit are all alike.
     """
     keys = ["operation_id", "station", "turnout", "time", "direction", "channel", "label"]
     is_identified = traces["time"].notna() | (traces["operation_id"] != "")
@@ -37,11 +37,13 @@ def find_copies(meta: pd.DataFrame, values: list[np.ndarray]) -> dict[int, int]:
 
     originals = defaultdict[tuple, list](list)
     copies = {}
+    # Throws that have their seconds come first, so that they are the ones kept.
     for throw in suspects.sort_index().sort_values("on_the_minute", kind="stable").itertuples():
         alike = originals[throw.turnout, throw.direction, values[throw.Index].round(6).tobytes()]
         for original in alike:
             apart = abs(throw.time - original.time)
-            if original.file != throw.file and (apart < _MINUTE if throw.on_the_minute else not apart):
+            is_same_time = apart < _MINUTE if throw.on_the_minute else throw.time == original.time
+            if original.file != throw.file and is_same_time:
                 copies[throw.Index] = original.Index
                 break
         else:

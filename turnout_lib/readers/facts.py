@@ -1,4 +1,4 @@
-"""What each row of a table says of its operation and its samples."""
+"""What a row holds beside its samples: the turnout, time and label of the throw, and the channel, unit and interval."""
 
 import re
 
@@ -43,6 +43,7 @@ def row_facts(columns: Columns, remarks: Remarks) -> pd.DataFrame:
     problems = np.full(len(facts), "", dtype=object)
     problems[unread] = [wordings.NOT_A_TIME(cell=cell[:QUOTED]) for cell in clock[unread]]
 
+    # Without times or ids, a column such as "No." may say which rows are one throw.
     if "serial" in columns.at and "operation_id" not in columns.at and facts["time"].isna().all():
         serial = columns.text("serial")
         repeats = pd.concat([columns.table.files, serial], axis=1).duplicated()
@@ -61,7 +62,7 @@ def row_facts(columns: Columns, remarks: Remarks) -> pd.DataFrame:
 def sample_facts(columns: Columns, role: str, header: Header, remarks: Remarks) -> pd.DataFrame:
     """The ``channel``, unit (``measures``, ``scale``) and ``interval_s`` of each row's samples under ``header``.
 
-    A ``unit`` column has the first say on the unit, then the channel's cell, then the header.
+    The unit comes from a ``unit`` column or, failing that, from the channel's cell or, failing that, from the header.
     """
     named = columns.text("channel") if role == "values" else columns.blank
     listed = _listed_units(columns, remarks)
@@ -78,7 +79,7 @@ def sample_facts(columns: Columns, role: str, header: Header, remarks: Remarks) 
 
 
 def first_problem(earlier: pd.Series, later: np.ndarray) -> pd.Series:
-    """Each row's earlier problem or, if it has none, its later one; as objects, which keep their Chinese."""
+    """Each row's earlier problem or, if it has none, its later one. The dtype is ``object``, so notes keep their Chinese."""
     problems = earlier.to_numpy()
     return pd.Series(np.where(problems != "", problems, later), earlier.index, object)
 
@@ -107,7 +108,11 @@ def _fill_merged_cells(facts: pd.DataFrame, columns: Columns, remarks: Remarks) 
 
 
 def _with_machines(facts: pd.DataFrame, columns: Columns, remarks: Remarks) -> pd.Series:
-    """The turnouts, each followed by its machine if a column such as ``device`` tells apart records of the same throw."""
+    """Each row's turnout, followed by its machine if the table has several for one turnout, as in ``1# J1``.
+
+    A second column such as ``device`` names machines only if it differs between records of one turnout in one minute.
+    Otherwise it may as well name the recorder.
+    """
     for at in columns.runners_up.get("turnout", []):
         machines = columns.table.column(at)
         minute = facts["clock"].str[:_MINUTE_CHARACTERS]

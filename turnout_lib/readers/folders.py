@@ -20,6 +20,7 @@ _BATCH_WORDS = (
     r"|data|exports?|curves?|files?|raw|csv|xlsx|zip|old(er)?|new(er)?|latest|history|archived?|backup|copy|of|batch|part"
     r"|run|dump|sub|folder|dir|more|extra|misc|train(ing)?|test(ing)?"
 )
+#: The parts of a folder's name that aren't a station's: dates, those words, and the same in Chinese.
 _NOT_A_NAME = re.compile(
     r"(?<!\d)(19|20)\d\d([-_.年 ]?[qw]?\d\d?月?([-_. ]?\d\d?日?)?|年)?(?!\d)"
     rf"|(?<![a-z])({_BATCH_WORDS})(?![a-z])[-_ (]*\d*"
@@ -40,6 +41,7 @@ def stations_from_folders(traces: pd.DataFrame, options: ReadOptions, remarks: R
         return traces["station"]
     contents = nested[["file", "turnout", "channel", "direction", "label"]].drop_duplicates().groupby("file")
     folders = {str(file): PurePosixPath(str(file)).parent.parts for file, _ in contents}
+    # Where one folder is called "normal", its neighbours at that depth are classes too.
     class_depths = {depth for parts in folders.values() for depth, part in enumerate(parts) if squash(part) in HEALTHY}
     stations = {}
     for file, rows in contents:

@@ -27,16 +27,16 @@ OTHER_FORMATS = (
     ".mat", ".npy", ".npz", ".json", ".jsonl", ".h5", ".hdf5", ".tdms", ".pkl", ".feather", ".db",
     ".sqlite", ".mdb", ".pdf", ".doc", ".docx", ".png", ".jpg", ".7z", ".rar", ".tar", ".tgz", ".bz2", ".xz",
 )  # fmt: skip
-#: The header is looked for in so many rows.
+#: The header must be within this many rows of the top.
 HEADER_ROWS = 30
-#: Rows times the cells of the widest row.
+#: The limit on a table's rows times the cells of its widest row.
 MAX_CELLS = 500_000_000
-#: The start of a text file that shows how it is laid out.
+#: The delimiter and the kind of a text file are judged from this many bytes at its start.
 _HEAD_BYTES = 100_000
 _ROWS_AT_A_TIME = 2000
 _BYTES_AT_A_TIME = 4 * 1024**2
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
-#: A start with a greater share of control characters than this isn't text.
+#: A file that begins with a greater share of control characters than this isn't text.
 _MOST_CONTROL = 0.01
 
 csv.field_size_limit(MAX_FILE_BYTES)
@@ -135,7 +135,7 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _text_grids(name: str, decoded: Decoded, options: ReadOptions) -> list[Grid]:
     utf8, encoding = decoded
-    head = utf8[:_HEAD_BYTES].decode("utf-8-sig", "ignore")  # the cut may part a character
+    head = utf8[:_HEAD_BYTES].decode("utf-8-sig", "ignore")  # the cut may fall inside a character
     if len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL * len(head):
         raise InputError(refusals.UNKNOWN_FORMAT(file=name))
     kind = markup.kind_of_markup(head)
@@ -156,6 +156,7 @@ def _delimited(name: str, decoded: Decoded, head: str, options: ReadOptions) -> 
         return list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter), HEADER_ROWS))
 
     def merit(delimiter: str) -> tuple[int, int]:
+        """The right delimiter gives the most known headers or, failing that, the most numbers."""
         rows = first_rows(delimiter)
         known = max((len(roles_in(row, options)) for row in rows), default=0)
         return known, sum(is_number(cell) for row in rows for cell in row)

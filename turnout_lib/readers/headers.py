@@ -21,7 +21,7 @@ _CHANNEL_NAMES = {
     "power": "power activepower 功率 总功率 有功功率 功率曲线",
     **{f"voltage_{phase.upper()}": f"voltage{phase} u{phase} {phase}相电压" for phase in "abc"},
 }
-#: Each role, and its headers once squashed.
+#: Each role, and its headers in lower case and without spaces or punctuation.
 _ROLE_NAMES = {
     "operation_id": "operationid operation curveid throwid throw 动作编号 曲线编号 动作id",
     "serial": "id no 序号 编号",
@@ -116,11 +116,11 @@ _NUMBERED = re.compile(
     r"(?P<stem>[a-z]{1,7}|点|采样点?|第|数据|值|动作|曲线)?[ _]?(?P<number>\d+(?:[.,]\d+)?)\s*(?P<unit>ms|s|点)?\s*(?:[(\[].*)?"
 )
 _FRACTION = re.compile(r"\d[.,]\d*[1-9]")
-#: A longer cell is data.
+#: A cell with more characters than this is data, and is not searched for a column's name.
 _LONGEST_HEADER = 400
 _LETTER = re.compile(r"[^\W\d_]")
-#: The files of a folder repeat their headers, so what this many mean is remembered.
-_HEADERS_REMEMBERED = 4096
+#: The files of a folder repeat their headers, so the roles of the latest are cached.
+_HEADERS_CACHED = 4096
 
 
 class Certainty(IntEnum):
@@ -134,7 +134,7 @@ class Certainty(IntEnum):
 
 @dataclass(frozen=True)
 class Header:
-    """A header, understood. A numbered column, such as ``s12`` or ``0.48``, has a ``position`` after its ``stem``."""
+    """What a header says. A numbered column has no role: ``s12`` has the ``stem`` "s" and the ``position`` 12."""
 
     role: str | None = None
     certainty: Certainty = Certainty.USUAL
@@ -150,10 +150,11 @@ def parse_header(cell: str, options: ReadOptions) -> Header:
     numbered = _NUMBERED.fullmatch(text)
     role, certainty = _role(cell, tuple(options.columns.items()))
     unit = None
+    named = _UNIT.search(text.split("\n")[0].strip())
     if _HUNDREDTHS.search(text) and not numbered:
         unit = CENTIAMPERE
-    elif (named := _UNIT.search(text.split("\n")[0].strip())) and not (role == "A" and named[0] == "_a"):
-        unit = SCALES[named[1]]  # but in "phase_a" the letter is the phase
+    elif named and not (role == "A" and named[0] == "_a"):  # in "phase_a" the letter is the phase, not amperes
+        unit = SCALES[named[1]]
     if role is None and numbered:
         time_unit = SCALES.get(numbered["unit"] or "") or (SECOND if _FRACTION.search(numbered["number"]) else None)
         position = float(numbered["number"].replace(",", "."))
@@ -169,7 +170,7 @@ def roles_in(row: list[str], options: ReadOptions) -> set[str]:
     return {role for cell in words if (role := _role(cell, chosen)[0]) and role != "ignore"}
 
 
-@lru_cache(_HEADERS_REMEMBERED)
+@lru_cache(_HEADERS_CACHED)
 def _role(cell: str, chosen: tuple[tuple[str, str], ...]) -> tuple[str | None, Certainty]:
     """The role of the whole header or of either of its first lines, with or without brackets and a unit.
 

@@ -69,8 +69,12 @@ def attach_labels(curves: Curves, path: Path, options: ReadOptions) -> Curves:
 
 
 def _keys(meta: pd.DataFrame, columns: Columns, remarks: Remarks) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """What the operations and the labels are matched by. Dates are read only if it is by time."""
+    """The keys of the operations, and those of the rows of labels: ids, or else turnouts and times, or else files.
+
+    Dates aren't parsed if there are ids, so it doesn't matter what Excel has done to them.
+    """
     ids = columns.operation_ids
+    # Ids that start again in each day's file don't identify a throw: the same id then stands beside several times.
     ids_restart = (columns.clock().groupby(ids).nunique().drop("", errors="ignore") > 1).any()
     if (ids != "").any() and not ids_restart:
         return meta[["operation_id"]], ids.to_frame("operation_id")

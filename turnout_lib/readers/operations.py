@@ -28,7 +28,7 @@ def channels_of(traces: pd.DataFrame) -> tuple[str, ...]:
 
 
 def describe_throws(traces: pd.DataFrame) -> pd.DataFrame:
-    """A row for each throw, from the first of its traces that says each thing; the earliest time is the throw's."""
+    """A row of meta for each throw. Each value comes from the first of its traces to give one; the time is the earliest."""
     stated = traces.assign(label=traces["label"].mask(traces["label"] == ""))
     throws = stated.groupby("throw")
     meta = traces.drop_duplicates("throw").reset_index(drop=True)
@@ -54,6 +54,7 @@ def stack(traces: pd.DataFrame, channels: tuple[str, ...], remarks: Remarks) -> 
     for wording, count in tally.items():
         remarks.note(wording(count=count, widest=MAX_GAP))
 
+    # All curves are views of one array, which is several times quicker than making an array for each.
     slots = np.empty((len(lengths), len(channels)), dtype=object)
     is_missing = np.ones(slots.shape, dtype=bool)
     place = throw, pd.Index(channels).get_indexer(traces["channel"])

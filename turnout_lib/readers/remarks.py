@@ -11,7 +11,7 @@ from turnout_lib.curves.container import SKIPPED_COLUMNS
 from turnout_lib.notes import Note, Wording
 from turnout_lib.readers import wordings
 
-#: So many reasons get a note each; the rarer ones share one.
+#: This many of the commonest reasons for skipping get a note each. The rest share one.
 REASONS_NAMED = 5
 
 

@@ -11,19 +11,20 @@ from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.samples import describe_runs
 from turnout_lib.readers.units import PLAUSIBLE, peaks_of
 
-#: A gap of up to so many samples is bridged.
+#: A gap of up to this many samples is bridged by a straight line.
 MAX_GAP = 2
-#: A channel may end so many samples before the others.
+#: A channel that ends up to this many samples before the others is padded with its last value.
 LENGTH_SLACK = 3
 #: A channel is at rest below this share of its peak.
 AT_REST = 0.02
-#: No measurement is so many times the median peak of its channel, if that is also more than any machine draws.
+#: A sample is no measurement if it is over this many times its channel's median peak, and more than any machine draws.
 OUTLIER_RATIO = 20
-#: Nor is any as large as this.
+#: A sample above this is no measurement in any unit.
 MAX_VALUE = 1e9
-#: A code must lie outside the rest of its curve by this share of their range; otherwise it may be a true reading.
+#: A value such as 99.99 may be a true reading. It counts as a recorder's code only if it lies outside the range of the
+#: curve's other samples, by this share of that range.
 CODE_MARGIN = 0.25
-#: A trace is negative if it goes so many times further below zero than above.
+#: A trace is negative if it goes this many times further below zero than above.
 NEGATIVE_RATIO = 4
 #: What recorders write for "no reading": the ends of a 16-bit register and rows of nines, in the usual units.
 _CODES = [
@@ -60,7 +61,10 @@ def blank_implausible(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
 
 
 def make_positive(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
-    """Reverse currents and powers that are negative. An unnamed signal is taken for one if it has a direction."""
+    """Reverse the sign of negative currents and powers, by which some recorders show the direction of the throw.
+
+    A signal with no named channel is reversed only if its row has a direction: other series, as in UCR files, may be negative.
+    """
     is_drawn = traces["measures"].isin(PLAUSIBLE) | ((traces["measures"] == "") & (traces["direction"] != ""))
     suspects = is_drawn & (traces["low"] < -NEGATIVE_RATIO * traces["high"].clip(lower=0))
     if not suspects.any():

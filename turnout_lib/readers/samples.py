@@ -15,9 +15,9 @@ from turnout_lib.threads import in_threads
 MAX_SAMPLES = 50_000
 #: The most characters that Excel keeps in a cell.
 EXCEL_CELL_LIMIT = 32_767
-#: So many characters of a cell are quoted in a message.
+#: A message quotes at most this many characters of a cell.
 QUOTED = 30
-#: Cells are parsed so many at a time; an unusual one slows only its own batch.
+#: Cells are parsed in batches of this size, so that an untidy cell sends only its own batch down the slower path.
 _BATCH = 4000
 _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"}
 
@@ -48,7 +48,10 @@ def parse_numbers(cells: pa.Array) -> Numbers:
 
 
 def unpack(cells: pa.ChunkedArray) -> pd.DataFrame:
-    """The ``describe_samples`` and the ``problem`` of cells whose samples are parted by commas, semicolons, bars or spaces."""
+    """Parse cells that each hold a curve, with commas, semicolons, bars or spaces between its samples.
+
+    The result has the columns of ``describe_samples``, and a ``problem`` that is empty unless the cell is unusable.
+    """
     batches = [batch.column(0) for batch in pa.table({"cells": cells}).to_batches(_BATCH) if len(batch)]
     return pd.concat(in_threads(_unpack_batch, batches), ignore_index=True)
 
@@ -69,7 +72,7 @@ def cut_by_excel(cells: pa.ChunkedArray, files: pd.Series) -> np.ndarray:
 
 
 def describe_samples(values: np.ndarray, offsets: np.ndarray) -> pd.DataFrame:
-    """The ``samples``, ``length``, ``low``, ``high`` and ``has_gaps`` of runs of one or more values laid end to end."""
+    """Cut ``values`` into traces at ``offsets``, each with its ``samples``, ``length``, ``low``, ``high`` and ``has_gaps``."""
     starts = offsets[:-1]
     runs = (values[start:end] for start, end in pairwise(offsets.tolist()))
     return pd.DataFrame(
@@ -93,7 +96,11 @@ def _plain_numbers(cells: pa.Array) -> Numbers:
 
 
 def _groups_thousands(cells: pa.Array, mark: str, other_mark: str) -> bool:
-    """Whether ``mark`` groups thousands: it always stands where it would, beside the other mark or numbers in the hundreds."""
+    """Whether ``mark`` separates thousands, as in 2,000, and isn't a decimal mark.
+
+    It must always come before three digits. Since 2,000 could still be 2.0, the cells must also use ``other_mark`` as their
+    decimal mark, or hold whole numbers in the hundreds.
+    """
     marked = cells.filter(compute.match_substring(cells, mark))
     grouped = compute.match_substring_regex(marked, rf"^-?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{other_mark}]\d+)?$")
     if not compute.all(grouped).as_py():

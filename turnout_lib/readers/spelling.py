@@ -23,7 +23,7 @@ def squash(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Text with composed accents, as all but macOS stores them, and with single, ordinary spaces."""
+    """Text with single, ordinary spaces, and with each accented letter as one character (macOS stores it as two)."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -44,7 +44,7 @@ def each(column: pd.Series, function: Callable[[str], Any]) -> pd.Series:
 
 
 def commonest_spellings(column: pd.Series, key: Callable[[str], str]) -> dict[str, str]:
-    """For each text in ``column``, the commonest of those that share its ``key``; of equals, the first shortest."""
+    """For each text in ``column``, the commonest of those that share its ``key``. A tie goes to the shortest, then the first."""
     counts = column.value_counts(sort=False).to_dict()
     best: dict[str, str] = {}
     for text in sorted(counts, key=lambda text: (-counts[text], len(text))):

@@ -4,7 +4,8 @@ Reading a table takes about 10 ms however small it is, and some monitors write a
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,9 @@ from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.spelling import is_number
 from turnout_lib.readers.tables import Table
 
-#: Tables are stacked only up to this size. A larger one gains nothing, and would have to be copied.
-_SMALL_TABLE_ROWS = 20_000
-#: So many cells of a table's first row are compared with those of another.
+#: A larger stack would take more memory, and save no more time.
+MOST_BYTES_STACKED = 32 * 1024**2
+#: This many cells of a table's first row are compared with those of another.
 _CELLS_COMPARED = 20
 
 
@@ -54,29 +55,26 @@ def traces_of(tables: list[Table], options: ReadOptions, remarks: Remarks) -> pd
 
 def _likeness(table: Table, options: ReadOptions) -> Hashable:
     """What tables must share to be stacked: the header, and which columns hold single numbers."""
-    if len(table.index) > _SMALL_TABLE_ROWS or may_have_column_per_throw(table, options):
+    if may_have_column_per_throw(table, options):
         return table.name
     return tuple(table.header), tuple(is_number(column[0].as_py()) for column in table.columns[:_CELLS_COMPARED])
 
 
 def _read_alike(
     tables: list[Table], options: ReadOptions, remarks: Remarks, refusals: dict[str, NoCurvesError]
-) -> Iterator[pd.DataFrame]:
-    """The traces of alike tables. A stack that is refused is halved, until the message can name one file and its row."""
+) -> list[pd.DataFrame]:
+    """The traces of alike tables. A stack is halved if it is too large, or if it is refused: a message must name one file."""
     if len(tables) == 1:
         try:
-            yield read_traces(tables[0], options, remarks).assign(table=tables[0].name)
+            return [read_traces(tables[0], options, remarks).assign(table=tables[0].name)]
         except NoCurvesError as error:
             refusals[tables[0].name] = error
-        return
-    try:
-        traces = _read_stack(tables, options, remarks)
-    except InputError:
-        half = len(tables) // 2
-        yield from _read_alike(tables[:half], options, remarks, refusals)
-        yield from _read_alike(tables[half:], options, remarks, refusals)
-    else:
-        yield traces
+            return []
+    if sum(table.nbytes for table in tables) <= MOST_BYTES_STACKED:
+        with suppress(InputError):
+            return [_read_stack(tables, options, remarks)]
+    halves = tables[: len(tables) // 2], tables[len(tables) // 2 :]
+    return [traces for half in halves for traces in _read_alike(half, options, remarks, refusals)]
 
 
 def _read_stack(tables: list[Table], options: ReadOptions, remarks: Remarks) -> pd.DataFrame:

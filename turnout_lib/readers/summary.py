@@ -25,7 +25,7 @@ def read_any(path: Path, labels: Path | None, options: ReadOptions) -> Curves | 
 
 
 def summarise(data: Curves | Logs) -> dict[str, Any]:
-    """Plain facts, ready for JSON."""
+    """Counts, units, period and notes, in types that JSON can hold."""
     meta = data.meta
     facts: dict[str, Any] = {"source": data.source, "simulated": data.simulated}
     if isinstance(data, Logs):

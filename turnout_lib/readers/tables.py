@@ -20,7 +20,7 @@ from turnout_lib.readers.sources import Source, is_collection, list_sources
 TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
 #: A row whose first cell is one of these sums up the others.
 _SUMMARY = r"^\s*(total|sum|average|合计|总计|平均)[:：]?\s*$"
-#: A column is judged by its first so many cells.
+#: What a column holds is judged from this many of its first cells.
 _CELLS_JUDGED = 200
 
 
@@ -62,6 +62,11 @@ class Table:
     def first_cells(self, at: int) -> list[str]:
         """The first cells of a column that aren't empty."""
         return [cell.strip() for cell in self.columns[at][:_CELLS_JUDGED].to_pylist() if cell.strip()]
+
+    @cached_property
+    def nbytes(self) -> int:
+        """The memory that the cells take."""
+        return sum(column.get_total_buffer_size() for column in self.columns)
 
     @cached_property
     def first_rows(self) -> list[list[str]]:
@@ -146,7 +151,7 @@ def _rows(columns: list[pa.ChunkedArray], positions: np.ndarray) -> list[list[st
 
 
 def _rows_equal(columns: list[pa.ChunkedArray], cells: list[str], among: np.ndarray) -> np.ndarray:
-    """Which of the rows ``among`` hold just ``cells``. Most differ in the first column, so few others are looked at."""
+    """Which of the rows ``among`` hold exactly ``cells``. Each column is compared only on the rows that still match."""
     equal = among.copy()
     for column, cell in zip(columns, cells, strict=True):
         if not equal.any():

@@ -74,7 +74,7 @@ def _non_ascii_lines(data: bytes) -> Iterator[bytes]:
 
 
 def _words(data: bytes) -> bytes:
-    """Each different word once. An export repeats a few words among digits, and whole it would pass for Western text."""
+    """What the encoding is judged by: each non-ASCII word, once. Whole, an export is nearly all digits and passes for Western."""
     if b"\x00" in data[:100]:  # UTF-16, where every byte counts
         return data
     return b" ".join(dict.fromkeys(word for line in _non_ascii_lines(data) for word in _NON_ASCII_WORD.findall(line)))

@@ -1,4 +1,7 @@
-"""Which traces are one throw."""
+"""Decide which traces are the channels of one throw.
+
+They are those with the same *owner* (id, station and turnout) and the same time and direction, which together are its *stamp*.
+"""
 
 from collections import Counter, defaultdict
 from typing import Any
@@ -27,7 +30,7 @@ def number_throws(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
 
 
 def _repeats(stamp: pd.Series, channel: pd.Series) -> np.ndarray:
-    """Tell apart throws with equal stamps: a new one begins when a channel comes round again."""
+    """Number the throws that share a stamp, from 0. A new one begins at a channel that the current one already has."""
     by_channel = channel.groupby([stamp, channel], sort=False)
     turns = by_channel.cumcount().to_numpy()
     if not turns.any() or by_channel.size().groupby(level=0).nunique().max() == 1:
@@ -45,7 +48,7 @@ def _repeats(stamp: pd.Series, channel: pd.Series) -> np.ndarray:
 
 
 def _rejoin(traces: pd.DataFrame, owner: pd.Series, remarks: Remarks) -> pd.DataFrame:
-    """Join the parts of a throw whose rows differ a little in time, or in a spoilt direction cell."""
+    """Join throws that each lack channels and are really one: their times differ a little, or a direction cell is spoilt."""
     is_part = np.bincount(traces["throw"])[traces["throw"]] < traces["channel"].nunique()
     if not is_part.any():
         return traces

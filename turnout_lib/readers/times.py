@@ -24,7 +24,7 @@ _MONTHS = 12
 
 
 class _Count(NamedTuple):
-    """A time given as a number: between ``low`` and ``high``, it counts ``unit`` since ``origin``."""
+    """A way to write a time as a number: one between ``low`` and ``high`` counts ``unit`` since ``origin``."""
 
     low: float
     high: float
@@ -44,8 +44,8 @@ def parse_times(column: pd.Series, where: str, options: ReadOptions) -> pd.DataF
     parsed = pd.DataFrame({"time": time, "utc_offset_h": np.nan})
     if (unusual := time.isna() & (cells != "")).any():
         first_rows = column.index[np.unique(codes, return_index=True)[1]]
-        spelt = _spelt_times(cells.set_axis(first_rows)[unusual.to_numpy()], where, options)
-        parsed.loc[unusual] = spelt.set_axis(parsed.index[unusual])
+        times = _unusual_times(cells.set_axis(first_rows)[unusual.to_numpy()], where, options)
+        parsed.loc[unusual] = times.set_axis(parsed.index[unusual])
     return parsed.take(codes).set_axis(column.index)
 
 
@@ -72,7 +72,8 @@ def _at_offset(table: pd.DataFrame, hours: float) -> pd.DataFrame:
     return table.assign(utc_offset_h=hours, **shifted)
 
 
-def _spelt_times(cells: pd.Series, where: str, options: ReadOptions) -> pd.DataFrame:
+def _unusual_times(cells: pd.Series, where: str, options: ReadOptions) -> pd.DataFrame:
+    """``parse_times`` for cells in any form but the usual one, which is far quicker to parse."""
     text = cells.astype(object).map(_tidy).astype(object)
     zone = text.str.extract(_OFFSET)
     hours = zone["hours"].astype(float).fillna(0) + zone["minutes"].astype(float).fillna(0) / 60
@@ -82,7 +83,7 @@ def _spelt_times(cells: pd.Series, where: str, options: ReadOptions) -> pd.DataF
     number = pd.to_numeric(text, errors="coerce")
     has_year = text.str.contains(r"\d{4}|[a-z]{3}")
     is_dated = has_year & (number.isna() | text.str.fullmatch(r"(?:19|20)\d{6}(?:\d{6})?"))
-    with warnings.catch_warnings(action="ignore"):  # of a zone's name, which is passed over
+    with warnings.catch_warnings(action="ignore"):  # pandas warns that it ignores a zone's name, such as CST
         time = pd.to_datetime(text.where(is_dated), format="mixed", errors="coerce", utc=True)
     time = time.dt.tz_localize(None).astype(TIME)
     for count in _COUNTS:
@@ -98,7 +99,7 @@ def _tidy(cell: str) -> str:
 
 
 def _year_first(text: pd.Series, cells: pd.Series, where: str, options: ReadOptions) -> pd.Series:
-    """Rewrite dates such as 13/01/2024. One that can only be read one way settles the whole column."""
+    """Put the year first in dates such as 01/02/2024. A date such as 13/01/2024 shows the order for the whole column."""
     parts = text.str.extract(_YEAR_LAST).dropna().astype(int)
     day_first = options.day_first
     if day_first is None:

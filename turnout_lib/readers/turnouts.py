@@ -15,7 +15,7 @@ from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.spelling import commonest_spellings, each, fold
 
 _DASHES = str.maketrans("‐‑‒–—−", "------")
-#: Space that can go: all but that between two numbers, since "1 3" isn't "13".
+#: A space makes no difference to a name, except between two numbers: "1 3" isn't "13".
 _IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 #: What Excel drops from a name, or people add to it: leading zeros, "#", 号 and 道岔, and a dash after letters.
 _DECORATION = re.compile(r"(?<!\d)0+(?=\d)|\.0$|#|号|道岔|(?<=[a-z])[-_](?=\d)")
@@ -87,7 +87,7 @@ def match_turnouts(table: pd.DataFrame, known: pd.DataFrame, notes: list[str] | 
     targets = _distinct(known)
     names: dict[Turnout, str] = {}
     unclear: set[Turnout] = set()
-    for loosely in (False, True):
+    for loosely in (False, True):  # exact matches first, so that "7" takes "007" only if no "007" has claimed it
         taken = set(names.values())
         fits = _fits(unmatched, [target for target in targets if target.name not in taken], loosely)
         stations_of = defaultdict(set)
@@ -110,7 +110,10 @@ def match_turnouts(table: pd.DataFrame, known: pd.DataFrame, notes: list[str] | 
 
 
 def _fits(turnouts: list[Turnout], targets: list[Turnout], loosely: bool) -> dict[Turnout, list[str]]:
-    """The names of the targets that each turnout could be: those of its own station or, failing that, of no known station."""
+    """For each turnout, the targets that it could be: those with its station and name or, failing that, with its name alone.
+
+    The name alone is enough only if the turnout or the target has no station.
+    """
     key = _loose_key if loosely else turnout_key
     by_full_name = defaultdict(list)
     by_plain_name = defaultdict(list)

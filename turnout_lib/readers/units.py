@@ -17,7 +17,7 @@ UNNAMED = "signal"
 
 
 class Peaks(NamedTuple):
-    """The peaks that a point machine can draw, and the ``setting`` that states the unit of a file with others."""
+    """The range of a point machine's peaks. A file outside it must state its unit, by a ``setting`` with these ``choices``."""
 
     low: float
     high: float
@@ -55,7 +55,7 @@ def convert(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.
     scaled = {name: traces[name].to_numpy(copy=True) for name in ("samples", "low", "high")}
     for size in set(scale.dropna().unique()) - {1.0}:
         chosen_rows = (scale == size).to_numpy()
-        for values in scaled.values():  # 230 / 100 is 2.3, and 230 * 0.01 isn't quite
+        for values in scaled.values():  # dividing is exact where multiplying isn't: 230 * 0.01 is 2.3000000000000003
             values[chosen_rows] = values[chosen_rows] * size if size > 1 else values[chosen_rows] / round(1 / size)
     return traces.assign(channel=channel, measures=measures, scale=scale, **scaled)
 

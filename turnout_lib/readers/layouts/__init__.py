@@ -1,1 +1,1 @@
-"""Each layout of a curve table, turned into traces: runs of samples of one channel, with what their rows say of them."""
+"""Each layout of a curve table, turned into traces: the samples of one channel of one throw, with their meta."""

@@ -25,14 +25,14 @@ _THROW = re.compile(
 _DATE = re.compile(r"\d+[-/.年]\d+[-/.月]\d+")
 _CHANNEL_NUMBER = re.compile(r"(i|u|l|ch|channel|phase|通道)[ _]?\d(\W.*)?")
 _BRACKETS = re.compile(r"\s*[(\[].*")
-#: The layout is judged by so many columns.
+#: The layout is judged from at most this many columns.
 _COLUMNS_JUDGED = 200
 #: Rounding makes the steps of an axis differ by up to this share.
 _STEP_TOLERANCE = 0.1
 
 
 class Axis(NamedTuple):
-    """The column ``at`` which the samples' numbers or times stand, and the ``seconds`` between samples if it shows them."""
+    """The position ``at`` of the column that numbers or times the samples, and the ``seconds`` between them if it is a time."""
 
     at: int
     seconds: float | None
@@ -114,7 +114,7 @@ def _axis(columns: Columns) -> Axis | None:
 
 
 def _role_of_names(columns: Columns, names: dict[int, str], axis: Axis | None) -> str | None:
-    """What the columns' names are to their throws, or None if they are samples or channels instead."""
+    """Whether the columns are headed by ids, times or turnouts, as a role. None if they are samples or channels, not throws."""
     folded = [fold(name) for name in names.values()]
     if all(map(_THROW.fullmatch, folded)):
         return "operation_id"
@@ -125,7 +125,8 @@ def _role_of_names(columns: Columns, names: dict[int, str], axis: Axis | None) -
     if any(columns.headers[at].stem in SAMPLE_STEMS for at in names):
         return None
     if len(names) >= MIN_SAMPLE_COLUMNS and axis.seconds is None:
-        # The axis may only count rows. Throws are alike, so values differ more between samples than between throws.
+        # A column of 1, 2, 3... may count throws as well as samples. Throws resemble each other, so if the rows are
+        # samples, their means vary more than the columns' means do.
         values = pd.DataFrame({at: as_numbers(columns.table.column(at)) for at in list(names)[:_COLUMNS_JUDGED]})
         if not values.mean(axis=1).var() > values.mean(axis=0).var():
             return None
@@ -133,6 +134,6 @@ def _role_of_names(columns: Columns, names: dict[int, str], axis: Axis | None) -
 
 
 def _turn(table: Table, header: list[str], leading: dict[int, list[str]]) -> Table:
-    """A row for each column in ``leading``, which gives its first cells. Rows are numbered as the columns were."""
+    """Make a row of each column whose position is in ``leading``, starting with the cells given there, and with its number."""
     rows = ([*cells, *table.columns[at].to_pylist()] for at, cells in leading.items())
     return Table(f"{table.name} [columns as rows]", header, columns_of(table.name, rows), pd.Index(list(leading)) + 1)

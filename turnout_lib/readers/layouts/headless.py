@@ -12,7 +12,7 @@ MIN_SAMPLE_COLUMNS = 4
 
 
 class NoCurvesError(InputError):
-    """A table holds no samples: a fault in a lone file, but not in a workbook's cover sheet."""
+    """A table holds no samples: an error if it is the only one, but passed over among others, as a cover sheet is."""
 
 
 def supply_header(table: Table) -> Table:

@@ -22,9 +22,10 @@ PAUSE_S = 1
 
 
 class Axis(NamedTuple):
-    """Where each sample lies in its curve, and the ``seconds`` in one unit of that, if it is a time.
+    """Where each sample lies in its curve.
 
-    It is ``stated`` if the table has a column for it. With neither that nor fractions of seconds, samples are in file order.
+    The ``positions`` come from a column of sample numbers or elapsed times, and are then ``stated``; or else from clock times
+    with fractions of a second; or else from the order of the rows. If they are times, one unit of them lasts ``seconds``.
     """
 
     positions: pd.Series
@@ -116,7 +117,10 @@ def _number_runs(rows: pd.DataFrame, axis: Axis, table: Table) -> pd.Series:
 
 
 def _clock_runs_on(rows: pd.DataFrame, series: pd.Series, axis: Axis) -> bool:
-    """Whether the time is each sample's own, if only to the second, and not that of its whole operation."""
+    """Whether the time advances from sample to sample, perhaps in whole seconds, or is one stamp for the whole throw.
+
+    It advances if there are nearly as many different times as samples, or if it mostly moves by a second within a curve.
+    """
     places = rows.groupby([series, axis.positions], dropna=False).ngroups / rows["channel"].nunique()
     if rows["time"].nunique() > max(1, places / 2):
         return True

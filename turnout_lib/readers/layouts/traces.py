@@ -22,7 +22,7 @@ from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.spelling import is_number
 from turnout_lib.readers.tables import Table
 
-#: So many numbered columns are a curve, whatever they are called. Fewer may be extras, such as ``temp1`` to ``temp4``.
+#: This many numbered columns are a curve, whatever they are called. Fewer may be extras, such as ``temp1`` to ``temp4``.
 SURELY_A_CURVE = 20
 _VOLTAGE = re.compile("volt|电压", re.IGNORECASE)
 
