@@ -22,8 +22,8 @@ TOOLS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11, 5), (3, 13)
 #: The locked torch has no build for an older one.
 OLDEST_MACOS = 14
-#: Windows allows 259 characters in a path, and torch's deepest file takes 190 of them below .venv.
-LONGEST_ENVIRONMENT = 259 - 190
+#: Windows allows 259 characters in a path, and torch's deepest file takes 186 of them below .venv.
+LONGEST_ENVIRONMENT = 259 - 186
 TORCH_WITHOUT_CUDA = "https://download.pytorch.org/whl/cpu"
 
 
