@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 
 from turnout_lib.files import MARKER, FileInUseError, publishing, replacing
@@ -5,11 +7,12 @@ from turnout_lib.files import MARKER, FileInUseError, publishing, replacing
 FILES = ["a.csv", "html/deep/page.csv", "turnouts.csv"]
 
 
-def publish(folder, text, files=FILES):
+def publish(folder, text, files=FILES, meanwhile=lambda: None):
     with publishing(folder, {name.split("/")[0] for name in files}) as new:
         for name in files:
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             (new / name).write_text(text)
+        meanwhile()
 
 
 def contents(folder):
@@ -21,8 +24,10 @@ def contents(folder):
 def test_an_open_file_is_named_and_nothing_changes_until_it_is_closed(tmp_path, open_in_excel, held):
     more = [*FILES, "b.csv", "figures/one.csv"]
     publish(tmp_path, "old")
-    with open_in_excel(tmp_path / held), pytest.raises(FileInUseError, match="Close it") as refusal:
-        publish(tmp_path, "new", more)
+    with open_in_excel(tmp_path / held), pytest.raises(FileInUseError, match=held[-5:]):
+        publish(tmp_path, "new", more, meanwhile=lambda: pytest.fail("work was done that can't be saved"))
+    with ExitStack() as excel, pytest.raises(FileInUseError, match="Close it") as refusal:
+        publish(tmp_path, "new", more, meanwhile=lambda: excel.enter_context(open_in_excel(tmp_path / held)))
     assert str(refusal.value).startswith(f"{tmp_path / held} is open")
     assert contents(tmp_path) == dict.fromkeys(FILES, "old")
     publish(tmp_path, "newer", more)

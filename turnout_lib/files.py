@@ -53,9 +53,7 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
     """
     names = list(names)
     ours = folder / MARKER
-    if folder.is_file():
-        raise InputError(f"{folder} is a file. Give a folder as --out.")
-    _protect_others_work(folder, names)
+    check_outputs(folder, names)
     ours.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(ours / "lock").acquire(timeout=0)
@@ -78,20 +76,24 @@ def publishing(folder: Path, names: Iterable[str]) -> Iterator[Path]:
             shutil.rmtree(new, ignore_errors=True)
 
 
+def check_outputs(folder: Path, names: Iterable[str]) -> None:
+    """Refuse, before any work is done, to replace what we didn't write, what has been edited since, or what is open."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Give a folder as --out.")
+    present = [folder / name for name in names if (folder / name).exists()]
+    for path in present:
+        if not _receipt(folder, path.name).exists():
+            raise InputError(f"{path} exists and wasn't written by turnout. Choose another --out.")
+    for path in present:
+        for file in filter(_is_open, _files_in(path)):
+            _move(file, file)  # waits a moment for it to be closed, and then names it
+        if path.is_file() and _digest(path) not in _receipt(folder, path.name).read_text().split():
+            raise InputError(f"{path} has been edited since it was written. Move it away, or choose another --out.")
+
+
 def _receipt(folder: Path, name: str) -> Path:
     """The file that shows that we wrote ``name``. For a file, it lists the digest of each version."""
     return folder / MARKER / f"wrote-{name}"
-
-
-def _protect_others_work(folder: Path, names: list[str]) -> None:
-    """Refuse to replace an entry that we didn't write, or a file that has been edited since."""
-    for name in names:
-        if (folder / name).exists() and not _receipt(folder, name).exists():
-            raise InputError(f"{folder / name} exists and wasn't written by turnout. Choose another --out.")
-    for name in names:
-        path = folder / name
-        if path.is_file() and _digest(path) not in _receipt(folder, name).read_text().split():
-            raise InputError(f"{path} has been edited since it was written. Move it away, or choose another --out.")
 
 
 def _digest(path: Path) -> str:
@@ -131,11 +133,15 @@ def _move(source: Path, target: Path) -> None:
         with suppress(PermissionError):
             source.replace(target)
             return
-    files = [path for path in (target, source, *source.rglob("*")) if path.is_file()]
-    held = next(filter(_is_open, files), target if target.exists() else source)
+    held = next(filter(_is_open, _files_in(target) + _files_in(source)), target if target.exists() else source)
     raise FileInUseError(
         f"{held} is open in another program, such as Excel, or is read-only. Close it and try again. Nothing was changed."
     )
+
+
+def _files_in(path: Path) -> list[Path]:
+    """A file itself, or those below a folder."""
+    return [file for file in (path, *path.rglob("*")) if file.is_file()]
 
 
 def _is_open(path: Path) -> bool:
