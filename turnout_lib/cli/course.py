@@ -62,3 +62,22 @@ def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = P
 
     given_settings(config)
     raise typer.Exit(open_lab(book, context.args))
+
+
+@app.command()
+def hub(
+    folder: Path,
+    names: Annotated[Path, Option(metavar="FILE", help="A student's name on each line.")],
+    book: Book = None,
+    config: Config = None,
+) -> None:
+    """Set up a JupyterHub for a class: its settings, the students' notebooks and a password for each student."""
+    from turnout_lib.book.course.assignments import read_roll
+    from turnout_lib.book.course.hub import CONFIG, PASSWORDS, write_hub
+    from turnout_lib.files import SHIPPED
+
+    given_settings(config)
+    added = write_hub(book or SHIPPED, read_roll(names), folder)
+    typer.echo(
+        f"Added {added} logins to {folder / PASSWORDS}. As root, start the hub with 'jupyterhub -f {folder / CONFIG}'."
+    )
