@@ -30,6 +30,11 @@ def read_roll(path: Path) -> list[str]:
     return [line.strip() for line in read_text(path).splitlines() if line.strip()]
 
 
+def handout_name(number: int, student: str) -> str:
+    """The name of a student's folder and key, such as ``01-Ada``."""
+    return re.sub(r"\W+", "-", f"{number:02} {student}")[:_LONGEST_FOLDER_NAME].strip("-")
+
+
 def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int | None = None) -> int:
     """Write ``students/`` and ``keys/`` into ``folder``, and return the seed, which by default is secret."""
     if not students:
@@ -41,7 +46,7 @@ def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int |
     overview = []
     with publishing(folder, ["students", "keys"]) as new:
         for number, student in enumerate(students, 1):
-            name = re.sub(r"\W+", "-", f"{number:02} {student}")[:_LONGEST_FOLDER_NAME].strip("-")
+            name = handout_name(number, student)
             task = make_task(kind, seed, number)
             _write_handout(task, kind, new / "students" / name)
             facts = _write_key(task, student, new / "keys" / f"{name}.csv")
