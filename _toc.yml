@@ -1,9 +1,13 @@
 format: jb-book
 root: chapters/index
 parts:
-  - caption: The machine
+  - caption: The railway
     chapters:
       - file: chapters/turnouts
+      - file: chapters/railway-circuits
+      - file: chapters/railway-mechanism
+      - file: chapters/railway-fault-finding
+      - file: chapters/railway-cases
   - caption: First steps
     chapters:
       - file: chapters/lesson-first-classifier

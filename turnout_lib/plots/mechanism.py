@@ -8,6 +8,7 @@ from matplotlib.patches import FancyBboxPatch, Rectangle
 
 from turnout_lib.plots.sketch import ACCENT, FIXED, INK, LEARNED, RESULT, THROW_OUTLINE, Sketch
 from turnout_lib.plots.style import COLOURS, GREY, panel
+from turnout_lib.railway.locking import OPENING_MM, STROKE_MM, pose
 
 
 def mechanism() -> plt.Axes:
@@ -97,24 +98,23 @@ class _Stage(NamedTuple):
     """The mechanism in one stage, and that stage's stretch of ``THROW_OUTLINE``."""
 
     name: str
-    #: How far the blades have crossed, from 0 to 1.
-    travel: float
-    locked: bool
+    #: How far a hook lock's bar has travelled.
+    stroke_mm: float
     current_through: str
     samples: slice
 
 
 _STAGES = (
-    _Stage("start 启动", 0, True, "motor 电机", slice(0, 9)),
-    _Stage("unlocking 解锁", 0, False, "motor 电机", slice(8, 20)),
-    _Stage("throwing 转换", 0.5, False, "motor 电机", slice(19, 52)),
-    _Stage("locking 锁闭", 1, True, "motor 电机", slice(51, 63)),
-    _Stage("indication 表示", 1, True, "diode 二极管", slice(62, 80)),
+    _Stage("start 启动", 0, "motor 电机", slice(0, 9)),
+    _Stage("unlocking 解锁", 55, "motor 电机", slice(8, 21)),
+    _Stage("throwing 转换", 110, "motor 电机", slice(20, 47)),
+    _Stage("locking 锁闭", 175, "motor 电机", slice(46, 63)),
+    _Stage("indication 表示", STROKE_MM, "diode 二极管", slice(62, 80)),
 )
 
 
 def stages() -> plt.Axes:
-    """For each of the five stages: the blades and their lock, where the current flows, and the part of the curve."""
+    """For each of the five stages: the blades and their hook locks, where the current flows, and the part of the curve."""
     sketch = Sketch(6.4)
     for y, name in ((4.4, "blades\n尖轨"), (2.55, "current\n电流流经"), (1.1, "curve\n曲线")):
         sketch.text((0.75, y), name)
@@ -132,18 +132,49 @@ def stages() -> plt.Axes:
 
 
 def _blades(sketch: Sketch, left: float, stage: _Stage) -> None:
-    """Two stock rails, the two blades between them, and the lock at whichever blade is closed."""
+    """Two stock rails, the two blades between them, an arrow on each blade that moves, and the lock that is at work."""
     bottom = 3.7
     top = 5.1
     opening = 0.45
-    tips = (top - 0.07 - opening * stage.travel, bottom + 0.07 + opening * (1 - stage.travel))
-    for rail, tip, heel in zip((top, bottom), tips, (top - 0.25, bottom + 0.25), strict=True):
+    before, now, after = (pose(np.clip(stage.stroke_mm + step, 0, STROKE_MM), external=True) for step in (-1, 0, 1))
+    tips = (top - 0.07 - opening * now.opening_mm / OPENING_MM, bottom + 0.07 + opening * now.closing_mm / OPENING_MM)
+    moves = (
+        before.opening_mm < now.opening_mm < after.opening_mm,
+        before.closing_mm > now.closing_mm > after.closing_mm,
+    )
+    for rail, tip, heel, moving in zip((top, bottom), tips, (top - 0.25, bottom + 0.25), moves, strict=True):
         sketch.line((left, rail), (left + 2.5, rail), linewidth=3)
-        sketch.line((left + 0.3, tip), (left + 2.5, heel), colour=COLOURS[0], linewidth=2.5)
-    sketch.line((left + 0.5, tips[0]), (left + 0.5, tips[1]), colour=ACCENT, linewidth=2)
-    if 0 < stage.travel < 1:
-        sketch.arrow((left + 1, 4.65), (left + 1, 4.1))
-        return
-    beside = top + 0.35 if stage.travel == 0 else bottom - 0.35
-    label, fill = ("locked 锁闭", FIXED) if stage.locked else ("freed 解锁", "white")
-    sketch.box((left + 0.9, beside), label, (1.8, 0.45), fill, fontsize=8)
+        sketch.line((left + 0.4, tip), (left + 2.5, heel), colour=COLOURS[0], linewidth=2.5)
+        if moving:
+            sketch.arrow((left + 0.2, tip + 0.25), (left + 0.2, tip - 0.25), colour=ACCENT)
+    for engaged, beside, working in (
+        (now.old_lock, top + 0.35, "freeing 解锁"),
+        (now.new_lock, bottom - 0.35, "locking 上锁"),
+    ):
+        if engaged:
+            label, fill = ("locked 锁闭", FIXED) if engaged == 1 else (working, "white")
+            sketch.box((left + 1, beside), label, (2, 0.45), fill, fontsize=8)
+
+
+def detection_gap() -> plt.Axes:
+    """The checking piece and the notch in the detection rod: centred, drifting, and shut."""
+    sketch = Sketch(4.6)
+    cases = (
+        ("well adjusted\n调整良好", 0, "indicates 有表示"),
+        ("drifting\n缺口偏移", 0.3, "indicates, same curve\n仍有表示，曲线不变"),
+        ("gap shut\n卡缺口", 0.7, "no indication 无表示"),
+    )
+    for number, (title, drift, result) in enumerate(cases):
+        middle = 2.7 + 5.3 * number
+        left, right = middle + drift - 0.85, middle + drift + 0.85
+        drops = left < middle - 0.5
+        rod_x = [middle - 2.3, middle - 2.3, left, left, right, right, middle + 2.3, middle + 2.3]
+        sketch.ax.fill(rod_x, [1, 2.2, 2.2, 1.5, 1.5, 2.2, 2.2, 1], color=COLOURS[2])
+        sketch.box((middle, 2.15 if drops else 2.82), "", (1, 1.2), FIXED)
+        sketch.text((middle, 4.1), title, fontsize=10)
+        sketch.text((middle, 0.45), result, color=INK if drops else ACCENT)
+    sketch.text((2.7, 1.24), "detection rod 表示杆", color="white", fontsize=8)
+    sketch.text((4.5, 3), "checking piece\n检查柱", fontsize=8)
+    sketch.text((1, 3), "gap 缺口", fontsize=8)
+    sketch.arrow((1.3, 2.75), (2.02, 1.95))
+    return sketch.ax

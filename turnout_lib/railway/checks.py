@@ -31,6 +31,7 @@ class Check:
     place: str
     #: Gives words, or a meter's AC and DC volts.
     observe: Callable[[Fault, Throw], Words | tuple[float, float]]
+    is_curve: bool = False
 
 
 def _meter(name: Words, place: str, probes: tuple[Point, Point], during: bool = False, lifted: str = "") -> Check:
@@ -112,7 +113,7 @@ def checks_of(circuit: Circuit) -> list[Check]:
         ]
     return [
         Check(("Ask what the panel showed", "询问控制台现象"), "desk", lambda fault, thrown: panel_of(thrown)),
-        Check(("Read the curve", "调看动作曲线"), "desk", lambda fault, thrown: curve_of(thrown)),
+        Check(("Read the curve", "调看动作曲线"), "desk", lambda fault, thrown: curve_of(thrown), is_curve=True),
         Check(("Watch the relays, during a throw", "观察继电器（操纵时）"), "indoors", _relays),
         *own,
         across("11-12", during=True),

@@ -60,7 +60,7 @@ _DIODE = Part("diode", "Z")
 def _starting_relays(repeater: str) -> list[Part]:
     """1DQJ picks up only if the order differs from where 2DQJ lies. Then ``repeater`` lets the order turn 2DQJ."""
     return [
-        *line((11.6, 1), (11.6, -0.4), (7, -0.4), Part("supply", "24 V", volts=24), (5, -0.4), (0.4, -0.4), (0.4, 1),
+        *line((11.6, 1), (11.6, -0.4), (9, -0.4), Part("supply", "24 V", volts=24), (7, -0.4), (0.4, -0.4), (0.4, 1),
               (0.4, 2.9), (0.4, 4.8)),
         *line((0.4, 1), front(repeater), (3.6, 1), _coil("2DQJ → R", TO_REVERSE), (6.2, 1), (9, 1), front("FCJ"),
               (11.6, 1), (11.6, 4.8)),
@@ -119,7 +119,7 @@ def _five_wire() -> Circuit:
         *line((0.4, 4.8), (0.4, 6.2), back("TJ"), (2, 6.2), front("BHJ"), (3.6, 6.2), front("1DQJ"), (6.2, 6.2),
               _coil("1DQJ 1-2", "1DQJ"), (9, 6.2), (11.6, 6.2), (11.6, 4.8)),
         *line((0.4, 6.2), (0.4, 7.6), front("1DQJ"), (3.6, 7.6), _coil("1DQJF"), (6.2, 7.6), (11.6, 7.6), (11.6, 6.2)),
-        *line((3.6, 7.6), (3.6, 8.5), (6.2, 8.5), _coil("TJ"), (9, 8.5), (11.6, 8.5), (11.6, 7.6)),
+        *line((3.6, 7.6), (3.6, 8.9), (6.2, 8.9), _coil("TJ"), (9, 8.9), (11.6, 8.9), (11.6, 7.6)),
     ]
     motor = [
         *phase("A", 0, "RD1", "1DQJ", 1.3),
@@ -160,3 +160,4 @@ def _five_wire() -> Circuit:
 FOUR_WIRE = _four_wire()
 FIVE_WIRE = _five_wire()
 CIRCUITS = {circuit.name: circuit for circuit in (FOUR_WIRE, FIVE_WIRE)}
+NAMES = {"four-wire": ("four-wire (DC)", "四线制（直流）"), "five-wire": ("five-wire (AC)", "五线制（交流）")}

@@ -11,6 +11,14 @@ from pydantic import BaseModel, ConfigDict
 from turnout_lib.railway.circuits import Circuit
 from turnout_lib.railway.parts import Part, Words
 
+#: Where a fault can lie.
+PLACES = {
+    "indoors": ("In the relay room", "室内"),
+    "cable": ("In the cable", "电缆"),
+    "machine": ("In the machine", "转辙机内"),
+    "track": ("On the track", "道岔机械部分"),
+}
+
 
 class Fault(BaseModel):
     """One fault. With no field given, it is a healthy turnout."""
@@ -27,6 +35,8 @@ class Fault(BaseModel):
     reverses: str = ""
     #: Two cores that touch at the turnout.
     joins: tuple[str, ...] = ()
+    #: Two cores at whose rack terminals the indication finds a diode, in place of the one behind the auto switch.
+    stray_diode: tuple[str, ...] = ()
     #: Whether phases B and C of the supply are exchanged.
     swaps_phases: bool = False
     #: A relay that never moves.
@@ -42,6 +52,9 @@ class Fault(BaseModel):
         if self.joins:
             start, end = (circuit.terminal(core, outdoors=True) for core in self.joins)
             lines += (Part(start=start, end=end),)
+        if self.stray_diode:
+            start, end = map(circuit.terminal, self.stray_diode)
+            lines = tuple(replace(part, start=start, end=end) if part.kind == "diode" else part for part in lines)
         return replace(circuit, control=tuple(map(self._damaged, circuit.control)), lines=lines)
 
     def _damaged(self, part: Part) -> Part:

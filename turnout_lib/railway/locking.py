@@ -11,9 +11,12 @@ STROKE_MM = OPENING_MM + LOCKING_MM
 #: A well-adjusted drive locks on a gauge of 2 mm, which rods and blade can yield, and never on this.
 REFUSED_MM = 4
 
-#: The loads are a sketch of their order, as shares of a healthy throw's: the machine alone, each sliding blade, a lock
-#: at its tightest, each millimetre of gauge that is forced home, and the clutch or relief valve that gives way.
-_IDLE, _BLADE, _LOCK, _EACH_MM, _GIVES_WAY = 0.6, 0.2, 0.45, 0.2, 1.9
+#: Loads are a sketch, in units of the load while the blades slide. A lock adds this at its tightest.
+_LOCK = 0.25
+#: What each millimetre of a gauge adds as it is forced home.
+_EACH_MM = 0.2
+#: The load at which the clutch or the relief valve gives way.
+_GIVES_WAY = 1.9
 
 
 class Pose(NamedTuple):
@@ -48,7 +51,6 @@ def pose(driven_mm: float, external: bool, obstacle_mm: float = 0) -> Pose:
         return Pose(drive_mm, opening_mm, closing_mm, old_lock, new_lock, "held", _GIVES_WAY)
 
     stage = "unlocking" if old_lock else "locked" if new_lock == 1 else "locking" if new_lock else "throwing"
-    sliding = (0 < opening_mm < OPENING_MM) + (obstacle_mm < closing_mm < OPENING_MM)
     locks = _LOCK * np.sin(np.pi * old_lock) + (_LOCK + _EACH_MM * obstacle_mm) * np.sin(np.pi * new_lock)
-    load = 0 if stage == "locked" else _IDLE + _BLADE * sliding + float(locks)
+    load = 0 if stage == "locked" else 1 + float(locks)
     return Pose(drive_mm, opening_mm, closing_mm, old_lock, new_lock, stage, load)
