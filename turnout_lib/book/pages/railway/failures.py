@@ -37,7 +37,8 @@ def fail_safe() -> None:
     show.say(
         f"We threw each fault of both circuits in both directions: {len(throws)} simulated throws. Of these, {lost} ended "
         f"with no indication, and {false} with a false one.",
-        zh=f"我们对两种电路的每种故障各做了两个方向的仿真转换，共 {len(throws)} 次。其中 {lost} 次以无表示告终，{false} 次给出了错误表示。",
+        zh=f"我们对两种电路的每种故障各做了两个方向的仿真转换，共 {len(throws)} 次。"
+        f"其中 {lost} 次以无表示告终，{false} 次给出了错误表示。",
     )
     cases = {fault: throw(FOUR_WIRE, fault, "R") for fault in (HEALTHY, _OPEN_WIRE, FAKED)}
     headings = (("Afterwards", "The curve"), ("结果", "曲线"))

@@ -76,7 +76,8 @@ def rack_readings() -> None:
         tables.append(pd.DataFrame(columns).sort_index().droplevel(0).fillna("–"))
     show.table(
         tables[ENGLISH],
-        "Simulated readings, with the turnout lying reverse and the red probe on the first core. Real ones vary with cable and meter.",
+        "Simulated readings, with the turnout lying reverse and the red probe on the first core. "
+        "Real ones vary with cable and meter.",
         zh=(tables[CHINESE], "道岔在反位时的仿真读数，红表笔接前一根芯线。实际读数随电缆和仪表而不同。"),
         name="rack-readings",
     )
