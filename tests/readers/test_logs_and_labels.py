@@ -24,6 +24,7 @@ def test_a_folder_and_a_table_give_the_same_logs(tmp_path):
     [
         ("turnout,time,label\nNA,2024-03-28 15:20:42,a\nNA,2024-03-28 15:20:42,b", "row 3: an earlier row"),
         ("operation_id,label\nnowhere,a", "no label matches"),
+        ("operation_id,label\nnowhere,", "no row has a label"),
         ("turnout,label\nNA,a", "need an 'operation_id'"),
     ],
 )

@@ -44,6 +44,8 @@ def look_up(wanted: pd.DataFrame, keys: pd.DataFrame, found: pd.DataFrame, name:
     """The row of ``found`` whose ``keys`` equal each row of ``wanted``; missing where there is none."""
     listed = pd.concat([keys, found], axis=1).assign(_class=each(found["label"], class_key))
     listed = listed[found["label"] != ""].drop_duplicates([*keys, "_class"])
+    if listed.empty:
+        raise InputError(f"{name}: no row has a label.")
     if (clash := listed.duplicated(list(keys))).any():
         raise InputError(f"{name}, row {clash.idxmax()}: an earlier row gives the same item another label.")
     matched = wanted.merge(listed.assign(_row=listed.index), how="left", on=list(keys))
