@@ -3,7 +3,9 @@
 What only some runs need is imported where it is used: a day's diagnosis is over before scikit-learn would have loaded.
 """
 
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +13,9 @@ import pandas as pd
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
-from turnout_lib.files import protect_inputs
+from turnout_lib.files import check_outputs, protect_inputs
 from turnout_lib.logs import Logs
+from turnout_lib.machines.catalogue import read_catalogue
 from turnout_lib.readers.classes import attach_classes
 from turnout_lib.readers.companions import fit_together
 from turnout_lib.readers.curves import read_curves
@@ -20,19 +23,22 @@ from turnout_lib.readers.labels import attach_labels
 from turnout_lib.readers.maintenance import read_maintenance
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.summary import read_any
-from turnout_lib.station.alarms import CLOSED
 from turnout_lib.station.detect.terms import EXPLAINED, FAULT, WARNING
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.log_diagnosis import diagnose_logs
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.settings import combined_options, remember_options
-from turnout_lib.station.register.store import FILE_NAME, is_station, open_store
+from turnout_lib.station.register.store import FILE_NAME, PRIVATE_FOLDER, Store, is_station, open_store, open_to_read
 from turnout_lib.station.report.outputs import OUTPUTS, write_log_diagnosis, write_review
 from turnout_lib.station.report.review import review_of
 
 if TYPE_CHECKING:
     from turnout_lib.station.model.trained import Model
+    from turnout_lib.station.notify import Notifier
+
+#: The pauses before a command tries again to send its notifications. After the last, the next command tries.
+RETRY_PAUSES_S = (1, 3)
 
 
 @dataclass(frozen=True)
@@ -46,9 +52,34 @@ class Files:
     station: Path | None = None
 
 
-def diagnose_file(files: Files, out: Path, read: ReadOptions, options: StationOptions) -> str:
+@dataclass(frozen=True)
+class Wishes:
+    """What a command asks of a store.
+
+    It is to remember the ``options`` that were set, to forget the ``unset`` ones, to ``notify`` these addresses, and with a
+    ``yes`` to take a file that doesn't fit.
+    """
+
+    options: StationOptions = field(default_factory=StationOptions)
+    unset: Sequence[str] = ()
+    notify: Sequence[str] = ()
+    yes: bool = False
+
+    def notifier(self) -> "Notifier | None":
+        """What sends to the addresses, if there are any. One that can't be used is refused."""
+        if not self.notify:
+            return None
+        from turnout_lib.station.notify import Notifier
+
+        return Notifier(self.notify)
+
+
+def diagnose_file(files: Files, out: Path, read: ReadOptions, wishes: Wishes) -> str:
     """Diagnose curves or logs into the folder ``out``, and say what was found."""
+    options = wishes.options
     _check_places(files, out, options)
+    if wishes.notify and not files.station:
+        raise InputError("--notify needs --station, which remembers what has been sent.")
     model = None
     if files.model:
         from turnout_lib.station.model.file import load_model
@@ -69,7 +100,7 @@ def diagnose_file(files: Files, out: Path, read: ReadOptions, options: StationOp
     history = read_curves(files.history, None, read) if files.history else None
     visits = read_maintenance(files.maintenance, read) if files.maintenance else None
     if files.station:
-        return _diagnose_at_station(files, data, history, model, visits, out, options)
+        return _diagnose_at_station(files, data, history, model, visits, out, wishes)
     review = review_of(diagnose(data, history, model, visits, options))
     return _found(review.read, review.operations, write_review(review, out))
 
@@ -95,36 +126,76 @@ def _diagnose_at_station(
     model: "Model | None",
     visits: pd.DataFrame | None,
     out: Path,
-    options: StationOptions,
+    wishes: Wishes,
 ) -> str:
     from turnout_lib.station.register.adding import add_curves, add_maintenance
     from turnout_lib.station.register.judging import catch_up
     from turnout_lib.station.register.models import adopt_model
     from turnout_lib.station.report.stored import station_review
+    from turnout_lib.station.upkeep import quoted, standing_of
 
     assert files.station
+    # Whatever can refuse the command comes before the first change to the store.
+    check_outputs(out, OUTPUTS)
+    notifier = wishes.notifier()
     if model:
         model.check(curves)
+    if wishes.options.catalogue:
+        read_catalogue(wishes.options.catalogue)
     with open_store(files.station, create=True) as store:
-        remember_options(store, options)
+        combined_options(store, wishes.options, wishes.unset)
+        if not wishes.yes:
+            _hold_if_unfit(store, history, notifier, is_history=True)
+            _hold_if_unfit(store, curves, notifier)
+        remember_options(store, wishes.options, wishes.unset)
         if history is not None:
             curves = fit_together(curves, history, None).curves  # for the history's notes
-            add_curves(store, history)
+            add_curves(store, history, is_history=True)
         added = add_curves(store, curves)
         if files.maintenance and visits is not None:
             added = replace(added, curves=add_maintenance(store, added.curves, visits, files.maintenance.name))
         if files.model:
             adopt_model(store, files.model)
         catch_up(store)
+        sent = _send(store, notifier)
         with store.reading():
             review = station_review(store, added)
             report = write_review(review, out, with_alarms=True)
-    waiting = review.alarms[review.alarms["state"] != CLOSED]
-    standing = (
-        f"{added.new:,} throws are new to {files.station}. Alarms not closed: {len(waiting):,}, "
-        f"{(waiting['status'] == FAULT).sum():,} of them faults. To act on them: turnout serve {files.station}"
-    )
-    return _found(review.read, review.operations, report, standing)
+            standing = (
+                f"{added.new:,} throws are new to {files.station}. {standing_of(store)} "
+                f"To act on them: turnout serve {quoted(files.station)}"
+            )
+    return _found(review.read, review.operations, report, standing, *sent)
+
+
+def _hold_if_unfit(store: Store, curves: Curves | None, notifier: "Notifier | None", is_history: bool = False) -> None:
+    from turnout_lib.station.register.adding import hold_curves
+    from turnout_lib.station.register.fit import misfits
+    from turnout_lib.station.upkeep import quoted
+
+    if curves is not None and (reasons := misfits(store, curves)):
+        number = hold_curves(store, curves, reasons, is_history=is_history)
+        lines = [
+            f"{curves.source} doesn't fit {store.folder}, so it is held, and nothing else has changed.",
+            *(f"  {reason}" for reason in reasons),
+            "If it is right, run this command again with --yes, or accept it on the page. "
+            f"If not: turnout withdraw {quoted(store.folder)} {number}",
+            *_send(store, notifier),
+        ]
+        raise InputError("\n".join(lines))
+
+
+def _send(store: Store, notifier: "Notifier | None") -> list[str]:
+    """Send the station's news, and return what to say of that."""
+    if not notifier:
+        return []
+    count, failure = notifier.send(store)
+    for pause in RETRY_PAUSES_S:
+        if failure:
+            time.sleep(pause)
+            more, failure = notifier.send(store)
+            count += more
+    return [f"Notifications sent: {count:,}.", *([f"WARNING: {failure}"] if failure else [])]
 
 
 def _found(read: Curves | Logs, operations: pd.DataFrame, report: Path, *more: str) -> str:
@@ -154,7 +225,7 @@ def train_file(
     protect_inputs(out, [file, labels, classes, maintenance, file / FILE_NAME])
     visits = read_maintenance(maintenance, read) if maintenance else None
     if is_station(file):
-        with open_store(file) as store:
+        with open_to_read(file) as store:
             found = labelled_curves(store)
             options = combined_options(store, options)
             visits = journal.visits(store) if visits is None else visits
@@ -179,5 +250,6 @@ def curves_for_book(path: Path) -> Path:
 
     with open_store(path) as store:
         file = path / "book" / f"{store.name}.parquet"
+        file.parent.mkdir(PRIVATE_FOLDER, exist_ok=True)
         write_curves(labelled_curves(store), file)
     return file

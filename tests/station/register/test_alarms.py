@@ -1,13 +1,16 @@
 """Alarms stay until a person closes them, and what a person wrote stays for good."""
 
 import sqlite3
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from turnout_lib import InputError
 from turnout_lib.station.alarms import gather
 from turnout_lib.station.register import journal
+from turnout_lib.station.register.adding import add_curves
 from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.reading import read_throws, read_turnouts
 from turnout_lib.station.register.worklist import read_alarms
@@ -76,15 +79,85 @@ def test_a_throw_with_a_mistyped_year_hides_no_recurrence(jammed, season, feed):
     assert jams(jammed)["state"].tolist() == ["closed", "open"]
 
 
-def test_a_late_file_adds_to_a_closed_alarm_and_changes_nothing_that_was_written(store, season, feed):
+@pytest.mark.parametrize("is_stored_already", [False, True])
+def test_closing_covers_only_the_throws_that_could_be_seen(store, season, feed, is_stored_already):
     feed(store, season.curves[season.day != 14])
     (alarm,) = jams(store).index
-    write(store, journal.record_finding, alarm, "stone")
-    write(store, journal.close, alarm)
+    if is_stored_already:  # but not yet judged
+        add_curves(store, season.days(14))
+    with store.writing():
+        journal.record_finding(store, alarm, "stone", ME)
+        journal.close(store, alarm, ME)
     written = journal.entries(store)
     feed(store, season.days(14))
-    assert jams(store)[["state", "throws", "finding"]].to_numpy().tolist() == [["closed", 5, "stone"]]
+    assert jams(store)[["state", "throws"]].to_numpy().tolist() == [["closed", 2], ["open", 3]]
+    assert jams(store)["recurrence_of"].iloc[1] == alarm
     pd.testing.assert_frame_equal(journal.entries(store), written)
+
+
+def test_an_acknowledged_jam_stays_so_while_it_lasts_and_is_first_when_it_returns(store, season, feed):
+    first_jam = np.flatnonzero(season.curves.lengths > 250)[0]
+    feed(store, season.curves[: first_jam + 1])
+    (alarm,) = jams(store).index
+    write(store, journal.acknowledge, alarm)
+    with pytest.raises(InputError, match="gained 2 throws"):
+        feed(store, season.days(14, 17))
+        journal.check_seen(store, alarm, 1)
+    assert jams(store)[["state", "throws", "returned", "fresh"]].to_numpy().tolist() == [
+        ["acknowledged", 3, False, True]
+    ]
+    feed(store, season.days(18))
+    alarms = read_alarms(store)
+    assert alarms.loc[0, ["alarm_id", "state", "returned"]].tolist() == [alarm, "open", True]
+    assert alarms.loc[alarms["fresh"], "alarm_id"].tolist() == [alarm]
+    write(store, journal.acknowledge, alarm)
+    feed(store, season.days(19))
+    assert jams(store)[["state", "fresh"]].to_numpy().tolist() == [["acknowledged", False]]
+
+
+@pytest.mark.parametrize("is_written_on", [False, True])
+def test_the_fault_of_a_half_copied_file_goes_with_the_whole_one_unless_somebody_wrote_on_it(
+    jammed, season, feed, is_written_on
+):
+    before = read_alarms(jammed)["alarm_id"].tolist()
+    day = season.days(15)
+    feed(jammed, replace(day, values=[*day.values[:-1], day.values[-1][:, :60]]))
+    (alarm,) = set(read_alarms(jammed).query("status == 'fault'")["alarm_id"]) - set(before)
+    if is_written_on:
+        write(jammed, journal.acknowledge, alarm)
+    feed(jammed, day)
+    assert read_alarms(jammed).query("alarm_id == @alarm")["throws"].tolist() == [0] * is_written_on
+
+
+def test_closing_a_half_copied_throw_does_not_close_the_jam_that_it_turns_out_to_be(jammed, season, feed):
+    before = read_alarms(jammed)["alarm_id"].tolist()
+    whole = season.days(15, 16)
+    whole = whole[: np.flatnonzero(whole.lengths > 250)[0] + 1]
+    feed(jammed, replace(whole, values=[*whole.values[:-1], whole.values[-1][:, :60]]))
+    (alarm,) = set(read_alarms(jammed).query("status == 'fault'")["alarm_id"]) - set(before)
+    write(jammed, journal.close, alarm)
+    feed(jammed, whole)
+    assert read_alarms(jammed).loc[0, ["turnout", "state", "status"]].tolist() == ["<b>岔&3</b>", "open", "fault"]
+
+
+@pytest.mark.parametrize(
+    ("begins", "ends", "said"), [({}, {"years": 1}, "limit is 48"), ({"years": 70}, {"years": 70}, "Check the year")]
+)
+def test_a_test_window_with_a_mistyped_year_is_refused(jammed, season, begins, ends, said):
+    window = season.time(14, 1) + pd.DateOffset(days=0, **begins), season.time(14, 22) + pd.DateOffset(days=0, **ends)
+    with pytest.raises(InputError, match=said) as refusal:
+        write(jammed, journal.log_visit, "10#", "tested", *window)
+    assert "年份" in refusal.value.args[0].zh
+    assert jams(jammed)["throws"].tolist() == [3]
+
+
+def test_an_alarm_closed_while_its_throws_were_excused_does_not_cover_them(jammed, season):
+    (alarm,) = jams(jammed).index
+    write(jammed, journal.acknowledge, alarm)
+    window = write(jammed, journal.log_visit, "10#", "tested", season.time(14, 1), season.time(14, 22))
+    write(jammed, journal.close, alarm)
+    write(jammed, journal.undo, window)
+    assert jams(jammed)[["state", "throws"]].to_numpy().tolist() == [["closed", 0], ["open", 3]]
 
 
 def test_a_second_opinion_and_an_undo_overwrite_nothing(jammed):
@@ -108,7 +181,8 @@ def test_an_acknowledged_warning_opens_again_as_a_fault(jammed, season, feed):
     jammed.run("UPDATE alarms SET status = 'warning'")
     write(jammed, journal.acknowledge, alarm)
     assert read_alarms(jammed).set_index("alarm_id").at[alarm, "state"] == "acknowledged"
-    feed(jammed, season.days(15, 19))
+    jammed.judge_again_from(0)
+    catch_up(jammed)
     assert jams(jammed)["state"].tolist() == ["open"]
 
 
@@ -120,7 +194,7 @@ def test_a_test_window_logged_late_withdraws_its_alarm_until_it_is_undone(jammed
     pd.testing.assert_frame_equal(jams(jammed), before)
 
 
-def test_a_chosen_reference_ends_the_flags_but_only_a_person_ends_the_alarm(store, season, feed):
+def test_a_chosen_reference_ends_the_flags_and_their_alarm(store, season, feed):
     curves = season.days(0, 19)
     renewed = ((curves.meta["turnout"] == "2#-J1") & (curves.meta["time"] >= season.time(12))).to_numpy()
     curves.values = [1.6 * curve if new else curve for curve, new in zip(curves, renewed, strict=True)]
@@ -128,5 +202,4 @@ def test_a_chosen_reference_ends_the_flags_but_only_a_person_ends_the_alarm(stor
     assert set(read_throws(store, ids)["status"]) == {"fault"}
     write(store, journal.log_visit, "2#-J1", journal.REFERENCE, season.time(12), None)
     assert not {"fault", "warning"} & set(read_throws(store, ids)["status"])
-    left = read_alarms(store).query("turnout == '2#-J1'")
-    assert left.empty or left[["state", "throws"]].to_numpy().tolist() == [["open", 0]]
+    assert read_alarms(store).query("turnout == '2#-J1'").empty

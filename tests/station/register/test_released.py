@@ -4,6 +4,7 @@
 Its measurements are marked as another detector's.
 """
 
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -38,4 +39,5 @@ def test_a_store_of_schema_1_keeps_everything_and_takes_another_day(tmp_path, fe
         assert entries["action"].tolist() == ["model", "visit", "undo", "close", "acknowledge", "close", "finding"]
         assert entries[["author", "note"]].iloc[-1].tolist() == ["王", "尖轨与基本轨间有道砟"]
         assert current_model(store).method == "nearest-neighbour"
+        assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0 or os.name == "nt"
         assert (options_of(store).language, options_of(store).fault_limit) == ("zh", 0.35)

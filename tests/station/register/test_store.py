@@ -14,7 +14,9 @@ from turnout_lib import InputError, StationOptions, diagnose, read_curves
 from turnout_lib.station.detect import measures
 from turnout_lib.station.export import export_station
 from turnout_lib.station.register import journal, judging, schema
+from turnout_lib.station.register.adding import add_curves
 from turnout_lib.station.register.curves import load_curves
+from turnout_lib.station.register.fit import misfits
 from turnout_lib.station.register.reading import read_throws
 from turnout_lib.station.register.settings import options_of, remember_options
 from turnout_lib.station.register.store import Store, open_store
@@ -78,11 +80,25 @@ def test_another_export_of_the_same_throws_adds_nothing(jammed, season, feed):
         changed(day, time=day.meta["time"].dt.floor("min"), operation_id=day.meta.index.astype(str)),
         changed(day, turnout=day.meta["turnout"].str.lower()),
         replace(day, values=[curve.astype(np.float32) * 1.0001 for curve in day]),
+        replace(day, values=[curve.round(-1) for curve in day]),
+        replace(day, values=[np.floor(curve / 100) * 100 for curve in day]),
         replace(day, values=[curve[:, :50] for curve in day]),
     ]
-    assert [feed(jammed, copy).new for copy in copies] == [0] * len(copies)
+    for copy in copies:
+        assert not misfits(jammed, copy)
+        added = add_curves(jammed, copy)
+        assert (added.new, judging.is_behind(jammed)) == (0, False)
+        np.testing.assert_array_equal(load_curves(jammed, added.ids).flat()[0], day.flat()[0])
     assert stored(jammed) == before
-    assert jammed.value("SELECT count(*) FROM curves") == len(season.days(0, 14))
+
+
+def test_an_exact_copy_takes_the_place_of_a_rounded_one_and_a_growing_file_is_stored_once(store, season):
+    day = season.days(0)
+    add_curves(store, replace(day, values=[curve.round(-1) for curve in day]))
+    for length in range(1, len(day) + 1, 5):
+        ids = add_curves(store, day[:length]).ids
+    np.testing.assert_array_equal(load_curves(store, ids).flat()[0], day[:length].flat()[0])
+    assert store.value("SELECT count(*) FROM copies") == len(day) + length
 
 
 def test_equal_ids_and_equal_curves_at_other_times_are_other_throws(jammed, season, feed):
@@ -134,7 +150,7 @@ def add_and_die(folder, curves, feed, commits):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize("commits", range(4))
+@pytest.mark.parametrize("commits", range(3))
 def test_a_kill_in_any_transaction_loses_nothing(fortnight, tmp_path, season, feed, at_once, commits):
     shutil.copytree(fortnight, tmp_path, dirs_exist_ok=True)
     with open_store(tmp_path) as store:
@@ -151,7 +167,7 @@ def test_a_kill_in_any_transaction_loses_nothing(fortnight, tmp_path, season, fe
         assert store.value("PRAGMA integrity_check") == "ok"
         feed(store, season.days(15, 19))
         assert stored(store) == at_once
-        assert read_alarms(store).set_index("alarm_id").at[alarm, "state"] == "acknowledged"
+        assert read_alarms(store).set_index("alarm_id").at[alarm, "returned"]
 
 
 def test_a_reader_sees_one_instant_while_a_writer_works(jammed, season, feed):

@@ -1,7 +1,7 @@
 """Add a file's throws to the store, each one once."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,19 +10,22 @@ import pandas as pd
 from turnout_lib.curves.container import Curves
 from turnout_lib.notes import Wording
 from turnout_lib.readers.companions import fit_together
-from turnout_lib.readers.times import on_same_clock
-from turnout_lib.readers.turnouts import match_turnouts
-from turnout_lib.station.languages import reading_notes
+from turnout_lib.station.languages import in_both_languages, reading_notes
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.curves import META, Trace, load_traces
-from turnout_lib.station.register.measures import follow_release, keep_measures, measured
-from turnout_lib.station.register.store import LIST, PART, SECOND, Store, listed, moments, now
+from turnout_lib.station.register.copies import copies_in, keep_copies, keep_curve
+from turnout_lib.station.register.curves import META
+from turnout_lib.station.register.imports import IS_HELD, content_of
+from turnout_lib.station.register.store import LIST, Store, listed, now
+from turnout_lib.station.register.twins import Match, known_turnouts, match
 
-MINUTE = 60 * SECOND
 _KNOWN = Wording("{count:,} throws were in the station already.", "{count:,} 次动作此前已录入本站。")
 _REPLACED = Wording(
     "{count:,} throws were in the station with fewer or other samples, and are now judged on this file's.",
     "{count:,} 次动作此前已录入，但采样点较少或不同，现按本文件的数据判定。",
+)
+_RELABELLED = Wording(
+    "{count:,} throws had another label in an earlier file, and now have this file's.",
+    "{count:,} 次动作在此前的文件中标注不同，现采用本文件的标注。",
 )
 _UNDATED = Wording(
     "{count:,} throws have no time, so they are placed after the station's latest.",
@@ -45,43 +48,35 @@ class Added:
     new: int
 
 
-def add_curves(store: Store, curves: Curves, stamp: str = "", progress: Progress = unwatched) -> Added:
-    """Store what is new in ``curves``, to be judged by ``catch_up``. ``stamp`` tells this file from others.
+def add_curves(store: Store, curves: Curves, stamp: str = "", is_history: bool = False) -> Added:
+    """Store what is new in ``curves``, all or none, to be judged by ``catch_up``. Nothing is asked: see ``misfits``.
 
-    After a kill, adding the file again adds the rest.
+    ``stamp`` tells a watched file from others. The labels of a history count as findings, as they do without a store.
     """
-    with store.turn():
-        follow_release(store)
-        curves = _in_station_terms(store, curves)
-        traces = [Trace.of(curve, curves.channels) for curve in curves]
-        throws = curves.meta[META].assign(digest=[trace.digest() for trace in traces])
-        throws["moment"] = moments(throws["time"])
-        stored = _stored_twins(store, throws, traces)
-        replaced = _better_copies(store, throws, traces, stored)
-        is_new = ~throws.index.isin(stored.index)
-        throws = _placed(store, throws, stored)
-        undated = throws.loc[is_new, "time"].isna().sum()
-        counts = {_KNOWN: len(stored) - len(replaced), _REPLACED: len(replaced), _UNDATED: undated}
-        curves.notes += [wording(count=count) for wording, count in counts.items() if count]
+    copies, traces = copies_in(curves)
+    with store.turn(), store.writing():
+        number = _record_import(store, curves, stamp, is_history)
+        found = match(store, keep_copies(store, number, copies, traces), traces)
+        ids, notes = admit(store, number, found)
+        curves = replace(
+            curves, meta=curves.meta.assign(**found.throws[["turnout", "time"]]), notes=[*curves.notes, *notes]
+        )
+        new = int(found.is_new.sum())
+        reading = json.dumps(reading_notes(curves))
+        store.run("UPDATE imports SET included = TRUE, new = ?, reading = ? WHERE id = ?", new, reading, number)
+        _forget_held_equals(store, number, curves.source)
+    return Added(curves, ids, new)
 
-        with store.writing():
-            number = _record_import(store, curves)
-            _keep_clock(store, curves.meta)
-        rows = np.flatnonzero(is_new)
-        for first in range(0, len(rows), PART):
-            progress("storing", first / len(rows))
-            part = rows[first : first + PART]
-            measures = measured(curves[part], throws["id"].iloc[part])
-            with store.writing():
-                new = throws.iloc[part].assign(measures=keep_measures(store, measures))
-                _keep_throws(store, number, new, [traces[row] for row in part])
-                store.run("UPDATE imports SET new = new + ? WHERE id = ?", len(part), number)
-        with store.writing():
-            if replaced:
-                _keep_throws(store, number, throws.loc[list(replaced)].assign(measures=None), list(replaced.values()))
-            _keep_later_labels(store, throws[~is_new])
-            store.run("UPDATE imports SET stamp = ? WHERE id = ?", stamp, number)
-    return Added(curves, throws["id"].to_numpy(), len(rows))
+
+def hold_curves(store: Store, curves: Curves, reasons: Sequence[str], stamp: str = "", is_history: bool = False) -> int:
+    """Keep a file aside, where it changes no verdict until somebody accepts it. Returns its number."""
+    with store.turn(), store.writing():
+        number = _record_import(store, curves, stamp, is_history)
+        keep_copies(store, number, *copies_in(curves))
+        _forget_held_equals(store, number, curves.source)
+        told = [json.dumps(facts) for facts in (list(map(in_both_languages, reasons)), reading_notes(curves))]
+        store.run("UPDATE imports SET reasons = ?, reading = ? WHERE id = ?", *told, number)
+    return number
 
 
 def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: str) -> Curves:
@@ -94,125 +89,98 @@ def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: 
     return replace(curves, notes=fitted.curves.notes, skipped=fitted.curves.skipped)
 
 
-def record_refusal(store: Store, source: str, error: list[str]) -> None:
-    """Keep why a file that came unattended couldn't be added, in both languages, for the page to show."""
-    with store.writing():
-        store.insert("imports", added=now(), source=source, error=json.dumps(error))
+def _record_import(store: Store, curves: Curves, stamp: str, is_history: bool) -> int:
+    facts = {"source": curves.source, "simulated": curves.simulated, "throws": len(curves)}
+    return store.insert("imports", added=now(), stamp=stamp, is_history=is_history, **facts)
 
 
-def _record_import(store: Store, curves: Curves) -> int:
-    reading = json.dumps(reading_notes(curves))
-    facts = {"source": curves.source, "simulated": curves.simulated, "throws": len(curves), "reading": reading}
-    return store.insert("imports", added=now(), **facts)
+def _forget_held_equals(store: Store, number: int, source: str) -> None:
+    """A held file that is given again is asked about once. One that the journal mentions stays."""
+    unmentioned = "NOT EXISTS (SELECT 1 FROM entries WHERE file = imports.id)"
+    for held in store.values(f"SELECT id FROM imports WHERE source = ? AND {IS_HELD} AND {unmentioned}", source):
+        if content_of(store, held) == content_of(store, number):
+            store.run("DELETE FROM imports WHERE id = ?", held)
+            store.run("DELETE FROM copy_runs WHERE import = ?", held)
 
 
-def known_turnouts(store: Store) -> pd.DataFrame:
-    """The ``turnout``, ``station`` and ``utc_offset_h`` that later files are fitted to."""
-    turnouts = store.table("SELECT turnout, station FROM turnouts")
-    return turnouts.assign(utc_offset_h=store.setting("utc_offset_h", np.nan))
+def admit(store: Store, number: int, found: Match) -> tuple[np.ndarray, list[str]]:
+    """Make throws of the stored copies of import ``number``. Returns each one's throw, and what there is to say."""
+    throws = _placed(store, found)
+    better = found.fuller | found.corrected
+    for row, trace in found.fuller.items():
+        throws.loc[row, ["curve", "digest"]] = keep_curve(store, number, trace), trace.digest()
+    changed = throws[found.is_new | throws.index.isin(list(better))]
+    if len(changed):
+        _keep_throws(store, number, changed)
+    relabelled = _keep_labels(store, throws, store.value("SELECT is_history FROM imports WHERE id = ?", number))
+    counts = {
+        _KNOWN: len(found.twins) - len(better),
+        _REPLACED: len(better),
+        _RELABELLED: relabelled,
+        _UNDATED: throws["time"][found.is_new].isna().sum(),
+    }
+    notes = [*found.notes, *(wording(count=count) for wording, count in counts.items() if count)]
+    return throws["id"].to_numpy(), notes
 
 
-def _in_station_terms(store: Store, curves: Curves) -> Curves:
-    known = known_turnouts(store)
-    notes = list(curves.notes)
-    return replace(curves, meta=on_same_clock(match_turnouts(curves.meta, known, notes), known), notes=notes)
+def _placed(store: Store, found: Match) -> pd.DataFrame:
+    """The throws with each one's ``id`` and ``moment``. One that is stored already keeps its own, and its time.
 
-
-def _keep_clock(store: Store, meta: pd.DataFrame) -> None:
-    if "utc_offset_h" in meta and meta["utc_offset_h"].notna().any():
-        store.keep("utc_offset_h", float(meta["utc_offset_h"].dropna().iloc[0]))
-
-
-def _stored_twins(store: Store, throws: pd.DataFrame, traces: list[Trace]) -> pd.DataFrame:
-    """The stored row of each of ``throws`` that the store has already. No stored throw stands for two."""
-    columns = "id, operation_id, turnout, direction, time, moment, digest, interval_s"
-    dated = throws[throws["time"].notna()]
-    span = (int(dated["moment"].min()) - MINUTE, int(dated["moment"].max()) + MINUTE) if len(dated) else (1, 0)
-    stored = store.table(f"SELECT {columns} FROM throws WHERE moment BETWEEN ? AND ? AND time IS NOT NULL", *span)
-    undated = throws[throws["time"].isna()]
-    namesakes = store.table(
-        f"SELECT {columns} FROM throws WHERE time IS NULL AND operation_id IN {LIST}", listed(undated["operation_id"])
+    A copy remembers its throw, and its place if it has no time. So a file that comes back finds what was written on it.
+    """
+    throws = found.throws
+    taken = store.values(f"SELECT id FROM throws WHERE id IN {LIST}", listed(throws["throw"].dropna()))
+    ids = throws["throw"].mask(throws["throw"].isin(taken) | throws["throw"].duplicated())
+    is_unnumbered = ids.isna() & found.is_new
+    last_throw = store.setting("last_throw")
+    store.keep("last_throw", last_throw + int(is_unnumbered.sum()))
+    placed = throws["moment"].fillna(throws["arrival"])
+    latest = max([store.value("SELECT coalesce(max(moment), 0) FROM throws"), *placed.dropna().nlargest(1)])
+    throws = throws.assign(
+        id=ids.fillna(last_throw + is_unnumbered.cumsum()).astype("int64"),
+        moment=placed.fillna(latest + placed.isna().cumsum()).astype("int64"),
     )
-    twins = _equal_in(undated, namesakes, ["operation_id", "turnout", "digest"])
-    twins |= _equal_in(dated, stored, ["turnout", "moment", "digest"])
-    unmatched = dated.drop(list(twins), errors="ignore")
-    twins |= _near_twins(store, unmatched, stored[~stored["id"].isin(twins.values())], traces)
-    return pd.concat([stored, namesakes]).set_index("id").loc[list(twins.values())].reset_index().set_axis(list(twins))
-
-
-def _equal_in(throws: pd.DataFrame, stored: pd.DataFrame, keys: list[str]) -> dict[int, int]:
-    if throws.empty or stored.empty:
-        return {}
-    ours, theirs = (table.assign(repeat=table.groupby(keys).cumcount()) for table in (throws, stored))
-    pairs = ours.reset_index(names="row").merge(theirs, on=[*keys, "repeat"])
-    return dict(zip(pairs["row"], pairs["id"], strict=True))
-
-
-def _near_twins(store: Store, throws: pd.DataFrame, stored: pd.DataFrame, traces: list[Trace]) -> dict[int, int]:
-    """Throws whose stored copy is rounded otherwise, cut short, or without the seconds that a spreadsheet drops."""
-    if throws.empty or stored.empty:
-        return {}
-    ours = throws.reset_index(names="row")
-    ours = pd.concat([ours.assign(minute=ours["moment"] // MINUTE + shift) for shift in (-1, 0, 1)])
-    theirs = stored.assign(minute=stored["moment"] // MINUTE)
-    pairs = ours.merge(theirs, on=["turnout", "minute"], suffixes=("", "_stored"))
-    pairs["apart"] = (pairs["moment"] - pairs["moment_stored"]).abs()
-    whole_minute = (pairs["moment"] % MINUTE == 0) | (pairs["moment_stored"] % MINUTE == 0)
-    ways = pairs[["direction", "direction_stored"]]
-    same_way = (ways["direction"] == ways["direction_stored"]) | (ways == "").any(axis=1)
-    # A machine can't throw twice in one second, so at the same stated second even other samples are the same throw.
-    pairs["certain"] = (pairs["apart"] == 0) & ~whole_minute
-    pairs = pairs[same_way & (pairs["apart"] < np.where(whole_minute, MINUTE, SECOND))].sort_values("apart")
-    kept = load_traces(store, pairs["id"])
-    twins: dict[int, int] = {}
-    for row, throw, certain in zip(pairs["row"], pairs["id"], pairs["certain"], strict=True):
-        if row not in twins and throw in kept and (certain or traces[row].agrees_with(kept[throw])):
-            twins[row] = throw
-            del kept[throw]
-    return twins
-
-
-def _better_copies(store: Store, throws: pd.DataFrame, traces: list[Trace], stored: pd.DataFrame) -> dict[int, Trace]:
-    """The traces that take a stored one's place: fuller ones, and corrected ones. The old curve stays in the store."""
-    compared = ["digest", "interval_s"]
-    differing = stored[(stored[compared] != throws.loc[stored.index, compared]).any(axis=1)]
-    kept = load_traces(store, differing["id"])
-    better = {}
-    for row, throw, interval_s in zip(differing.index, differing["id"], differing["interval_s"], strict=True):
-        if not np.isclose(interval_s, throws.at[row, "interval_s"]) or not traces[row].agrees_with(kept[throw]):
-            better[row] = traces[row]
-        elif fuller := kept[throw].completed_by(traces[row]):
-            better[row] = fuller
-    return better
-
-
-def _placed(store: Store, throws: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
-    """``throws`` with each one's ``id`` and ``moment``. One that is stored already keeps its own, and its time."""
-    is_new = ~throws.index.isin(stored.index)
-    throws = throws.assign(id=store.value("SELECT coalesce(max(id), 0) FROM throws") + np.cumsum(is_new))
-    undated = throws["moment"].isna()
-    latest = max([store.value("SELECT coalesce(max(moment), 0) FROM throws"), *throws["moment"].dropna().nlargest(1)])
-    throws["moment"] = throws["moment"].fillna(latest + undated.cumsum()).astype("int64")
-    for name in ("id", "moment", "time", "operation_id") if len(stored) else ():
-        throws.loc[stored.index, name] = stored[name].astype(throws[name].dtype)
+    for name in ("id", "moment", "time", "operation_id") if len(found.twins) else ():
+        throws.loc[found.twins.index, name] = found.twins[name].astype(throws[name].dtype)
+    store.connection.executemany(
+        "UPDATE copies SET throw = ?1, arrival = iif(time IS NULL, ?2, NULL) WHERE id = ?3 AND throw IS NOT ?1",
+        zip(*(throws[name].tolist() for name in ("id", "moment", "copy")), strict=True),
+    )
     return throws
 
 
-def _keep_throws(store: Store, number: int, throws: pd.DataFrame, traces: list[Trace]) -> None:
-    curve_ids = store.value("SELECT coalesce(max(id), 0) FROM curves") + 1 + np.arange(len(traces))
-    packed = pd.DataFrame([trace.pack() for trace in traces], columns=["channels", "samples"])
-    store.put("curves", packed.assign(id=curve_ids, **{"import": number}))
-    store.put("throws", throws.assign(curve=curve_ids, digest=[trace.digest() for trace in traces]))
-    for turnout, station in throws[["turnout", "station"]].drop_duplicates().itertuples(index=False):
+def _keep_throws(store: Store, number: int, throws: pd.DataFrame) -> None:
+    """Store new throws, and better curves of old ones. Labels are left to ``_keep_labels``."""
+    had = dict(store.run(f"SELECT id, label FROM throws WHERE label != '' AND id IN {LIST}", listed(throws["id"])))
+    labels = [had.get(throw, "") for throw in throws["id"].tolist()]
+    rows = throws[["id", "moment", "curve", "digest", *META]]
+    store.put("throws", rows.assign(label=labels, measures=None, **{"import": number}))
+    for turnout, station in dict.fromkeys(zip(throws["turnout"].tolist(), throws["station"].tolist(), strict=True)):
         store.run(
             "INSERT INTO turnouts (turnout, station) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET station = ?2 WHERE station = ''",
             turnout,
             station,
         )
+    if store.setting("utc_offset_h") is None and throws["utc_offset_h"].notna().any():
+        store.keep("utc_offset_h", float(throws["utc_offset_h"].dropna().iloc[0]))
     store.judge_again_from(int(throws["moment"].min()))
 
 
-def _keep_later_labels(store: Store, throws: pd.DataFrame) -> None:
-    """A stored throw without a label takes the one that a later file gives it."""
-    for label, ids in throws[throws["label"] != ""].groupby("label")["id"]:
-        store.run(f"UPDATE throws SET label = ? WHERE label = '' AND id IN {LIST}", label, listed(ids))
+def _keep_labels(store: Store, throws: pd.DataFrame, is_history: bool) -> int:
+    """A throw has the label that a file last gave it. Returns how many had another before."""
+    relabelled = 0
+    for label in set(throws["label"].unique()) - {""}:
+        changed = f"(label != ? OR is_history < ?) AND id IN {LIST}"
+        which = (label, is_history, listed(throws["id"][throws["label"] == label]))
+        relabelled += store.value(
+            f"SELECT count(*) FROM throws WHERE label NOT IN ('', ?) AND {changed}", label, *which
+        )
+        counted = store.value(
+            f"SELECT min(moment) FROM throws WHERE (is_history OR ?) AND {changed}", is_history, *which
+        )
+        store.run(
+            f"UPDATE throws SET label = ?, is_history = is_history OR ? WHERE {changed}", label, is_history, *which
+        )
+        if counted is not None:
+            store.judge_again_from(counted)
+    return relabelled

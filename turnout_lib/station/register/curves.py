@@ -13,8 +13,12 @@ from turnout_lib.station.register.store import LIST, Store, listed
 
 #: What the store keeps of a throw's meta.
 META = ["operation_id", "turnout", "station", "time", "direction", "machine_type", "interval_s", "temperature", "label"]
-#: Two exports of one throw may round its samples differently, by up to this share of its peak.
-ROUNDING = 0.002
+#: Two exports of one throw may differ by this share of its peak, as three significant figures do from all of them.
+ROUNDING = 0.005
+#: A copy with more decimals is worth judging again only if it differs by more than this share.
+NEGLIGIBLE = 0.001
+#: What an export may round to: from thousandths of an ampere to tenths of a kilowatt.
+_STEPS = 10.0 ** np.arange(-3, 3)
 
 
 class Trace(NamedTuple):
@@ -47,30 +51,47 @@ class Trace(NamedTuple):
         return int.from_bytes(hashlib.sha1(content, usedforsecurity=False).digest()[:6])
 
     def agrees_with(self, other: "Trace") -> bool:
-        """Whether both could be one throw: equal wherever both have samples. An export may end in the middle of one."""
-        shared = [name for name in self.channels if name in other.channels]
-        length = max(min(self.samples.shape[1], other.samples.shape[1]) - 1, 1)
-        ours, theirs = (
-            trace.samples[[trace.channels.index(name) for name in shared], :length] for trace in (self, other)
-        )
-        peaks = np.nan_to_num(np.abs(ours)).max(axis=1, keepdims=True)
-        return not (np.abs(ours - theirs) > ROUNDING * peaks).any()
+        """Whether both could be one throw: equal, but for rounding, wherever both have samples."""
+        ours, theirs = self._overlap(other)
+        rounding = np.maximum(_rounding_steps(ours), _rounding_steps(theirs))
+        return not (np.abs(ours - theirs) > np.maximum(ROUNDING * _peaks(ours), rounding)).any()
 
     def completed_by(self, other: "Trace") -> "Trace | None":
-        """This trace with what an agreeing one adds to it, or None if that is nothing."""
+        """This trace with the samples or the decimals that an agreeing one adds to it, or None if that is nothing."""
         channels = _in_order({*self.channels, *other.channels})
         length = max(self.samples.shape[1], other.samples.shape[1])
-        ours = self.on(channels, length)
-        theirs = other.on(channels, length)
-        if not (np.isnan(ours) & ~np.isnan(theirs)).any():
-            return None
-        return Trace(channels, np.where(np.isnan(theirs), ours, theirs))
+        ours, theirs = self._overlap(other)
+        differs = np.abs(ours - theirs) > NEGLIGIBLE * _peaks(ours)
+        is_finer = (differs & (_rounding_steps(theirs) < _rounding_steps(ours))).any()
+        better, worse = (other, self) if is_finer else (self, other)
+        samples = better.on(channels, length)
+        if better.samples.shape[1] < length:  # its export may have ended in the middle of a number
+            samples[[channels.index(name) for name in worse.channels], better.samples.shape[1] - 1] = np.nan
+        samples = np.where(np.isnan(samples), worse.on(channels, length), samples)
+        return None if np.array_equal(samples, self.on(channels, length), equal_nan=True) else Trace(channels, samples)
+
+    def _overlap(self, other: "Trace") -> list[np.ndarray]:
+        """The samples that both have, but for the last, which the end of an export may have cut in two."""
+        shared = [name for name in self.channels if name in other.channels]
+        length = max(min(self.samples.shape[1], other.samples.shape[1]) - 1, 1)
+        return [trace.samples[[trace.channels.index(name) for name in shared], :length] for trace in (self, other)]
 
     def on(self, channels: tuple[str, ...], length: int) -> np.ndarray:
         """The samples with a row for each of ``channels``, and NaN for what wasn't recorded."""
         curve = np.full((len(channels), length), np.nan)
         curve[[channels.index(name) for name in self.channels], : self.samples.shape[1]] = self.samples
         return curve
+
+
+def _peaks(samples: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(np.abs(samples)).max(axis=1, keepdims=True)
+
+
+def _rounding_steps(samples: np.ndarray) -> np.ndarray:
+    """A column of each channel's last decimal place: 0.1 for 2.3 and 4.0. It is 0 for a channel that shows no rounding."""
+    multiples = np.nan_to_num(samples)[:, :, None] / _STEPS
+    is_step = (np.abs(multiples - np.rint(multiples)) < 1e-3).all(axis=1) & (np.abs(multiples).max(axis=1) > 1.5)
+    return (is_step * _STEPS).max(axis=1, keepdims=True, initial=0)
 
 
 def _in_order(channels: set[str]) -> tuple[str, ...]:

@@ -18,20 +18,23 @@ from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.outlook import forecast_line, with_basis
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.adding import Progress, known_turnouts, unwatched
+from turnout_lib.station.register.adding import Progress, unwatched
 from turnout_lib.station.register.curves import load_curves
+from turnout_lib.station.register.gathering import update_alarms
+from turnout_lib.station.register.imports import out_of_step
 from turnout_lib.station.register.measures import (
     follow_release,
     is_of_this_release,
     load_measures,
-    measure_again,
+    measure_new,
     packed,
     unpacked,
 )
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, Store, listed, times
-from turnout_lib.station.register.worklist import update_alarms
+from turnout_lib.station.register.twins import known_turnouts
+from turnout_lib.station.register.withdrawing import follow_imports
 
 #: About so many throws are judged at a time, in whole days. It bounds the memory used, and what a kill costs.
 BATCH = 50_000
@@ -52,14 +55,15 @@ class Checkpoint:
 
 def is_behind(store: Store) -> bool:
     """Whether ``catch_up`` has anything to do."""
-    return bool(store.value("SELECT 1 FROM changes")) or not is_of_this_release(store)
+    return bool(store.value("SELECT 1 FROM changes") or out_of_step(store)) or not is_of_this_release(store)
 
 
 def catch_up(store: Store, progress: Progress = unwatched) -> None:
     """Judge whatever is out of date. After a kill, the next call goes on from the last whole batch."""
     with store.turn():
+        follow_imports(store)
         follow_release(store)
-        measure_again(store)
+        measure_new(store)
         start = None
         while (since := store.value("SELECT min(moment) FROM changes")) is not None:
             first, last = (store.value(f"SELECT coalesce({end}(moment), 0) FROM throws") for end in ("min", "max"))
@@ -113,7 +117,7 @@ def _keep_checkpoint(store: Store, through: int, memory: Memory, recent: pd.Data
 def _next_throws(store: Store, after: int) -> pd.DataFrame:
     cut = store.value("SELECT moment FROM throws WHERE moment > ? ORDER BY moment LIMIT 1 OFFSET ?", after, BATCH)
     return store.table(
-        f"SELECT id, time, moment, measures, {journal.FINDING} AS finding FROM throws "
+        f"SELECT id, time, moment, measures, {journal.COUNTED_LABEL} AS finding FROM throws "
         "WHERE moment > ? AND moment < ? ORDER BY moment, turnout, direction, operation_id",
         after,
         END if cut is None else (cut // DAY + 1) * DAY,
@@ -142,7 +146,7 @@ def _keep_verdicts(store: Store, operations: pd.DataFrame, verdicts: Verdicts) -
     events_before = store.values(
         f"SELECT DISTINCT event_id FROM verdicts WHERE event_id != '' AND id IN {LIST}", listed(operations["id"])
     )
-    store.put("verdicts", operations[store.columns("verdicts")])
+    store.put("verdicts", operations.reindex(columns=store.columns("verdicts")))
     _keep_events(store, {*events_before, *verdicts.events["event_id"]})
     if len(references := verdicts.references):
         content = references.to_json(orient="records", lines=True).splitlines()

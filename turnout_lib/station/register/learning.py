@@ -53,7 +53,7 @@ def labelled_curves(store: Store) -> Curves:
 
 def _labelled_curves(store: Store) -> Curves:
     told = store.table(
-        f"SELECT id, coalesce({journal.FINDING}, label) AS told, "
+        f"SELECT id, {journal.LABEL} AS told, "
         "(SELECT max(entry) FROM entry_throws JOIN standing ON standing.id = entry WHERE throw = throws.id) AS entry, "
         "coalesce((SELECT 'alarm ' || alarm FROM members WHERE throw = id), turnout || date(moment / 1000000, 'unixepoch')) "
         "AS 'case' FROM throws WHERE id IN (SELECT throw FROM entry_throws UNION SELECT id FROM throws WHERE label != '')"

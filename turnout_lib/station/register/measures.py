@@ -13,6 +13,8 @@ from turnout_lib.station.register.curves import load_curves
 from turnout_lib.station.register.store import BEGINNING, LIST, PART, Store, listed
 
 _RELEASE = version("turnout-lib")
+#: A Parquet table takes 50 kB however few its rows, so new measurements join the last part while it is smaller than this.
+SMALL_PART_BYTES = 500_000
 
 
 def packed(table: pd.DataFrame) -> bytes:
@@ -25,14 +27,20 @@ def unpacked(blob: bytes) -> pd.DataFrame:
     return pq.ParquetFile(pa.BufferReader(blob), pre_buffer=False).read(use_threads=False).to_pandas(use_threads=False)
 
 
-def measured(curves: Curves, ids: pd.Series) -> pd.DataFrame:
-    """The measurements of ``curves``. The detector knows a throw by its number in the store: a file's ids may repeat."""
-    return measures.measure(replace(curves, meta=curves.meta.assign(operation_id=ids.astype(str).to_numpy(), label="")))
+def _measured(curves: Curves) -> pd.DataFrame:
+    """The detector knows a throw by its number in the store: a file's ids may repeat."""
+    ids = curves.meta["id"].astype(str)
+    return measures.measure(replace(curves, meta=curves.meta.assign(operation_id=ids, label="")))
 
 
-def keep_measures(store: Store, table: pd.DataFrame) -> int:
+def _keep_measures(store: Store, table: pd.DataFrame) -> int:
     """Store the measurements of some throws together, and return the number by which those throws find them."""
-    return store.insert("measures", parquet=packed(table))
+    last = store.run("SELECT id, parquet FROM measures ORDER BY id DESC LIMIT 1").fetchone()
+    if last is None or len(last[1]) > SMALL_PART_BYTES:
+        return store.insert("measures", parquet=packed(table))
+    joined = pd.concat([unpacked(last[1]), table]).drop_duplicates("operation_id", keep="last")
+    store.run("UPDATE measures SET parquet = ? WHERE id = ?", packed(joined), last[0])
+    return last[0]
 
 
 def load_measures(store: Store, throws: pd.DataFrame) -> pd.DataFrame:
@@ -54,15 +62,15 @@ def follow_release(store: Store) -> None:
     if not is_of_this_release(store):
         with store.writing():
             store.run("UPDATE throws SET measures = NULL")
-            store.run("DELETE FROM measures")
+            for table in ("measures", "checkpoints", "reference_rows"):
+                store.run(f"DELETE FROM {table}")
             store.judge_again_from(BEGINNING)
             store.keep("detector", [_RELEASE, measures.VERSION])
 
 
-def measure_again(store: Store) -> None:
+def measure_new(store: Store) -> None:
     """Measure the throws that have no measurements, from their stored curves."""
     while ids := store.values("SELECT id FROM throws WHERE measures IS NULL LIMIT ?", PART):
-        curves = load_curves(store, ids)
-        table = measured(curves, curves.meta["id"])
+        table = _measured(load_curves(store, ids))
         with store.writing():
-            store.run(f"UPDATE throws SET measures = ? WHERE id IN {LIST}", keep_measures(store, table), listed(ids))
+            store.run(f"UPDATE throws SET measures = ? WHERE id IN {LIST}", _keep_measures(store, table), listed(ids))

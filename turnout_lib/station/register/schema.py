@@ -79,5 +79,72 @@ CREATE TABLE events (
 CREATE TABLE turnouts (turnout TEXT PRIMARY KEY, station TEXT NOT NULL, summary TEXT, ahead TEXT);
 """
 
+_SECOND = """
+-- A copy is a throw as a file gave it, before it met the station's names, clock and other copies. The table of throws is
+-- made from the copies of the files that are included, so any file can be taken out again. Files share equal copies.
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY, throw INTEGER, curve INTEGER NOT NULL, digest INTEGER NOT NULL, arrival INTEGER,
+    operation_id TEXT NOT NULL, turnout TEXT NOT NULL, station TEXT NOT NULL, time INTEGER, direction TEXT NOT NULL,
+    machine_type TEXT NOT NULL, interval_s REAL NOT NULL, temperature REAL, label TEXT NOT NULL, utc_offset_h REAL
+);
+CREATE TABLE copy_runs (import INTEGER, first INTEGER, last INTEGER NOT NULL, PRIMARY KEY (import, first)) WITHOUT ROWID;
+CREATE VIEW file_copies AS SELECT import, copies.* FROM copy_runs CROSS JOIN copies ON id BETWEEN first AND last;
+ALTER TABLE imports ADD included INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE imports ADD is_history INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE imports ADD reasons TEXT NOT NULL DEFAULT '[]';
+CREATE INDEX imports_by_source ON imports (source);
+CREATE INDEX imports_held ON imports (id) WHERE reasons != '[]';
+ALTER TABLE throws ADD import INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE throws ADD is_history INTEGER NOT NULL DEFAULT 0;
+
+-- Version 1 didn't say whose a replaced curve had been. But it numbered throws in order, and stored a file's new curves
+-- before its replacements, so the n-th new curve is the first copy of throw n.
+CREATE TEMP TABLE earlier_copies AS
+    SELECT row_number() OVER (ORDER BY curve) AS throw, curve, import FROM (
+        SELECT curves.id AS curve, import, new, row_number() OVER (PARTITION BY import ORDER BY curves.id) AS place
+        FROM curves JOIN imports ON imports.id = import
+    ) WHERE place <= new
+    UNION SELECT throws.id, curve, curves.import FROM throws JOIN curves ON curves.id = curve;
+INSERT INTO copies SELECT
+    earlier.curve, throw, earlier.curve, iif(earlier.curve = throws.curve, digest, 0), iif(time IS NULL, moment, NULL),
+    operation_id, turnout, station, time, direction, machine_type, interval_s, temperature, label,
+    (SELECT value FROM settings WHERE name = 'utc_offset_h')
+    FROM earlier_copies AS earlier JOIN throws ON throws.id = throw;
+INSERT INTO copy_runs SELECT import, min(curve), max(curve) FROM earlier_copies GROUP BY import;
+DROP TABLE earlier_copies;
+CREATE INDEX copies_by_content ON copies (digest, time);
+UPDATE imports SET included = error = 'null';
+UPDATE throws SET import = (SELECT import FROM curves WHERE id = curve);
+INSERT INTO settings SELECT 'last_throw', coalesce(max(id), 0) FROM throws;
+
+-- The journal also takes withdrawals, and settings. Those of version 1 stay where they were, with the catalogue's text.
+ALTER TABLE entries ADD file INTEGER;
+ALTER TABLE entries ADD value TEXT;
+CREATE INDEX entries_by_file ON entries (file) WHERE file IS NOT NULL;
+UPDATE settings SET value = json_set(value, '$.catalogue', json_object(
+    'name', json_extract(value, '$.catalogue'), 'text', text_of_file(json_extract(value, '$.catalogue'))
+)) WHERE name = 'options' AND json_extract(value, '$.catalogue') IS NOT NULL;
+
+-- What a person could see of an alarm. A throw `joined` it after that entry of the journal, with the curve of this `digest`.
+ALTER TABLE members ADD joined INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD digest INTEGER;
+ALTER TABLE members ADD is_return INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE members ADD begins_spell INTEGER NOT NULL DEFAULT 0;
+UPDATE members SET digest = (SELECT digest FROM throws WHERE id = throw);
+ALTER TABLE alarms DROP withdrawn;
+ALTER TABLE alarms ADD raised TEXT;
+ALTER TABLE alarms ADD returned_after INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE alarms ADD last_import INTEGER;
+ALTER TABLE verdicts ADD machine INTEGER;
+ALTER TABLE verdicts ADD channel TEXT;
+ALTER TABLE verdicts ADD second_diagnosis TEXT;
+ALTER TABLE verdicts ADD rise_lock REAL;
+ALTER TABLE verdicts ADD rise_unlock REAL;
+
+-- What --notify has sent: the latest news of an alarm or of a file, to the address with this digest.
+CREATE TABLE sent (address TEXT, subject TEXT, news INTEGER NOT NULL, PRIMARY KEY (address, subject)) WITHOUT ROWID;
+INSERT INTO changes (moment) SELECT moment FROM throws ORDER BY moment LIMIT 1;
+"""
+
 #: Step n takes a store from version n to n + 1. A new store takes them all.
-STEPS = [_FIRST]
+STEPS = [_FIRST, _SECOND]

@@ -1,91 +1,55 @@
-"""Keep the stored alarms in step with the verdicts, and read them with what people wrote on them."""
+"""The stored alarms, read with what people wrote on them."""
 
-import json
-
-import numpy as np
 import pandas as pd
 
-from turnout_lib.station.alarms import (
-    ACKNOWLEDGED,
-    CLOSED,
-    FROM_LEAD,
-    MOST_NORMAL_SINCE,
-    OPEN,
-    Problem,
-    Sign,
-    describe,
-    gather,
-    worst_first,
-)
-from turnout_lib.station.register.store import LIST, Store, listed
+from turnout_lib.station.alarms import ACKNOWLEDGED, CLOSED, FROM_LEAD, MOST_NORMAL_SINCE, OPEN
+from turnout_lib.station.order import in_order
+from turnout_lib.station.register.imports import LAST_FILE
+from turnout_lib.station.register.store import Store, tomorrow
 
 #: The condition on ``verdicts`` under which SQLite uses the index of flagged throws.
 IS_FLAGGED = "verdicts.status IN ('warning', 'fault')"
+#: A condition on ``alarms``. Such an alarm stays until it is closed, even if none of its throws is flagged any more.
+IS_WRITTEN_ON = "EXISTS (SELECT 1 FROM standing WHERE alarm = alarm_id AND action != 'undo')"
 
 
-def _latest(column: str, action: str) -> str:
+def latest_entry(column: str, action: str) -> str:
+    """In a query on ``alarms``: a column of the alarm's latest entry of this kind that stands, or NULL."""
     return f"(SELECT {column} FROM standing WHERE alarm = alarm_id AND action = '{action}' ORDER BY id DESC LIMIT 1)"
 
 
-# An alarm that was acknowledged as a warning is open again once it is a fault.
-_STATE = f"""CASE WHEN {_latest("id", "close")} THEN '{CLOSED}'
-    WHEN {_latest("name", "acknowledge")} IN ('fault', status) THEN '{ACKNOWLEDGED}' ELSE '{OPEN}' END"""
-_NORMAL_SINCE = f"""(SELECT count(*) FROM (SELECT 1 FROM verdicts WHERE verdicts.turnout = alarms.turnout
-    AND moment > last_moment AND verdicts.status IN ('normal', 'explained') LIMIT {MOST_NORMAL_SINCE}))"""
-_ALARMS = f"""SELECT alarm_id, turnout, {_STATE} AS state, opened, latest, last_moment, throws, lead, recurrence_of,
-    {", ".join(FROM_LEAD)}, {_latest("name", "finding")} AS finding, {_latest("written", "close")} AS closed,
-    {_NORMAL_SINCE} AS normal_since
-    FROM alarms WHERE (NOT withdrawn OR EXISTS (SELECT 1 FROM standing WHERE alarm = alarm_id))"""
+# An acknowledgement covers what could be seen. The alarm is open again once a warning is a fault, or the problem returns.
+_RETURNED = f"coalesce({latest_entry('id', 'acknowledge')} <= returned_after, FALSE)"
+STATE = f"""CASE WHEN {latest_entry("id", "close")} THEN '{CLOSED}' WHEN {_RETURNED} THEN '{OPEN}'
+    WHEN {latest_entry("name", "acknowledge")} IN ('fault', status) THEN '{ACKNOWLEDGED}' ELSE '{OPEN}' END"""
+# An alarm on a whole station counts the throws of one of its turnouts. Throws dated in the future show no recovery.
+_NORMAL_SINCE = f"""(SELECT count(*) FROM (SELECT 1 FROM verdicts
+    WHERE verdicts.turnout = coalesce((SELECT turnout FROM throws WHERE id = lead), alarms.turnout)
+    AND moment > last_moment AND moment < ?1 AND verdicts.status IN ('normal', 'explained') LIMIT {MOST_NORMAL_SINCE}))"""
+_ALARMS = f"""SELECT alarm_id, turnout, {STATE} AS state, opened, latest, last_moment, throws, lead, recurrence_of,
+    {", ".join(FROM_LEAD)}, {latest_entry("name", "finding")} AS finding, {latest_entry("written", "close")} AS closed,
+    {latest_entry("written", "acknowledge")} AS acknowledged, raised, {_NORMAL_SINCE} AS normal_since,
+    {_RETURNED} AS returned, coalesce(last_import >= {LAST_FILE}, FALSE) AS fresh
+    FROM alarms WHERE (throws > 0 OR {IS_WRITTEN_ON})"""
+_KINDS = {"recurrence_of": "Int64", "returned": bool, "fresh": bool}
 
 
 def read_alarms(store: Store, most_closed: int = -1) -> pd.DataFrame:
-    """The alarms, worst first: all that are waiting, and the latest ``most_closed`` of the others (by default, all)."""
+    """The alarms in their order: all that are waiting, and the latest ``most_closed`` of the others (by default, all)."""
     closed = "SELECT alarm FROM standing WHERE action = 'close'"
-    wanted = f"AND (alarm_id NOT IN ({closed}) OR alarm_id IN ({closed} ORDER BY id DESC LIMIT ?))"
-    return worst_first(store.table(f"{_ALARMS} {wanted}", most_closed).astype({"recurrence_of": "Int64"}))
+    wanted = f"AND (alarm_id NOT IN ({closed}) OR alarm_id IN ({closed} ORDER BY id DESC LIMIT ?2))"
+    return in_order(store.table(f"{_ALARMS} {wanted}", tomorrow(), most_closed).astype(_KINDS), latest_time(store))
 
 
 def read_alarm(store: Store, alarm_id: int) -> pd.DataFrame:
     """One alarm, or none."""
-    return store.table(f"{_ALARMS} AND alarm_id = ?", alarm_id)
-
-
-def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> None:
-    """Follow new verdicts on the throws numbered ``judged``. ``timeline`` holds them, after some earlier ones."""
-    members = store.run("SELECT throw, alarm FROM members WHERE throw >= ?", int(timeline["id"].min())).fetchall()
-    before = timeline["id"].map(dict(members)).fillna(0).astype(int)
-    after, grown = gather(timeline.assign(alarm=before), _problems(store))
-    store.put("members", pd.DataFrame({"throw": timeline["id"], "alarm": after})[after != before])
-    rows = [(one.alarm_id, one.turnout, json.dumps(sorted(one.signs)), one.recurrence_of) for one in grown]
-    store.put("alarms", pd.DataFrame(rows, columns=["alarm_id", "turnout", "signs", "recurrence_of"], dtype=object))
-    is_judged = timeline["id"].isin(judged)
-    _describe_again(store, {*before[is_judged], *after[is_judged]} - {0})
-
-
-def _problems(store: Store) -> list[Problem]:
-    rows = store.run(f"SELECT alarm_id, turnout, signs, {_latest('until', 'close')}, recurrence_of FROM alarms")
-    return [
-        Problem(
-            number, turnout, {Sign(*sign) for sign in json.loads(signs)}, np.inf if closed is None else closed, earlier
-        )
-        for number, turnout, signs, closed, earlier in rows
-    ]
-
-
-def _describe_again(store: Store, alarm_ids: set[int]) -> None:
-    members = store.table(
-        f"SELECT alarm, id, throws.turnout, time, throws.moment, {', '.join(FROM_LEAD)} "
-        "FROM members JOIN verdicts ON verdicts.id = throw JOIN throws USING (id) "
-        f"WHERE alarm IN {LIST} AND {IS_FLAGGED} ORDER BY throws.moment, id",
-        listed(alarm_ids),
+    return in_order(
+        store.table(f"{_ALARMS} AND alarm_id = ?2", tomorrow(), alarm_id).astype(_KINDS), latest_time(store)
     )
-    if len(members):
-        store.put("alarms", describe(members).assign(withdrawn=0))
-    # An alarm whose throws are no longer flagged keeps its last description. A fault stays on the list unless its
-    # throws have been explained, as by a test window logged late; a mere warning is withdrawn.
-    store.run(
-        "UPDATE alarms SET throws = 0, withdrawn = status != 'fault' OR NOT EXISTS "
-        "(SELECT 1 FROM members JOIN verdicts ON id = throw WHERE alarm = alarm_id AND verdicts.status != 'explained') "
-        f"WHERE alarm_id IN {LIST}",
-        listed(alarm_ids - set(members["alarm"])),
-    )
+
+
+def latest_time(store: Store) -> pd.Timestamp:
+    """The time of the station's latest throw, or NaT. A date in the future, which would make all else look old, doesn't count."""
+    return store.table(
+        "SELECT time FROM throws WHERE time IS NOT NULL AND moment < ? ORDER BY moment DESC LIMIT 1", tomorrow()
+    )["time"].max()

@@ -1,9 +1,9 @@
 """The server's addresses."""
 
 import json
-import time
+import re
 from collections.abc import AsyncIterator, Callable, Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import Any, get_type_hints
 
 from starlette.applications import Starlette
@@ -17,34 +17,33 @@ from starlette.routing import Route
 from turnout_lib.errors import InputError
 from turnout_lib.files import replacing
 from turnout_lib.font import chinese_font
-from turnout_lib.notes import Wording
+from turnout_lib.notes import Note, Wording
 from turnout_lib.readers.text import MAX_FILE_BYTES
-from turnout_lib.readers.yaml_files import validated
 from turnout_lib.station.export import TABLES, csv_parts
-from turnout_lib.station.languages import error_in_both_languages
-from turnout_lib.station.register.settings import options_of
+from turnout_lib.station.languages import LANGUAGES, error_in_both_languages, in_both_languages
 from turnout_lib.station.register.store import Store, open_store
-from turnout_lib.station.report.shell import render
 from turnout_lib.station.serve import views, writes
 from turnout_lib.station.serve.guard import Guard
 from turnout_lib.station.serve.offers import offers
-from turnout_lib.station.serve.requests import Entry
+from turnout_lib.station.serve.requests import Entry, checked
 from turnout_lib.station.serve.worker import Worker
 
-ASSETS = [
-    Path(__file__).with_name("assets") / name for name in ("words.yml", "serve.css", "live.js", "forms.js", "pages.js")
-]
 #: ``GET /api/NAME`` and ``POST /api/NAME``. Each takes the store, and a request of the type that it names.
-READS = [
-    views.overview, views.turnout, views.throws, views.curves, views.throw, views.alarm, views.entries, views.imports,
-    views.models, offers,
-]  # fmt: skip
+READS = [*views.READS, offers]
 WRITES = [
     writes.acknowledge, writes.close, writes.reopen, writes.finding, writes.label, writes.visit, writes.model, writes.undo,
+    writes.withdraw, writes.accept,
 ]  # fmt: skip
 MAX_ENTRY_BYTES = 1024**2
 _TOO_LARGE = Wording("{name}: over the limit of {limit} MB. Split it.", "{name}：超过 {limit} MB 的上限，请拆分。")
 _BAD_NAME = Wording("{name!r} can't be a file's name.", "{name!r} 不能用作文件名。")
+_NOT_JSON = Note("The request isn't JSON.", "请求不是 JSON。")
+_REQUEST = Note("the request", "请求")
+_FAILED = Wording("{error}", "服务器无法读写文件：{error}")
+#: What no file's name may hold on Windows, control characters included.
+_NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
+#: Common file systems take names of up to so many bytes.
+_LONGEST_NAME = 255
 Handler = Callable[[Store, Any], Any]
 
 
@@ -72,12 +71,14 @@ def create_app(worker: Worker, token: str) -> Starlette:
 
 
 def _refuse(request: Request, error: Exception) -> Response:
-    return JSONResponse({"error": error_in_both_languages(error)}, 400 if isinstance(error, InputError) else 500)
+    if isinstance(error, InputError):
+        return JSONResponse({"error": error_in_both_languages(error)}, 400)
+    return JSONResponse({"error": in_both_languages(_FAILED(error=error))}, 500)
 
 
 def _request_for(handler: Handler, content: Any) -> Any:
     _, kind, *_ = get_type_hints(handler).values()
-    return validated(kind, content, "the request")
+    return checked(kind, content)
 
 
 def _reader(read: Handler) -> Callable[[Request], Response]:
@@ -116,17 +117,16 @@ async def _limited(request: Request, most_bytes: int, name: str) -> AsyncIterato
 
 
 async def _json_of(request: Request) -> Any:
-    body = b"".join([part async for part in _limited(request, MAX_ENTRY_BYTES, "the request")])
+    body = b"".join([part async for part in _limited(request, MAX_ENTRY_BYTES, _REQUEST)])
     try:
         return json.loads(body)
     except (ValueError, RecursionError):
-        raise InputError("The request isn't JSON.") from None
+        raise InputError(_NOT_JSON) from None
 
 
 def _page(request: Request) -> Response:
     with open_store(request.app.state.worker.folder) as store:
-        setup = {"language": options_of(store).language, "logs": False, "most_bytes": MAX_FILE_BYTES}
-    return HTMLResponse(render(store.name, setup, ASSETS, "/font.otf"))
+        return HTMLResponse(views.page(store))
 
 
 def _status(request: Request) -> Response:
@@ -138,9 +138,10 @@ def _status(request: Request) -> Response:
 def _export(request: Request) -> Response:
     def parts(table: str) -> Iterator[bytes]:
         with open_store(request.app.state.worker.folder) as store, store.reading():
-            yield from csv_parts(store, table)
+            yield from csv_parts(store, table, language)
 
-    if (table := request.path_params["table"]) not in TABLES:
+    language = request.query_params.get("language")
+    if (table := request.path_params["table"]) not in TABLES or language not in (None, *LANGUAGES):
         raise HTTPException(404)
     attachment = {"Content-Disposition": f'attachment; filename="{table}.csv"'}
     return StreamingResponse(parts(table), headers=attachment, media_type="text/csv")
@@ -149,10 +150,11 @@ def _export(request: Request) -> Response:
 async def _upload(request: Request) -> Response:
     """Put the request's body among the worker's incoming files, whole or not at all."""
     worker = request.app.state.worker
-    name = PureWindowsPath(request.query_params.get("name", "")).name.lstrip(". ")
-    if not name or not name.isprintable():
-        raise InputError(_BAD_NAME(name=name))
-    with replacing(worker.incoming / str(time.time_ns()) / name) as scratch, scratch.open("wb") as file:
+    given = PureWindowsPath(request.query_params.get("name", "")).name
+    name = _NOT_IN_NAMES.sub("_", given).strip(". ")
+    if not name or len(name.encode()) > _LONGEST_NAME:
+        raise InputError(_BAD_NAME(name=given))
+    with replacing(worker.place_for_upload(name)) as scratch, scratch.open("wb") as file:
         async for part in _limited(request, MAX_FILE_BYTES, name):
             file.write(part)
     worker.wake.set()
@@ -160,5 +162,5 @@ async def _upload(request: Request) -> Response:
 
 
 async def _retrain(request: Request) -> Response:
-    request.app.state.worker.ask_to_retrain(validated(Entry, await _json_of(request), "the request").by)
+    request.app.state.worker.ask_to_retrain(checked(Entry, await _json_of(request)).by)
     return JSONResponse({})

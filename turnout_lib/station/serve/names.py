@@ -8,6 +8,7 @@ from turnout_lib.notes import Wording
 from turnout_lib.readers.class_names import class_key, spell_labels
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.station.detect.terms import CHINESE, UNCHECKED
+from turnout_lib.station.register.outcomes import SPELLINGS, TEACH_NOTHING
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store
 from turnout_lib.station.report.content import catalogue_faults
@@ -17,16 +18,23 @@ _NO_NAME = Wording(
 )
 
 
-def finding_names(store: Store) -> dict[str, list[str]]:
-    """The names that the ``station`` has used and the catalogue lacks, and those of the ``catalogue``."""
+def finding_names(store: Store) -> dict[str, list]:
+    """The names that the ``station`` has used and the catalogue lacks, those of the ``catalogue``, and the ``outcomes``."""
     known = sorted({fault.name for fault in catalogue_faults(options_of(store))})
-    used = store.values("SELECT DISTINCT name FROM standing WHERE action = 'finding' ORDER BY name")
-    return {"station": [name for name in used if name not in (NORMAL, *known)], "catalogue": known}
+    used = store.values(
+        f"SELECT DISTINCT name FROM standing WHERE action = 'finding' AND lower(name) NOT IN {TEACH_NOTHING} ORDER BY name"
+    )
+    return {
+        "station": [name for name in used if name not in (NORMAL, *known)],
+        "catalogue": known,
+        "outcomes": [[name, chinese] for name, (chinese, *_) in SPELLINGS.items()],
+    }
 
 
 def finding_name(store: Store, typed: str) -> str:
-    """The name in use that ``typed`` spells, in either language; or else ``typed``, as a new name."""
+    """The outcome or the name in use that ``typed`` spells, in either language; or else ``typed``, as a new name."""
     spellings = {name: name for name in finding_names(store)["station"]}
+    spellings |= {spelling: name for name, others in SPELLINGS.items() for spelling in (name, *others)}
     spellings |= {chinese: name for name, chinese in CHINESE.items() if name in (UNKNOWN, UNCHECKED)}
     for fault in catalogue_faults(options_of(store)):
         spellings |= {fault.name: fault.name, fault.zh or fault.name: fault.name}
