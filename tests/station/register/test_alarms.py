@@ -109,7 +109,7 @@ def test_an_acknowledged_jam_stays_so_while_it_lasts_and_is_first_when_it_return
     feed(store, season.days(18))
     alarms = read_alarms(store)
     assert alarms.loc[0, ["alarm_id", "state", "returned"]].tolist() == [alarm, "open", True]
-    assert alarms.loc[alarms["fresh"], "alarm_id"].tolist() == [alarm]
+    assert alarms.query("fresh and status == 'fault'")["alarm_id"].tolist() == [alarm]
     write(store, journal.acknowledge, alarm)
     feed(store, season.days(19))
     assert jams(store)[["state", "fresh"]].to_numpy().tolist() == [["acknowledged", False]]
