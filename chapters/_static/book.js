@@ -35,6 +35,17 @@ document.addEventListener("DOMContentLoaded", () => {
       || cells.some((cell) => cell.textContent.trim().length >= SENTENCE_LENGTH);
   }
 
+  // The cells that name each row stay in view while the rest scrolls. Under a group's name, the row's own is the last.
+  function markRowNames(table) {
+    const rows = [...(table.tBodies[0]?.rows ?? [])];
+    const names = (row) => Math.max(row.querySelectorAll("th").length, 1);
+    for (const row of rows) row.cells[names(row) - 1]?.classList.add("row-name");
+    for (const row of rows.length ? table.tHead?.rows ?? [] : []) {
+      const corner = row.cells[names(rows[0]) - 1];
+      if (corner?.colSpan === 1) corner.classList.add("row-name");
+    }
+  }
+
   // Call `fit` whenever the box gets a new width, as when it is unfolded, and say so if it still doesn't fit.
   function keepFitted(box, fit) {
     const hint = create("div", { className: "scroll-hint", textContent: WORDS.scroll, hidden: true });
@@ -62,10 +73,12 @@ document.addEventListener("DOMContentLoaded", () => {
       box.append(table);
     }
     const stackable = labelCells(table);
+    markRowNames(table);
     keepFitted(box, () => {
-      table.classList.remove("stacked");
+      table.classList.remove("stacked", "scrolls");
       const cramped = overflows(box) || table.rows[0]?.cells.length > MOST_PHONE_COLUMNS;
       table.classList.toggle("stacked", stackable && PHONE.matches && cramped);
+      table.classList.toggle("scrolls", overflows(box));
     });
   }
 

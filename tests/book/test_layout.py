@@ -30,7 +30,7 @@ claim = {"claim": "It wins", "as published": "99%", "leak-free": "80%", "reporte
 show.table(pd.DataFrame([claim]), "Claims", index=False)
 columns = pd.MultiIndex.from_product([["as published", "leak-free"], ["accuracy", "macro-F1"]])
 show.table(pd.DataFrame([[0.9, 0.9, 0.7, 0.6]], ["ours"], columns), "Scores")
-show.table(pd.DataFrame([range(1000, 1020)]), "Numbers", folded=True)
+show.table(pd.DataFrame([range(1000, 1020)], ["a row"]), "Numbers", folded=True)
 show.figure(plt.subplots(figsize=(8, 2))[1], "An empty pair of axes", "schematic")
 ```
 """.replace("WIDE", "x + " * 40)
@@ -89,6 +89,16 @@ def test_on_a_phone_everything_fits_or_says_that_it_scrolls(html, tab):
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE
 
 
+def test_a_row_keeps_its_name_in_view_while_its_numbers_scroll(html, tab):
+    tab.open(html / "index.html", width=PHONE)
+    click(tab, "summary.table-caption")
+    wait_for(tab, "!!document.querySelector('details table.scrolls')")
+    assert tab.evaluate(
+        "(box => (box.scrollLeft = 500, box.scrollLeft))(document.querySelector('details .table-scroll'))"
+    )
+    assert 0 <= tab.evaluate("document.querySelector('details tbody th').getBoundingClientRect().left") < PHONE / 4
+
+
 def test_on_a_wide_screen_a_table_stays_a_table(html, tab):
     tab.open(html / "index.html")
     wait_for(tab, "!!document.querySelector('.scroll-hint:not([hidden])')")
@@ -116,6 +126,10 @@ def test_the_notebook_downloads_from_disk(html, tab):
 def test_search_finds_chapters_and_the_manual(html, tab, term, page):
     tab.open(html / "search.html", f"?q={term}")
     wait_for(tab, f"!!document.querySelector('ul.search a[href^=\"{page}\"]')")
+    wait_for(
+        tab,
+        f"document.querySelector('a[href=\"{page}\"] + p.context .highlighted')?.innerText.toLowerCase() == '{term}'",
+    )
 
 
 def test_the_manual_is_on_the_site_and_fits_a_phone(html, tab):

@@ -1,15 +1,22 @@
-"""A Sphinx extension for the site's search: it finds Chinese terms, which have no spaces, and puts chapters first."""
+"""A Sphinx extension for the site's search: it finds Chinese terms, which have no spaces, ranks, and shows excerpts."""
 
+import html
+import json
 import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.search.en import SearchEnglish
 
 from turnout_lib.methods.tokens import HAN
 
 _HAN = re.compile(f"[{HAN}]+")
+#: The script, in the site's ``_static``, that holds every page's text. Sphinx would fetch the pages for its excerpts,
+#: which a browser refuses for a site opened from disk.
+_PASSAGES = "passages.js"
+_COMPUTED_PROSE = re.compile(r"<(?:p|li|summary)\b[^>]*>([^<]+)</")
 
 
 class EnglishAndChinese(SearchEnglish):
@@ -33,8 +40,36 @@ def _use_our_scorer(app: Any, config: Any) -> None:
     config.html_search_scorer = str(Path(__file__).with_name("assets") / "scorer.js")
 
 
-def setup(app: Any) -> dict[str, bool]:
-    """Replace the English search language, and the ranking."""
+def _keep_passages(app: Any, tree: Any) -> None:
+    """Keep a page's text in Sphinx's own metadata, which lasts for as long as the page is unchanged."""
+    passages = []
+    for node in tree.findall(
+        lambda node: isinstance(node, nodes.paragraph | nodes.literal_block | nodes.term | nodes.raw)
+    ):
+        if isinstance(node, nodes.raw):
+            passages += map(html.unescape, _COMPUTED_PROSE.findall(node.astext()))
+        elif not _is_folded_code(node):
+            passages.append(node.astext())
+    app.env.metadata[app.env.docname]["passages"] = [" ".join(passage.split()) for passage in passages]
+
+
+def _is_folded_code(node: Any) -> bool:
+    return "cell_input" in node.parent.get("classes", []) and "hide_mode" in node.parent.parent
+
+
+def _offer_passages(app: Any, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    if page == "search":
+        passages = {name: app.env.metadata[name].get("passages", []) for name in sorted(app.env.found_docs)}
+        script = Path(app.outdir, "_static", _PASSAGES)
+        script.parent.mkdir(exist_ok=True)
+        script.write_text(f"const PASSAGES = {json.dumps(passages, ensure_ascii=False)};", encoding="utf-8")
+        app.add_js_file(_PASSAGES)
+
+
+def setup(app: Any) -> dict[str, Any]:
+    """Replace the English search language and the ranking, and give the search page the text of the others."""
     app.connect("config-inited", _use_our_scorer)
+    app.connect("doctree-read", _keep_passages)
+    app.connect("html-page-context", _offer_passages)
     app.add_search_language(EnglishAndChinese)
-    return {"parallel_read_safe": True}
+    return {"parallel_read_safe": True, "env_version": 1}
