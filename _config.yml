@@ -1,4 +1,4 @@
-# Build with `turnout build`: it runs the chapters with papermill, then renders them with execution off.
+# `turnout build` and `jupyter-book build .` both run the chapters with papermill, then render them with execution off.
 title: Turnout fault diagnosis
 author: the project's maintainers
 copyright: "2027"
@@ -14,6 +14,7 @@ sphinx:
     - sphinx-mathjax-offline
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
+    - turnout_lib.book.build.direct
     - turnout_lib.book.build.search
     - turnout_lib.book.build.theme
   config:
@@ -24,7 +25,7 @@ sphinx:
       home_page_in_toc: true
       use_fullscreen_button: false
     html_context: {default_mode: auto}
-    html_show_search_summary: false  # summaries are fetched, which a browser refuses for a site opened from disk
+    html_show_search_summary: false  # our search extension gives excerpts, which also work from disk
     myst_heading_anchors: 4
     nb_merge_streams: true
     nb_code_prompt_show: "Show the code"

@@ -1,8 +1,6 @@
 """What a build keeps, reruns and refuses, on a book of one short chapter."""
 
-import os
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -80,8 +78,7 @@ def test_failures_name_their_cause_and_keep_the_last_site(build, book):
     assert page(book) == before
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs process groups")
-def test_a_kill_keeps_the_last_site(build, book):
+def test_a_kill_keeps_the_last_site(build, book, kill_tree):
     build()
     before = page(book)
     command = [
@@ -96,10 +93,10 @@ def test_a_kill_keeps_the_last_site(build, book):
         "--set",
         "word=slow",
     ]
-    with subprocess.Popen(command, start_new_session=True) as running:
+    with subprocess.Popen(command) as running:
         while not (book / "out/.turnout/new/results").exists() and running.poll() is None:
             time.sleep(0.02)
-        os.killpg(running.pid, signal.SIGKILL)
+        kill_tree(running)
     assert page(book) == before
     build("--set", "word=after")
     assert "said after" in page(book)

@@ -7,6 +7,7 @@ import tempfile
 from urllib.parse import unquote
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.book.browsers import CUT_OFF
 from turnout_lib.book.build.sources import chapters_of
@@ -133,6 +134,24 @@ def test_every_slide_fits_and_works_offline(site, visit, deck):
 def test_search_puts_the_chapter_on_a_method_first(site, visit, term, first):
     page = visit(site / "html/search.html", f"?q={term}")
     assert first in page.get_attribute("ul.search a", "href")
+
+
+def test_search_for_a_command_finds_the_chapter_on_it(site, visit):
+    page = visit(site / "html/search.html", "?q=turnout+diagnose")
+    excerpt = page.locator("ul.search li:nth-child(-n+3) a[href='your-station.html'] + p")
+    assert "turnout diagnose" in excerpt.inner_text()
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_each_figure_has_its_own_description_and_each_exhibit_its_files(site, name):
+    article = BeautifulSoup((site / f"html/{name}.html").read_text("utf-8"), "html.parser").article
+    for image in article.select("img.book-figure"):
+        links, *following = image.find_next_siblings(limit=2)
+        assert (site / unquote(links.select_one("a[href$='.svg']")["href"])).stat().st_size
+        for note in (note for output in following for note in output.select(".figure-note")):
+            assert image["alt"] == note.text
+    for table in article.select("table.dataframe"):
+        assert len(table.find_parent(class_="output").select(".downloads a")) == 2
 
 
 def test_the_cost_chapter_scores_by_the_costs_that_it_trains_on(site):

@@ -22,6 +22,7 @@ def build(
     labels: Labels = None,
     assignments: Set = None,
     out: Annotated[Path, Option(metavar="DIR")] = Path("_build"),
+    pdf: Annotated[bool, Option("--pdf", help="Also write book.pdf. It needs the 'pdf' extra.")] = False,
     book: Book = None,
     jobs: Annotated[int | None, Option(min=1, help="Chapters at a time; by default one for each core.")] = None,
     config: Config = None,
@@ -45,6 +46,7 @@ def build(
         settings=load_settings(config, assignments or ()),
         book=book or SHIPPED,
         workers=jobs,
+        pdf=pdf,
         report=typer.echo,
     )
     typer.echo(f"Open {page}")

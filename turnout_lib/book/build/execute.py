@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,95 +14,117 @@ from typing import Any
 
 import nbformat
 import papermill
+from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
 from turnout_lib.book.build import kernel
+from turnout_lib.book.build.forking import CAN_FORK, ForkingManager
 from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter
+from turnout_lib.book.build.store import digest
 from turnout_lib.errors import BuildError, InputError
 
 KERNEL = "turnout-build"
 #: The matplotlib backend that makes ``plt.show()`` put a figure into the notebook.
 _INLINE_FIGURES = "module://matplotlib_inline.backend_inline"
-_PLAIN_FIGURE = "A figure drawn by the code of this cell"
+_KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
+#: The metadata, of a page or of a cell, that says how it is rendered.
+_RENDERING = ("myst", "mystnb")
+_KERNEL_OPTIONS = (
+    "--log-level=CRITICAL",
+    "--HistoryManager.enabled=False",
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",  # collecting less often speeds up imports
+    f"--IPKernelApp.extra_extensions={kernel.__name__}",
+    "--InlineBackend.figure_formats=[]",  # that extension draws the figures
+)
+
+
+def execute(
+    chapter: Chapter, parameters: dict[str, Any], cache: Path, fork: bool = False
+) -> tuple[NotebookNode, dict[str, str]]:
+    """The executed notebook, and a digest of each of the user's modules that it imported.
+
+    The notebook's ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``. ``fork`` pays where this
+    process will run several chapters: see ``forking``.
+    """
+    notebook = chapter.notebook()
+    rendering = {key: notebook.metadata[key] for key in _RENDERING if key in notebook.metadata}
+    notebook.metadata = NotebookNode(kernelspec=NotebookNode(_KERNELSPEC))
+    modules = {}
+    if any(cell.cell_type == "code" for cell in notebook.cells):
+        with TemporaryDirectory() as folder, _kernel(Path(folder), cache) as listing:
+            began = time.time()
+            notebook = _run(chapter, notebook, parameters, Path(folder), fork)
+            # A module that was saved while the chapter ran may not be the one that it imported.
+            for path in map(Path, json.loads(listing.read_bytes()) if listing.exists() else []):
+                modules[str(path)] = digest([path]) if not began < path.stat().st_mtime < time.time() else ""
+    facts = NotebookNode(result={}, warnings=[])
+    notebook.metadata = NotebookNode(rendering, kernelspec=_KERNELSPEC, turnout=facts)
+    notebook.cells = list(_tidy(notebook, parameters))
+    return notebook, modules
 
 
 @contextmanager
-def _kernel(cache: Path) -> Iterator[None]:
-    """Offer a Jupyter kernel that is this interpreter on one thread, whatever kernels the user has installed."""
-    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+def _kernel(folder: Path, cache: Path) -> Iterator[Path]:
+    """Offer a Jupyter kernel that is this interpreter on one thread, whatever kernels the user has installed.
+
+    Yields the file in which that kernel lists the user's modules.
+    """
+    listing = folder / "modules.json"
+    paths = {"TURNOUT_CACHE": str(cache.resolve()), kernel.IN_BUILD: str(listing), kernel.STARTED_IN: str(Path.cwd())}
+    for name in ("TURNOUT_DATA", "PYTHONPATH"):  # the kernel works in another folder
+        if os.environ.get(name):
+            paths[name] = os.pathsep.join(str(Path(path).absolute()) for path in os.environ[name].split(os.pathsep))
     spec = {
-        "argv": [
-            sys.executable,
-            "-m",
-            "ipykernel_launcher",
-            "-f",
-            "{connection_file}",
-            "--log-level=CRITICAL",
-            "--HistoryManager.enabled=False",
-            "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",  # collecting less often speeds up imports
-            f"--IPKernelApp.extra_extensions={kernel.__name__}",
-        ],
+        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", *_KERNEL_OPTIONS],
         "display_name": KERNEL,
         "language": "python",
-        "env": threads
-        | {
-            "TURNOUT_CACHE": str(cache.resolve()).replace("$", "$$"),
-            "MPLBACKEND": _INLINE_FIGURES,
-            kernel.IN_BUILD: "1",
-        },
+        "env": dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        | {"MPLBACKEND": _INLINE_FIGURES}
+        | {name: path.replace("$", "$$") for name, path in paths.items()},
     }
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    home = folder / "kernels" / KERNEL
+    home.mkdir(parents=True)
+    (home / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
     before = os.environ.get("JUPYTER_PATH", "")
-    with TemporaryDirectory() as folder:
-        home = Path(folder, "kernels", KERNEL)
-        home.mkdir(parents=True)
-        (home / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
-        os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [folder, before]))
-        try:
-            yield
-        finally:
-            os.environ["JUPYTER_PATH"] = before
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(folder), before]))
+    try:
+        yield listing
+    finally:
+        os.environ["JUPYTER_PATH"] = before
 
 
-def execute(chapter: Chapter, parameters: dict[str, Any], cache: Path) -> NotebookNode:
-    """The executed notebook. ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``."""
-    notebook = chapter.notebook()
-    kernelspec = dict(notebook.metadata["kernelspec"])
-    if any(cell.cell_type == "code" for cell in notebook.cells):
-        with _kernel(cache):
-            notebook = _run(chapter, notebook, parameters)
-    notebook.metadata = NotebookNode(kernelspec=kernelspec, turnout=NotebookNode(result={}, warnings=[]))
-    notebook.cells = list(_tidy(notebook, parameters))
-    return notebook
-
-
-def _run(chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
-    with TemporaryDirectory() as folder:
-        source = Path(folder, "in.ipynb")
-        target = Path(folder, "out.ipynb")
-        nbformat.write(notebook, source)
-        try:
-            papermill.execute_notebook(
-                source,
-                target,
-                parameters,
-                kernel_name=KERNEL,
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                autosave_cell_every=0,
-                shutdown_kernel="immediate",
-            )
-        except papermill.PapermillExecutionError as error:
-            if error.ename == InputError.__name__:
-                raise InputError(f"{chapter.name}: {error.evalue}") from None
-            if error.ename != "Unavailable":
-                raise BuildError(
-                    f"{chapter.name}, cell {error.exec_count} failed: {error.ename}: {error.evalue}\n\n{error.source}"
-                ) from None
-        except RuntimeError as error:
-            raise BuildError(f"{chapter.name}: {error}. It may have run out of memory.") from None
-        return nbformat.read(target, 4)
+def _run(
+    chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any], folder: Path, fork: bool
+) -> NotebookNode:
+    """Run the chapter in its own folder, as JupyterLab does, so that it finds the modules and files beside it."""
+    source = folder / "in.ipynb"
+    target = folder / "out.ipynb"
+    nbformat.write(notebook, source)
+    try:
+        papermill.execute_notebook(
+            source,
+            target,
+            parameters,
+            kernel_name=KERNEL,
+            cwd=chapter.path.parent,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            autosave_cell_every=0,
+            shutdown_kernel="immediate",
+            kernel_manager_class=ForkingManager if fork and CAN_FORK else AsyncKernelManager,
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename == InputError.__name__:
+            raise InputError(f"{chapter.name}: {error.evalue}") from None
+        if error.ename != "Unavailable":
+            raise BuildError(
+                f"{chapter.name}, cell {error.exec_count} failed: {error.ename}: {error.evalue}\n\n{error.source}"
+            ) from None
+    except RuntimeError as error:
+        raise BuildError(f"{chapter.name}: {error}. It may have run out of memory.") from None
+    return nbformat.read(target, 4)
 
 
 def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[NotebookNode]:
@@ -111,7 +134,7 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
     }
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        cell.metadata = NotebookNode(tags=tags)
+        cell.metadata = NotebookNode({key: cell.metadata[key] for key in _RENDERING if key in cell.metadata}, tags=tags)
         if "papermill-error-cell-tag" in tags:
             continue
         if "injected-parameters" in tags:
@@ -119,9 +142,9 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             cell.metadata["mystnb"] = {"code_prompt_show": "Show the settings of this build"}
             tags.append("hide-input" if set(shown) - {"results"} else "remove-cell")
         if "self-check" in tags:
-            # Its code may give the answer away, and in a build its output is about the solution.
-            tags += ["hide-input", "remove-output"]
-            cell.metadata["mystnb"] = {"code_prompt_show": "Show the self-check"}
+            tags.append(
+                "remove-cell"
+            )  # its code may give the answer away, and in a build its output is about the solution
         if "solution" in tags:
             cell.source = _without_explanation(cell.source)
             cell.metadata["mystnb"] = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}
@@ -134,9 +157,6 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
         for output in outputs:
             facts = output.get("metadata", {})
             notebook.metadata.turnout.result.update(facts.pop("turnout_result", {}))
-            if "image/png" in output.get("data", {}):
-                alt = facts["alt"] = facts.get("alt") or facts.get("image/png", {}).get("alt") or _PLAIN_FIGURE
-                cell.metadata.setdefault("mystnb", {})["image"] = {"alt": alt, "classes": "book-figure"}
         yield cell
         if stopped:
             return

@@ -1,17 +1,41 @@
 """An IPython extension for the kernel in which a build runs a chapter."""
 
+import json
+import os
+import re
+import sys
+import sysconfig
+from pathlib import Path
 from typing import Any
 
-#: This environment variable is set in a build's kernel. Only there are tables and figures also made as files.
+#: This environment variable is set in a build's kernel, and only there are tables and figures also made as files.
+#: It names the file in which the kernel lists the modules that the chapter has imported.
 IN_BUILD = "TURNOUT_BUILD"
+#: The folder in which the build was started. A user's estimator may be imported from it.
+STARTED_IN = "TURNOUT_STARTED_IN"
+_INSTALLED = re.compile(r"(site|dist)-packages")
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Give files to the figures and tables that a chapter displays without ``show``. Neither library is loaded for it."""
+    """Note what each cell imports, and give files to the figures and tables that are displayed without ``show``."""
+    sys.path.append(os.environ[STARTED_IN])
+    shell.events.register("post_run_cell", _list_modules)
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type_by_name("matplotlib.figure", "Figure", _figure)
     for module in ("pandas", "pandas.core.frame"):  # in pandas 3, and before it
         formatter.for_type_by_name(module, "DataFrame", _table)
+
+
+def _list_modules(result: Any) -> None:
+    """List the user's own modules: those that are neither Python's, nor ours, nor installed by pip or conda."""
+    not_theirs = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]) + os.sep, sys.base_prefix + r"\DLLs")
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+    theirs = [
+        file
+        for file in files
+        if isinstance(file, str) and not file.startswith(not_theirs) and not _INSTALLED.search(file)
+    ]
+    Path(os.environ[IN_BUILD]).write_text(json.dumps([file for file in theirs if Path(file).is_file()]))
 
 
 def _figure(canvas: Any) -> Any:

@@ -1,11 +1,12 @@
 """Settings from ``--config`` and ``--set``, checked against what each chapter declares."""
 
+import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from turnout_lib.book.build.sources import Chapter, chapters_of
 from turnout_lib.errors import InputError
@@ -72,9 +73,24 @@ def chapter_settings(settings: Mapping[str, Any], chapters: Mapping[str, Chapter
             hint = f"Did you mean {close[0]!r}?" if close else f"The settings are: {', '.join(known)}."
             raise InputError(f"Unknown setting {key!r}{f' for {names[0]}' if len(names) == 1 else ''}. {hint}")
         for name in (name for name in names if key in chapters[name].defaults):
-            kind = _SEED if key == "seed" else _TYPES.get(type(chapters[name].defaults[key]), Any)
+            kind = _SEED if key == "seed" else _type_like(chapters[name].defaults[key])
             chosen[name][key] = validated(dict[str, kind], {key: value}, "settings")[key]  # type: ignore[valid-type]
     return chosen
+
+
+def _type_like(default: Any) -> Any:
+    """What may take the place of ``default``. A list holds what its first item is, or else text; "a, b" is a list too."""
+    if isinstance(default, list):
+        item = type(default[0]) if default else str
+        return Annotated[list[item], BeforeValidator(_split_commas)]  # type: ignore[valid-type]
+    return _TYPES.get(type(default), Any)
+
+
+def _split_commas(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    items = (item.strip(" '\"") for item in re.split("[,，]", value.removeprefix("[").removesuffix("]")))
+    return [item for item in items if item]
 
 
 def checked_settings(config: Path | None, assignments: Sequence[str] = ()) -> dict[str, Any]:

@@ -1,76 +1,73 @@
 """Fill a new edition's ``notebooks`` and ``results``, from the store of executed chapters where that is current."""
 
 import json
+import shutil
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from turnout_lib.book.build import downloads
 from turnout_lib.book.build.imports import import_jsonschema
+from turnout_lib.book.build.links import relink
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, Chapter
+from turnout_lib.book.build.store import Store
 from turnout_lib.book.build.translation import Notebook, in_chinese, link_notebooks
-from turnout_lib.files import replacing
+
+#: The folders that an edition has beside its site.
+STAGED = ("notebooks", "results", *downloads.FOLDERS)
+#: With fewer chapters than this for each worker, loading every library in advance costs more than it saves.
+_CHAPTERS_WORTH_FORKING = 3
+Report = Callable[[str], Any]
+#: A chapter, its parameters, and its key in the store.
+Job = tuple[Chapter, dict[str, Any], str]
 
 
 class Stage:
-    """The edition being built in ``folder``. ``keys`` names each chapter's file in ``store``.
+    """The edition of the book of ``chapters`` that is being built in ``folder``, with ``total`` of them to add."""
 
-    ``translated`` names the chapters that have a Chinese page.
-    """
-
-    def __init__(
-        self,
-        folder: Path,
-        store: Path,
-        keys: Mapping[str, str],
-        report: Callable[[str], Any],
-        total: int,
-        translated: Collection[str],
-    ) -> None:
+    def __init__(self, folder: Path, store: Store, chapters: Collection[Chapter], report: Report, total: int) -> None:
         self.folder = folder
         self.store = store
-        self.keys = keys
+        self.names = {chapter.path: chapter.name for chapter in chapters}
+        self.translated = [chapter.name for chapter in chapters if chapter.translated]
         self.report = report
         self.total = total
-        self.translated = translated
         self.finished = 0
-        for name in ("notebooks", "results", *downloads.FOLDERS):
+        for name in STAGED:
             (folder / name).mkdir()
 
-    def add(self, chapters: Sequence[tuple[Chapter, dict[str, Any]]], workers: int) -> None:
-        """Add chapters with their parameters. If one fails, those still running are stopped."""
+    def add(self, jobs: Sequence[Job], workers: int) -> None:
+        """Add chapters, running those that the store lacks. If one fails, those still running are stopped."""
         waiting = []
-        for chapter, parameters in chapters:
-            if self._stored(chapter).exists():
-                self._place(chapter, "unchanged")
+        for chapter, parameters, key in jobs:
+            if self.store.version(key):
+                self._place(chapter, key, "unchanged")
             else:
-                waiting.append((chapter, parameters, self._stored(chapter).resolve()))
+                waiting.append((chapter, parameters, key))
         if waiting:
             from joblib import Parallel, delayed
 
+            fork = len(waiting) >= _CHAPTERS_WORTH_FORKING * workers
             pool = Parallel(min(workers, len(waiting)), return_as="generator_unordered", batch_size=1)
-            for chapter, seconds in pool(delayed(_execute)(*job) for job in waiting):
-                self._place(chapter, f"{seconds:.0f} s")
+            for chapter, key, seconds in pool(delayed(_execute)(*job, self.store, fork) for job in waiting):
+                self._place(chapter, key, f"{seconds:.0f} s")
 
     def leave_out(self, chapter: Chapter) -> None:
         """Add a page that says that this chapter wasn't built."""
         text = f"# {chapter.title}\n\nThis chapter was not part of this build. Run `turnout build` without naming chapters."
-        self._write_notebook(chapter.name, _page_of(text))
+        self._write_notebook(chapter, "", _page_of(text))
         if chapter.translated:
             text = f"# {chapter.chinese_title}\n\n本次构建不含这一章。请运行 `turnout build`，不要指定章节。"
-            self._write_notebook(chapter.name + CHINESE_SUFFIX, _page_of(text))
+            self._write_notebook(chapter, CHINESE_SUFFIX, _page_of(text))
 
-    def _stored(self, chapter: Chapter) -> Path:
-        return self.store / f"{self.keys[chapter.name]}.ipynb"
-
-    def _place(self, chapter: Chapter, said: str) -> None:
-        notebook = json.loads(self._stored(chapter).read_text(encoding="utf-8"))
+    def _place(self, chapter: Chapter, key: str, said: str) -> None:
+        notebook = self.store.read(key)
         facts = notebook["metadata"].pop("turnout")
         downloads.write_downloads(notebook, chapter.name, self.folder)
         if chapter.translated:
-            self._write_notebook(chapter.name + CHINESE_SUFFIX, in_chinese(notebook, chapter), self.translated)
-        self._write_notebook(chapter.name, notebook)
+            self._write_notebook(chapter, CHINESE_SUFFIX, in_chinese(notebook, chapter))
+        self._write_notebook(chapter, "", notebook)
         self._write(
             f"results/{chapter.name}.json", {"chapter": chapter.name, "title": chapter.title, **facts["result"]}
         )
@@ -78,11 +75,16 @@ class Stage:
         warnings = "".join(f"\n  warning: {warning.strip()}" for warning in facts["warnings"])
         self.report(f"[{self.finished}/{self.total}] {chapter.name}: {said}{warnings}")
 
-    def _write_notebook(self, name: str, notebook: Notebook, chinese_links: Collection[str] = ()) -> None:
+    def _write_notebook(self, chapter: Chapter, suffix: str, notebook: Notebook) -> None:
+        """Write the notebook of one language, and beside it the files that its prose refers to."""
         for cell in notebook["cells"]:
             if cell["cell_type"] == "markdown":
-                cell["source"] = link_notebooks(cell["source"], chinese_links)
-        self._write(f"notebooks/{name}.ipynb", notebook)
+                text, needed = relink(cell["source"], chapter, self.names)
+                cell["source"] = link_notebooks(text, self.translated if suffix else ())
+                for place, file in needed.items():
+                    (self.folder / "notebooks" / place).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(file, self.folder / "notebooks" / place)
+        self._write(f"notebooks/{chapter.name}{suffix}.ipynb", notebook)
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
         (self.folder / name).write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
@@ -93,12 +95,12 @@ def _page_of(text: str) -> Notebook:
     return {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
 
 
-def _execute(chapter: Chapter, parameters: dict[str, Any], stored: Path) -> tuple[Chapter, float]:
+def _execute(
+    chapter: Chapter, parameters: dict[str, Any], key: str, store: Store, fork: bool
+) -> tuple[Chapter, str, float]:
     import_jsonschema()
     from turnout_lib.book.build.execute import execute
 
     began = time.monotonic()
-    notebook = execute(chapter, parameters, stored.parent.with_name("runs"))
-    with replacing(stored) as scratch:
-        scratch.write_text(json.dumps(notebook, ensure_ascii=False), encoding="utf-8")
-    return chapter, time.monotonic() - began
+    store.write(key, *execute(chapter, parameters, store.folder.with_name("runs"), fork))
+    return chapter, key, time.monotonic() - began

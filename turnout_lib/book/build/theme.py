@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from docutils import nodes
+
 from turnout_lib.book.build.sources import CHINESE_SUFFIX
 
 
@@ -27,6 +29,15 @@ def _drop_thebe(app: Any, page: str, template: str, context: dict[str, Any], tre
     ]
 
 
+def _describe_figures(app: Any, tree: Any) -> None:
+    """Give each figure its own alternative text. MyST-NB has one for a whole cell, however many figures that draws."""
+    for cell in tree.findall(lambda node: isinstance(node, nodes.container) and "cell_metadata" in node):
+        drawn = (image for image in cell.findall(nodes.image) if image.parent.get("mime_type") == "image/png")
+        for image, alt in zip(drawn, cell["cell_metadata"].get("alts", []), strict=False):
+            image.setdefault("alt", alt)
+            image["classes"].append("book-figure")
+
+
 def _skip_plumbing(app: Any, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
     """Methods that our estimators inherit from our own classes are shown, and scikit-learn's are not."""
     from_sklearn = str(getattr(member, "__module__", "")).startswith("sklearn")
@@ -37,5 +48,6 @@ def setup(app: Any) -> dict[str, bool]:
     """Connect the switch and the filters."""
     app.connect("html-page-context", _add_language_switch)
     app.connect("html-page-context", _drop_thebe, priority=900)
+    app.connect("doctree-read", _describe_figures)
     app.connect("autodoc-skip-member", _skip_plumbing)
     return {"parallel_read_safe": True}

@@ -157,11 +157,6 @@ def _drawn(canvas: Figure, formats: Sequence[str]) -> dict[str, bytes]:
     return images
 
 
-def stamped_png(canvas: Figure, source: str) -> bytes:
-    """The figure as an image, with ``source`` written under it."""
-    return figure_bundle(canvas, source)[0]["image/png"]
-
-
 def embedded(document: str, title: str) -> None:
     """A whole HTML page, in a frame of its own."""
     html(f'<iframe class="book-frame" title="{escape(title)}" srcdoc="{escape(document)}"></iframe>')
