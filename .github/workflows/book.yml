@@ -26,6 +26,11 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements.lock
+      - name: Install what the tests of the PDF and of the LaTeX tables need
+        if: matrix.python == '3.11'
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y --no-install-recommends poppler-utils lmodern texlive-{latex-recommended,xetex,lang-chinese}
       - run: python run.py book --quick
       - run: python run.py test
 
@@ -36,7 +41,7 @@ jobs:
       - uses: astral-sh/setup-uv@v6
         with: {python-version: "3.11", activate-environment: true}
       - run: uv pip install --resolution lowest-direct --torch-backend cpu --editable .
-      - run: uv pip install hypothesis playwright psutil pytest xlwt
+      - run: uv pip install hypothesis playwright pytest xlwt
       - run: pytest tests/readers tests/station/test_models.py
       - run: turnout build --quick
 
