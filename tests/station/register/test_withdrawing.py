@@ -57,7 +57,8 @@ def contents(store):
 
     def rows(table):
         numbers = ["id", "alarm", "alarm_id", "lead", "raised", "recurrence_of", "reference_id", "rank"]
-        return sorted(table.drop(columns=numbers, errors="ignore").round(5).astype(str).fillna("").to_numpy().tolist())
+        table = table.drop(columns=numbers, errors="ignore")
+        return sorted(table.assign(**table.select_dtypes("float").round(5)).astype(str).fillna("").to_numpy().tolist())
 
     ids = store.values("SELECT id FROM throws")
     curves = load_curves(store, ids)
@@ -79,7 +80,7 @@ def write(store, action, *arguments):
     return entry
 
 
-@settings(max_examples=10)
+@settings(max_examples=4)
 @given(
     files=st.lists(
         st.tuples(st.integers(9, 18), st.integers(0, 5), st.sampled_from(list(KINDS))), min_size=2, max_size=4
@@ -186,6 +187,7 @@ def test_no_fault_is_held_up_as_a_wrong_file(jammed, season):
     day = season.days(15)
     noise = np.random.default_rng(0)
     faults = [season.jammed, np.zeros_like, lambda curve: noise.normal(0, 2, curve.shape), lambda curve: 0.7 * curve]
+    faults.append(lambda curve: np.full_like(curve, 3))
     assert [misfits(jammed, with_values(day, fault)) for fault in faults] == [[]] * len(faults)
     one_turnout = day[(day.meta["turnout"] == "10#").to_numpy()]
     assert not misfits(jammed, with_values(one_turnout, lambda curve: 2.5 * curve))

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import Curves, stretch
+from turnout_lib.curves.container import Curves
 from turnout_lib.notes import Note, Wording
 from turnout_lib.readers.turnouts import turnout_key
 from turnout_lib.station.register.copies import copies_in
@@ -17,11 +17,11 @@ MANY_CORRECTED = 10
 #: takes a factor that no machine explains. Several together need only that between line and phase values, the root of 3.
 RESCALED_ALONE = 5
 RESCALED_TOGETHER = 1.7
-#: A curve looks healthy, whatever its scale, if it is about as long as a healthy one and correlates with it. A dead motor and
-#: a jam do neither, so no fault is held up as a wrong unit.
+#: A curve looks healthy, whatever its scale, if it is about as long as a healthy one, and their shapes typically differ by under
+#: this share of the level. Healthy throws, real and simulated, differ by a third of that; a dead motor's noise by far more.
 SAME_LENGTH = 1.3
-SAME_SHAPE = 0.8
-#: Scales are compared on up to so many of the file's throws, each redrawn with so many points.
+SAME_SHAPE = 0.15
+#: Scales are compared on up to so many of the file's throws, each at so many points.
 COMPARED = 200
 POINTS = 40
 #: A machine is idle below this share of its peak.
@@ -98,13 +98,15 @@ def _factors(trace: Trace, healthy: Trace) -> dict[str, float]:
     if 1 / SAME_LENGTH < trace.samples.shape[1] / healthy.samples.shape[1] < SAME_LENGTH:
         for channel in factors:
             ours, theirs = (_outline(one.samples[one.channels.index(channel)]) for one in (trace, healthy))
-            if ours.std() and theirs.std() and np.corrcoef(ours, theirs)[0, 1] > SAME_SHAPE:
+            if np.median(np.abs(ours / ours.mean() - theirs / theirs.mean())) < SAME_SHAPE:
                 factors[channel] = ours.mean() / theirs.mean()
     return factors
 
 
 def _outline(samples: np.ndarray) -> np.ndarray:
-    """A channel's magnitudes, without the idle time around the throw."""
+    """Some of a channel's magnitudes, from between the idle times. They are NaN if it never rises: that is no throw to compare."""
     size = np.abs(np.nan_to_num(samples))
+    if size.min() >= size.max() / 2:
+        return np.full(POINTS, np.nan)
     active = np.flatnonzero(size >= IDLE * size.max())
-    return stretch(size[None, active[0] : active[-1] + 1], POINTS)[0]
+    return size[np.linspace(active[0], active[-1], POINTS).astype(int)]
