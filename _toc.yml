@@ -39,6 +39,7 @@ parts:
     chapters:
       - file: chapters/syllabus
       - file: chapters/assignment
+      - file: chapters/exam
       - file: chapters/assumptions
       - file: chapters/glossary
       - file: chapters/api

@@ -31,7 +31,7 @@ def test_no_plan_takes_fewer_steps(circuit):
     @cache
     def within(faults, budget):
         """Whether some plan tells these faults apart in so many steps in all: a search by budget, not by minimum."""
-        if len(faults) == 1 or budget < len(faults):
+        if len(faults) == 1 or budget < 0:
             return len(faults) == 1
         for answers, steps in zip(book.answers, cost, strict=True):
             groups = {tuple(f for f in faults if answers[f] == answers[one]) for one in faults}

@@ -17,7 +17,7 @@ _STAGGER_S = 0.3
 
 def several_drives() -> np.ndarray:
     """Three drives of one turnout, each with its own record, when all is well and when the third can't lock."""
-    axes = _pair("all three lock 三个牵引点都锁闭", "J3 can't lock J3 不能锁闭")
+    axes = _pair("all three lock 三个牵引点都锁闭", "the third can't lock 第三牵引点不能锁闭")
     for ax, last in zip(axes, (HEALTHY, Fault(blocks_at=0.93)), strict=True):
         for number, fault in enumerate((HEALTHY, HEALTHY, last)):
             _trace(ax, _record(FIVE_WIRE, fault), COLOURS[number], f"J{number + 1}", number * _STAGGER_S)
@@ -29,7 +29,7 @@ def crossover() -> np.ndarray:
     """The one record of a DC crossover, whose second machine is fed through the first, and the same with that one dead."""
     axes = _pair("both ends throw 两端都转换", "the second never starts 第二动未启动")
     record = _record(FOUR_WIRE)
-    both = np.concatenate([np.trim_zeros(record, "b"), record[2:]])
+    both = np.concatenate([np.trim_zeros(record.round(2), "b"), record[2:]])
     _trace(axes[0], both, COLOURS[0])
     _trace(axes[1], both, GREY)
     _trace(axes[1], record, COLOURS[1])

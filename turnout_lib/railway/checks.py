@@ -15,8 +15,8 @@ from turnout_lib.railway.network import read_meter
 from turnout_lib.railway.parts import Point, Words
 from turnout_lib.railway.throw import Throw, throw
 
-#: What a check costs, in steps. Outdoors is dear because it means a walk along an open railway.
-STEPS = {"desk": 1, "indoors": 1, "outdoors": 3}
+#: What a check costs, in steps. Asking and looking are free; outdoors is dear, being a walk along an open railway.
+STEPS = {"desk": 0, "indoors": 1, "outdoors": 3}
 #: A reading "during a throw" is taken so long after the order: 2DQJ has turned, and 1DQJ hasn't yet given up.
 _DURING_S = 0.4
 #: Cables and meters vary, so two readings closer than this tell a maintainer the same thing.
@@ -90,8 +90,8 @@ def checks_of(circuit: Circuit) -> list[Check]:
     if circuit is FOUR_WIRE:
         pair = (circuit.terminal("X2"), circuit.terminal("X3"))
         own = [
-            rack("X2", "X3"),
             rack("X2", "X4", during=True),
+            rack("X2", "X3"),
             _meter(("Rack: X2–X3 with core X3 lifted", "甩开 X3 外线，测分线盘 X2–X3"), "indoors", pair, lifted="X3"),
             box("X2", "X3"),
             box("X2", "X4", during=True),
@@ -101,10 +101,10 @@ def checks_of(circuit: Circuit) -> list[Check]:
         ]
     else:
         own = [
-            rack("X1", "X3"),
-            rack("X3", "X5"),
             rack("X1", "X3", during=True),
             rack("X1", "X4", during=True),
+            rack("X1", "X3"),
+            rack("X3", "X5"),
             box("X1", "X3"),
             box("X3", "X5"),
             box("X1", "X4", during=True),

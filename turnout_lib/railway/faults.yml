@@ -3,6 +3,8 @@
 - {name: [1DQJ's pick-up coil is open, 1DQJ 励磁线圈断线], place: indoors, opens: 1DQJ 3-4}
 - {name: [2DQJ is stuck, 2DQJ 不转极], place: indoors, sticks: 2DQJ}
 - {name: [BHJ never picks up, BHJ 不吸起], place: indoors, sticks: BHJ, only: five-wire}
+- {name: [fuse RD1 has blown, 熔断器 RD1 熔断], place: indoors, opens: RD1, only: five-wire}
+- {name: [fuse RD2 has blown, 熔断器 RD2 熔断], place: indoors, opens: RD2, only: five-wire}
 - {name: [fuse RD3 has blown, 熔断器 RD3 熔断], place: indoors, opens: RD3}
 - {name: [two phases of the supply are swapped, 电源错相], place: indoors, swaps_phases: true, only: five-wire}
 - {name: [transformer BB is open, 表示变压器 BB 断线], place: indoors, opens: BB}

@@ -17,11 +17,20 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 350, 10, 154
 
 
 def chart(
-    curve: np.ndarray, healthy: np.ndarray, language: int, quantity: Words = CURRENT, at_least: float = 0
+    curve: np.ndarray,
+    healthy: np.ndarray,
+    language: int,
+    quantity: Words = CURRENT,
+    at_least: float = 0,
+    grid: bool = False,
 ) -> Markup:
-    """A (channels, samples) curve over the first channel of a healthy one. The scale reaches ``at_least`` so high."""
+    """A (channels, samples) curve over the first channel of a healthy one. The scale reaches ``at_least`` so high.
+
+    A ``grid`` is for a curve whose values must be read off.
+    """
     seconds = max(curve.shape[1], healthy.shape[1]) * INTERVAL_S * 1.03
     top = max(curve.max(initial=at_least), healthy.max()) * 1.05
+    ticks = 13 if grid else 7
     per_second = (_RIGHT - _LEFT) / seconds
     per_unit = (_BOTTOM - _TOP) / top
 
@@ -39,8 +48,9 @@ def chart(
         top=_TOP,
         bottom=_BOTTOM,
         per_second=round(per_second, 3),
-        times={f"{tick:g}": round(_LEFT + per_second * tick) for tick in _ticks(seconds)},
-        levels={f"{tick:g}": round(_BOTTOM - per_unit * tick) for tick in _ticks(top)},
+        times={f"{tick:g}": round(_LEFT + per_second * tick) for tick in _ticks(seconds, ticks)},
+        levels={f"{tick:g}": round(_BOTTOM - per_unit * tick) for tick in _ticks(top, ticks)},
+        grid=grid,
         quantity=quantity[language],
         healthy=points(healthy[0]),
         channels=[points(values) for values in curve if len(values)],
@@ -50,5 +60,5 @@ def chart(
 
 
 @cache
-def _ticks(end: float) -> list[float]:
-    return [tick for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(0, end) if tick <= end]
+def _ticks(end: float, most: int) -> list[float]:
+    return [tick for tick in MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(0, end) if tick <= end]

@@ -64,7 +64,7 @@ def rack_readings() -> None:
         columns = {}
         for name in CIRCUITS:
             book = casebook(name)
-            check = next(number for number, check in enumerate(book.checks) if check.name[0].startswith("Rack"))
+            check = next(number for number, check in enumerate(book.checks) if check.name[0].endswith("at rest"))
             found = {fault.name[0]: number for number, fault in enumerate(book.faults)}
             readings = {-1: (("healthy", "正常")[language], book.healthy[check][language])} | {
                 row: (book.faults[found[fault]].name[language], book.answers[check][found[fault]][language])

@@ -35,7 +35,7 @@ function draw() {
   lock.querySelector(".told").textContent = STAGES[stage][kind];
   lock.querySelector(".curve").innerHTML = run.chart;
   const drawn = lock.querySelector(".drawn");
-  drawn.setAttribute("width", Number(drawn.dataset.left) + (sample + 1) * INTERVAL_S * drawn.dataset.perSecond + 1);
+  drawn.setAttribute("width", Number(drawn.dataset.left) + (sample + 1) * INTERVAL_S * drawn.dataset.perSecond);
 }
 
 lock.addEventListener("input", draw);

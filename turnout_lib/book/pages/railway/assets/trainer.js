@@ -13,7 +13,7 @@ let made; // the numbers of the checks made so far
 let breaches;
 let isProtected;
 
-const stepsOf = (checks) => checks.reduce((sum, check) => sum + STEPS[book.checks[check].place], 0);
+const stepsOf = (checks, protection) => checks.reduce((sum, check) => sum + STEPS[book.checks[check].place], Number(protection));
 const suspects = () => book.faults.filter((fault) => made.every((check) => fault.answers[check] === hidden.answers[check]));
 
 function writeFinding(list, number) {
@@ -32,7 +32,7 @@ function breach(key) {
 }
 
 function update() {
-  trainer.querySelector(".suspects").textContent = say("suspects", stepsOf(made), suspects().length);
+  trainer.querySelector(".suspects").textContent = say("suspects", stepsOf(made, isProtected), suspects().length);
   field("finish").disabled = !field("fault").value || !field("after").value;
 }
 
@@ -49,15 +49,15 @@ function finish() {
   if (field("after").value !== "proved") breach("unproved");
   const isRight = field("fault").value === hidden.name;
   const other = suspects().find((fault) => fault !== hidden);
-  const best = stepsOf(hidden.route);
-  const share = Math.min(1, best / stepsOf(made)) * (other ? 0.5 : 1);
+  const best = stepsOf(hidden.route, true);
+  const share = Math.min(1, best / stepsOf(made, isProtected)) * (other ? 0.5 : 1);
   const score = isRight && !breaches.size ? Math.round(100 * share) : 0;
 
   const verdict = trainer.querySelector(".verdict");
   add(verdict, "p", say(isRight ? "right" : "wrong", hidden.name));
   if (isRight && other) add(verdict, "p", say("guess", other.name));
   breaches.forEach((key) => add(verdict, "p", say(key), "unsafe"));
-  add(add(verdict, "p"), "b", say("score", score, stepsOf(made), best));
+  add(add(verdict, "p"), "b", say("score", score, stepsOf(made, isProtected), best));
   add(verdict, "p", say("route"));
   const plan = add(verdict, "ol", "", "log");
   hidden.route.forEach((number) => add(plan, "li", `${book.checks[number].name} → ${hidden.answers[number]}`));
@@ -93,6 +93,7 @@ field("protect").onclick = () => {
   isProtected = true;
   field("protect").disabled = true;
   add(trainer.querySelector(".log"), "li", say("protected"));
+  update();
 };
 field("shortcut").onclick = () => breach("faked");
 field("fault").onchange = update;
