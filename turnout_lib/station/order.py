@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.alarms import CLOSED, FOLLOWS_WITHIN, OPEN
-from turnout_lib.station.detect.terms import CUT, FAULT, STALLED, STATUSES, UNCHECKED, WEAR
+from turnout_lib.station.alarms import CLOSED, FOLLOWS_WITHIN, FROM_LEAD, OPEN
+from turnout_lib.station.detect.terms import ALL_TURNOUTS, CUT, FAULT, STALLED, STATUSES, UNCHECKED, WEAR
 
 #: What is wrong now; what is new or has come back; what has passed but was never looked at; what has passed and was
 #: acknowledged; and what is closed.
@@ -14,6 +14,8 @@ PRESENT_FOR = pd.Timedelta(days=1)
 #: An alarm is new for a week, the span of a depot's plan. Where throws have no times, it is new for so many good throws.
 NEW_FOR = pd.Timedelta(days=7)
 NEW_FOR_THROWS = 10
+#: What a turnout's row takes from its first alarm.
+TOLD_BY_ALARM = [name for name in FROM_LEAD if name not in ("likely_cause", "likely_cause_zh", "ending")]
 
 
 def in_order(alarms: pd.DataFrame, latest: pd.Timestamp) -> pd.DataFrame:
@@ -51,9 +53,37 @@ def in_order(alarms: pd.DataFrame, latest: pd.Timestamp) -> pd.DataFrame:
     return alarms.assign(group=group).loc[order].reset_index(drop=True)
 
 
+def stations_of(alarms: pd.DataFrame, turnouts: pd.DataFrame) -> pd.Series:
+    """Each alarm's station: that of its turnout, or the one that a station-wide alarm names."""
+    homes = dict(zip(turnouts["turnout"], turnouts["station"], strict=True))
+    homes |= {_whole(station): station for station in turnouts["station"].unique()}
+    return alarms["turnout"].map(homes).fillna("")
+
+
+def _whole(station: str) -> str:
+    return f"{station} {ALL_TURNOUTS}".strip()
+
+
+def _first_alarms(turnouts: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
+    """For each turnout, the place in ``alarms`` of its ``own`` first alarm, and of the ``first`` that concerns it."""
+    places = alarms.index.to_series().groupby(alarms["turnout"]).min()
+    stations = turnouts.reindex(columns=["station"], fill_value="")["station"]
+    own, common = (names.map(places).astype(float) for names in (turnouts["turnout"], stations.map(_whole)))
+    return pd.DataFrame({"first": np.fmin(own, common), "own": own})
+
+
 def ranked(turnouts: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
-    """``turnouts`` in the order of their first alarms that aren't closed. Those without one follow, in the order they had."""
-    first = alarms.loc[alarms["state"] != CLOSED, "turnout"].drop_duplicates()
-    places = {name: place for place, name in enumerate(first)}
-    table = turnouts.sort_values("turnout", key=lambda names: names.map(places), kind="stable", ignore_index=True)
-    return table.assign(rank=table.index + 1)
+    """``turnouts`` in the order of their first ``alarms`` that aren't closed, each row telling that alarm.
+
+    A turnout is a fault if any of those alarms is. Turnouts without one follow, as they were.
+    """
+    live = alarms[(alarms["state"] != CLOSED) & (alarms["throws"] > 0)].reset_index(drop=True)
+    places = _first_alarms(turnouts, live)
+    first = live.reindex(places["first"]).set_axis(turnouts.index)
+    has_alarm = places["first"].notna()
+    has_fault = _first_alarms(turnouts, live[live["status"] == FAULT])["first"].notna()
+    without = turnouts.reindex(columns=TOLD_BY_ALARM, fill_value="")
+    table = turnouts.assign(**{name: first[name].where(has_alarm, without[name]) for name in TOLD_BY_ALARM})
+    table = table.assign(status=table["status"].mask(has_fault, FAULT))
+    order = places.sort_values(["first", "own"], kind="stable").index
+    return table.loc[order].assign(rank=np.arange(1, len(order) + 1)).reset_index(drop=True)

@@ -20,12 +20,15 @@ def with_basis(turnouts: pd.DataFrame, operations: pd.DataFrame) -> pd.DataFrame
 
 
 def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
-    """A turnout's forecast by date, or None if it has no forecast or no dates."""
-    if not trend or "ahead" not in trend or pd.isna(trend["time"]).any():
+    """A turnout's forecast, if it has one: by the ``throws`` after its latest and, where it has dates, by ``time``."""
+    if not trend or "ahead" not in trend:
         return None
     numbers = np.asarray(trend["x"])[-PACE_POINTS:]
-    dates = pd.DatetimeIndex(trend["time"]).as_unit("s")[-PACE_POINTS:]
-    pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
+    ahead = np.asarray(trend["ahead"]) - numbers[-1]
     value, low, high = np.round(trend["band"], 4).tolist()
-    ahead = [(dates[-1] + pace * (number - numbers[-1])).strftime(_CLOCK) for number in trend["ahead"]]
-    return {"time": ahead, "value": value, "low": low, "high": high}
+    line = {"throws": ahead.round(1).tolist(), "value": value, "low": low, "high": high}
+    dates = pd.DatetimeIndex(trend["time"]).as_unit("s")[-PACE_POINTS:]
+    if not dates.hasnans:
+        pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
+        line["time"] = [(dates[-1] + pace * throws).strftime(_CLOCK) for throws in ahead]
+    return line

@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.station.alarms import CLOSED, FROM_LEAD
+from turnout_lib.station.detect.terms import WARNING
+from turnout_lib.station.detect.turnouts import COLUMNS as TURNOUT_COLUMNS
+from turnout_lib.station.order import TOLD_BY_ALARM, ranked
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.store import LIST, Store, listed
+from turnout_lib.station.register.store import LIST, Store, listed, moment_of
+from turnout_lib.station.register.worklist import IS_FLAGGED
 
-#: A turnout's row names the alarm that ranks it, in these columns.
-_FROM_ALARM = [name for name in FROM_LEAD if name not in ("likely_cause", "likely_cause_zh", "ending")]
+SILENT = "silent"
+_TIMES = ("last_time", "step_since", "limit_date", "limit_date_soonest", "silent_after")
 #: The latest common causes are shown, up to this many.
 MOST_EVENTS = 20
 
@@ -30,20 +33,56 @@ def read_throws(store: Store, ids: Iterable[int]) -> pd.DataFrame:
     return table.astype(dict.fromkeys(numbers, float) | kinds)
 
 
+def opening_throws(store: Store, alarm_id: int, before: int) -> list[int]:
+    """An alarm's first flagged throw, then so many of that turnout's throws before it, latest first."""
+    return store.values(
+        "SELECT earlier.id FROM verdicts AS earlier, (SELECT id, turnout, moment FROM members JOIN verdicts ON id = throw "
+        f"WHERE alarm = ? AND {IS_FLAGGED} ORDER BY moment, id LIMIT 1) AS first "
+        "WHERE earlier.id IN (SELECT id FROM verdicts WHERE turnout = first.turnout AND (moment, id) <= (first.moment, first.id) "
+        "ORDER BY moment DESC, id DESC LIMIT ?) ORDER BY earlier.moment DESC, earlier.id DESC",
+        alarm_id,
+        before + 1,
+    )
+
+
+def throws_around(store: Store, visits: pd.DataFrame, count: int) -> pd.DataFrame:
+    """So many throws of each visited turnout on each side of each visit."""
+    side = "SELECT id FROM verdicts WHERE turnout = ? AND moment {} ? ORDER BY moment {} LIMIT ?"
+    every_turnout = store.values("SELECT turnout FROM turnouts")
+    ids = set()
+    for visit in visits.itertuples():
+        start, end = moment_of(visit.time), moment_of(visit.time if pd.isna(visit.until) else visit.until)
+        for turnout in [visit.turnout] if visit.turnout else every_turnout:
+            ids.update(store.values(side.format("<", "DESC"), turnout, start, count))
+            ids.update(store.values(side.format(">=", "ASC"), turnout, end, count))
+    return read_points(store, ids)
+
+
+def read_points(store: Store, ids: Iterable[int]) -> pd.DataFrame:
+    """These throws in order of time, with only their status and their rises over the baseline."""
+    rises = ", ".join(name for name in store.columns("verdicts") if name.startswith("rise_"))
+    return store.table(
+        f"SELECT id, throws.turnout, time, status, {rises} FROM verdicts JOIN throws USING (id) "
+        f"WHERE id IN {LIST} ORDER BY throws.moment, id",
+        listed(ids),
+    )
+
+
 def read_turnouts(store: Store, alarms: pd.DataFrame) -> pd.DataFrame:
-    """The maintenance list. A turnout is as grave as its worst alarm that nobody has closed, and ranks with it."""
-    summaries = store.values("SELECT summary FROM turnouts WHERE summary IS NOT NULL")
-    if not summaries:
-        return pd.DataFrame(columns=["rank", "turnout", "turnout_group", "measure", "operations", "faults", "warnings"])
-    table = pd.DataFrame(json.loads(f"[{','.join(summaries)}]"))
-    for name in ("last_time", "step_since"):
-        table[name] = pd.to_datetime(table[name])
-    worst = alarms[alarms["state"] != CLOSED].drop_duplicates("turnout")
-    worst = worst.assign(place=np.arange(len(worst))).set_index("turnout").reindex(table["turnout"])
-    blank = dict.fromkeys(_FROM_ALARM, "") | {"status": NORMAL, "diagnosis": NORMAL}
-    table = table.assign(**worst[[*_FROM_ALARM, "place"]].fillna(blank).reset_index(drop=True))
-    table = table.sort_values(["place", "operations_left", "wear", "rank"], ascending=[True, True, False, True])
-    return table.drop(columns="place").assign(rank=np.arange(1, len(table) + 1)).reset_index(drop=True)
+    """The maintenance list. A turnout ranks with its first alarm that nobody has closed."""
+    rows = store.run("SELECT summary, station FROM turnouts WHERE summary IS NOT NULL").fetchall()
+    table = pd.DataFrame(
+        [json.loads(summary) | {"station": station} for summary, station in rows],
+        columns=None if rows else [*TURNOUT_COLUMNS, "station"],
+    )
+    table = table.assign(**{name: pd.to_datetime(table[name]) for name in _TIMES if name in table})
+    is_silent = table.reindex(columns=["silent"])["silent"].eq(True)
+
+    # Once its alarms are closed a turnout is normal again, whatever its throws were.
+    quiet = {"status": np.where(is_silent, WARNING, NORMAL), "diagnosis": np.where(is_silent, SILENT, NORMAL)}
+    table = table.assign(**dict.fromkeys(TOLD_BY_ALARM, "") | quiet)
+    table = table.sort_values(["status", "operations_left", "wear", "rank"], ascending=[False, True, False, True])
+    return ranked(table, alarms)
 
 
 def read_events(store: Store) -> pd.DataFrame:

@@ -16,12 +16,14 @@ from turnout_lib.station.detect.band import band
 from turnout_lib.station.detect.naming import catalogue_of
 from turnout_lib.station.detect.terms import CHINESE
 from turnout_lib.station.options import StationOptions
+from turnout_lib.station.order import stations_of
+from turnout_lib.station.report.work import by_station, week_plan
 
 #: The columns of a throw that the views use.
 THROW_COLUMNS = [
     "id", "operation_id", "turnout", "time", "direction", "status", "diagnosis", "diagnosis_zh", "confidence", "basis", "stage",
     "symptom", "from_s", "to_s", "reason", "reason_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh",
-    "reference", "rise_level", "rise_power", "rise_time", "alarm", "finding",
+    "reference", "rise_level", "rise_power", "rise_time", "alarm", "finding", "machine", "channel", "rise_lock", "rise_unlock",
 ]  # fmt: skip
 #: Throws of a turnout's drives belong together if they start within so many seconds.
 TOGETHER_S = 60
@@ -58,6 +60,23 @@ def overview(
     }
 
 
+def station_overview(
+    data: Curves,
+    options: StationOptions,
+    counts: Mapping[str, int],
+    turnouts: pd.DataFrame,
+    alarms: pd.DataFrame,
+    events: pd.DataFrame,
+) -> dict[str, Any]:
+    """The overview of a station's throws, with the ``work`` that its alarms ask for."""
+    latest = turnouts["last_time"].max()
+    alarms = alarms.assign(station=stations_of(alarms, turnouts))
+    stations = by_station(turnouts, alarms)
+    work = {"stations": columns_of(stations), "plan": columns_of(week_plan(turnouts, alarms, latest))}
+    tables = {"turnouts": turnouts, "alarms": alarms, "events": events}
+    return overview(data, options, {**counts, "stations": len(stations)}, latest, **tables) | {"work": work}
+
+
 def catalogue_faults(options: StationOptions) -> list[Fault]:
     """The faults of every machine type in the station's catalogue."""
     return _faults(options.catalogue, options.catalogue.stat().st_mtime_ns if options.catalogue else 0)
@@ -70,7 +89,7 @@ def _faults(path: Path | None, edited: int) -> list[Fault]:
 
 
 def curve_content(curve: np.ndarray, channels: tuple[str, ...], dt: float, most_points: int) -> dict[str, Any]:
-    """One throw's recorded channels, each to four or five figures. ``leading`` is the unit to show if only one is."""
+    """One throw's recorded channels, each to four or five figures."""
     every = -(-curve.shape[1] // most_points)
     if every > 1:  # keep each block's most extreme sample, so that a brief dip still shows
         blocks = np.pad(curve, ((0, 0), (0, -curve.shape[1] % every)), "edge").reshape(len(curve), -1, every)
@@ -85,7 +104,7 @@ def curve_content(curve: np.ndarray, channels: tuple[str, ...], dt: float, most_
         for name, power, row, recorded in zip(channels, powers, steps, known.any(axis=1), strict=True)
         if recorded
     ]
-    return {"dt": dt * every, "channels": shown, "leading": shown[0]["unit"] if shown else ""}
+    return {"dt": dt * every, "channels": shown}
 
 
 def band_content(references: pd.DataFrame, reference_id: str, start_s: float) -> dict[str, list] | None:

@@ -13,8 +13,9 @@ from turnout_lib.station.detect.terms import EXPLAINED, FAULT, NORMAL, STATUSES,
 from turnout_lib.station.languages import reading_notes
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.report import content
-from turnout_lib.station.report.review import Review
-from turnout_lib.station.report.shell import ASSETS, render
+from turnout_lib.station.report.review import THROWS_BEFORE, Review
+from turnout_lib.station.report.shell import render
+from turnout_lib.station.report.work import visit_effects
 
 if TYPE_CHECKING:
     from turnout_lib.station.model.trained import Model
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
 MOST_DRAWN = 2000
 MOST_POINTS = 800
 MOST_CHARACTERS = 5000
+#: A fault is read against healthy curves, so these are kept however many throws are flagged: so many of each of so many turnouts.
+HEALTHY_EACH = 10
+WORST_TURNOUTS = 25
+#: So many alarms keep the throws just before them.
+ALARMS_WITH_PAST = 400
 _BY_MODEL = Wording(
     "Diagnosed by a {method} model trained on {source}{mark}.",
     "由 {method} 模型诊断，该模型的训练数据为 {source}{mark}。",
@@ -33,7 +39,7 @@ _SIMULATED = Note(" (simulated)", "（仿真）")
 def curve_report(review: Review) -> str:
     """The report on a station's throws."""
     throws = review.throws
-    drawn = _worth_drawing(throws, review.alarms)
+    drawn = _worth_drawing(throws, review.alarms, review.turnouts)
     band_numbers = drawn.groupby(["reference_id", "start_s"], dropna=False, sort=False).ngroup()
     bands = drawn[~band_numbers.duplicated()][["reference_id", "start_s"]].itertuples(index=False)
     band_of = dict(zip(drawn["id"], band_numbers, strict=True))
@@ -42,15 +48,17 @@ def curve_report(review: Review) -> str:
         for throw, curve in review.curves_of(list(band_of)).items()
     }
     counts = _counts(review.operations) | {"without_step": (~review.operations["step_checked"]).sum()}
-    tables = {"turnouts": review.turnouts, "alarms": review.alarms, "events": review.events}
     return _report(
         review.options.language,
-        overview=content.overview(review.read, review.options, counts, throws["time"].max(), **tables),
+        has_store=review.has_store,
+        overview=content.station_overview(
+            review.read, review.options, counts, review.turnouts, review.alarms, review.events
+        ),
         reading=reading_notes(review.read),
-        throws=content.columns_of(throws[[*content.THROW_COLUMNS, "earlier"]]),
+        throws=content.columns_of(throws.filter([*content.THROW_COLUMNS, "earlier"])),
         curves=curves,
         bands=[content.band_content(review.references, *band) for band in bands],
-        visits=content.columns_of(review.visits),
+        visits=content.columns_of(visit_effects(review.visits, throws)),
         forecasts=review.forecasts,
         together_s=content.TOGETHER_S,
     )
@@ -70,9 +78,9 @@ def log_report(logs: Logs, model: "Model", operations: pd.DataFrame, trains: pd.
     )
 
 
-def _report(language: str, **carried: Any) -> str:
-    setup = {"language": language, "logs": "texts" in carried, "content": carried}
-    return render(carried["overview"]["source"], setup, [ASSETS / "embedded.js"])
+def _report(language: str, has_store: bool = False, **carried: Any) -> str:
+    setup = {"language": language, "logs": "texts" in carried, "has_store": has_store, "content": carried}
+    return render(carried["overview"]["source"], setup)
 
 
 def _counts(operations: pd.DataFrame) -> dict[str, int]:
@@ -86,17 +94,36 @@ def _counts(operations: pd.DataFrame) -> dict[str, int]:
     }
 
 
-def _worth_drawing(throws: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
-    """What leads an alarm; each turnout's gravest and latest few; the other flagged throws; then the latest normal ones."""
-    table = throws.assign(gravity=throws["status"].map(STATUSES.index))
-    age = table.groupby("turnout").cumcount(ascending=False)
-    by_gravity = table.sort_values(["gravity", "score"], ascending=False).groupby("turnout").cumcount()
+def _worth_drawing(throws: pd.DataFrame, alarms: pd.DataFrame, turnouts: pd.DataFrame) -> pd.DataFrame:
+    """The throws whose curves the report carries. Each of ``keys`` says what is kept before what."""
+    waiting = alarms[alarms["state"] != CLOSED]
+    of_turnout = throws.groupby("turnout")
+    opens_alarm = throws["alarm"].isin(waiting["alarm_id"].head(ALARMS_WITH_PAST)) & ~throws["alarm"].duplicated()
+    openings = opens_alarm.groupby(throws["turnout"])
+    precedes = np.any([openings.shift(-steps, fill_value=False) for steps in range(1, THROWS_BEFORE + 1)], axis=0)
+
+    healthy = throws[(throws["status"] == NORMAL) & throws["turnout"].isin(turnouts["turnout"].head(WORST_TURNOUTS))]
+    spread = [
+        rows[np.linspace(0, len(rows) - 1, HEALTHY_EACH).astype(int)]
+        for rows in healthy.groupby("turnout").indices.values()
+    ]
+    samples = healthy["id"].iloc[np.concatenate(spread)] if spread else []
+
+    age = of_turnout.cumcount(ascending=False)
+    gravest_first = throws.assign(gravity=throws["status"].map(STATUSES.index)).sort_values(
+        ["gravity", "score"], ascending=False
+    )
     keys = pd.DataFrame(
         {
-            "follows": ~table["id"].isin(alarms.loc[alarms["state"] != CLOSED, "lead"]),
-            "routine": (table["status"] == NORMAL) & (age > 0),
-            "earlier": table["earlier"],
-            "turn": np.minimum(by_gravity.reindex(table.index), age),
+            "to compare with": ~(precedes | throws["id"].isin(samples)),
+            "leads of alarms, in their order": throws["id"].map(
+                pd.Series(np.arange(len(waiting)), waiting["lead"]).groupby(level=0).min()
+            ),
+            "flagged throws, and each turnout's latest": (throws["status"] == NORMAL) & (age > 0),
+            "the file's own": throws["earlier"],
+            "the gravest and the latest of each turnout in turn": np.minimum(
+                gravest_first.groupby("turnout").cumcount().reindex(throws.index), age
+            ),
         }
     )
     return throws.loc[keys.sort_values(list(keys), kind="stable").index[:MOST_DRAWN]]

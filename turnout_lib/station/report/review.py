@@ -12,14 +12,16 @@ from turnout_lib.station.alarms import alarms_of
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.order import in_order, ranked
-from turnout_lib.station.outlook import forecast_line, with_basis
+from turnout_lib.station.outlook import forecast_line
 from turnout_lib.station.report.content import THROW_COLUMNS
 
 #: For its trends a report carries earlier throws too: up to so many of each turnout, and so many in all.
 MOST_EARLIER_EACH = 600
 MOST_EARLIER = 12_000
+#: It also draws so many throws before each alarm: the last in each direction.
+THROWS_BEFORE = 2
 #: What the views, the alarms and the choice of curves need of a throw.
-_NEEDED = [*THROW_COLUMNS, "ending", "score", "reference_id", "start_s"]
+_NEEDED = [*THROW_COLUMNS, "ending", "score", "reference_id", "start_s", "event_id"]
 #: A curve, its channels and its sampling interval.
 Drawable = tuple[np.ndarray, tuple[str, ...], float]
 
@@ -38,6 +40,8 @@ class Review:
         Those and some ``earlier`` ones in order of time, each with its ``id``, ``alarm`` and ``finding``.
     curves_of : callable
         Gives the curves of the throws with the given ids, where it has them.
+    has_store : bool
+        Whether people can acknowledge and close the alarms.
     """
 
     read: Curves
@@ -51,6 +55,7 @@ class Review:
     references: pd.DataFrame
     forecasts: dict[str, Any]
     curves_of: Callable[[Sequence[int]], dict[int, Drawable]]
+    has_store: bool = False
 
 
 def earlier_each(turnouts: int) -> int:
@@ -69,7 +74,13 @@ def review_of(diagnosis: Diagnosis) -> Review:
     operations = diagnosis.operations.filter(_NEEDED).assign(id=np.arange(len(curves)), earlier=False)
     operations = operations.sort_values("time", kind="stable")
     operations["alarm"], alarms = alarms_of(operations.assign(moment=np.arange(len(operations))))
-    alarms = in_order(alarms, operations["time"].max())
+    alarms = in_order(alarms, diagnosis.turnouts["last_time"].max())
+    stations = diagnosis.operations.groupby("turnout")["station"].first()
+    turnouts = ranked(diagnosis.turnouts.assign(station=diagnosis.turnouts["turnout"].map(stations)), alarms)
+    leads = (
+        alarms.drop_duplicates("turnout").set_index("turnout")["lead"].map(operations.set_index("id")["operation_id"])
+    )
+    turnouts["operation_id"] = turnouts["turnout"].map(leads).fillna(turnouts["operation_id"])
     earlier = diagnosis.earlier[diagnosis.earlier["turnout"].isin(operations["turnout"].unique())]
     earlier = earlier.sort_values("time", kind="stable").groupby("turnout").tail(earlier_each(len(diagnosis.turnouts)))
     earlier = earlier.filter(_NEEDED).assign(id=len(curves) + earlier["place"], earlier=True, alarm=0)
@@ -84,7 +95,7 @@ def review_of(diagnosis: Diagnosis) -> Review:
         options=diagnosis.options,
         operations=diagnosis.operations,
         throws=throws.assign(finding="").reset_index(drop=True),
-        turnouts=ranked(with_basis(diagnosis.turnouts, operations), alarms),
+        turnouts=turnouts,
         alarms=alarms,
         events=diagnosis.events,
         visits=pd.DataFrame() if diagnosis.maintenance is None else diagnosis.maintenance,

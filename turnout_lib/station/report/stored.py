@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from turnout_lib.notes import Note
+from turnout_lib.station.alarms import CLOSED
 from turnout_lib.station.register import journal, reading
 from turnout_lib.station.register.adding import Added
 from turnout_lib.station.register.curves import is_simulated, load_curves
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store
 from turnout_lib.station.register.worklist import read_alarms
-from turnout_lib.station.report.review import Review, drawable, earlier_each
+from turnout_lib.station.report.review import THROWS_BEFORE, Review, drawable, earlier_each
 
 
 def station_review(store: Store, added: Added) -> Review:
@@ -18,6 +19,8 @@ def station_review(store: Store, added: Added) -> Review:
     turnouts = reading.read_turnouts(store, alarms)
     each = earlier_each(len(turnouts))
     wanted = {*added.ids.tolist(), *alarms["lead"]}
+    for alarm in alarms.loc[alarms["state"] != CLOSED, "alarm_id"].tolist():
+        wanted.update(reading.opening_throws(store, alarm, THROWS_BEFORE))
     for turnout in turnouts["turnout"]:
         wanted.update(
             store.values("SELECT id FROM verdicts WHERE turnout = ? ORDER BY moment DESC LIMIT ?", turnout, each)
@@ -36,4 +39,5 @@ def station_review(store: Store, added: Added) -> Review:
         references=reading.read_references(store, throws["reference_id"].unique()),
         forecasts=reading.read_forecasts(store),
         curves_of=lambda ids: dict(zip(ids, drawable(load_curves(store, ids)), strict=True)),
+        has_store=True,
     )

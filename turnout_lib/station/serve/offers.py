@@ -14,7 +14,7 @@ from turnout_lib.station.register.store import Store
 from turnout_lib.station.register.worklist import IS_FLAGGED
 from turnout_lib.station.report.content import columns_of
 from turnout_lib.station.serve.requests import OffersWanted
-from turnout_lib.station.serve.views import records
+from turnout_lib.station.serve.throws import MOST_SKETCHED, records
 
 #: Groups are made of the latest so many flagged throws. Of one group, so many are compared and so many offered.
 LATEST = 5000
@@ -40,11 +40,13 @@ def offers(store: Store, wanted: OffersWanted) -> dict[str, Any]:
     )
     groups = _most_useful_first(flagged)
     like = flagged[flagged["id"] == wanted.like]
+    if like[_SIGN].merge(groups[_SIGN]).empty:  # its group is finished, so the next one follows
+        like = like.head(0)
     chosen = (like if len(like) else groups).head(1)[_SIGN]
     members = flagged[flagged["finding"].isna()].merge(chosen)["id"].head(COMPARED).tolist()
     groups["chosen"] = groups[_SIGN].merge(chosen.assign(found=True), how="left")["found"].notna()
     ordered = _most_alike(store, members, wanted.like if len(like) else None) if members else []
-    return {"groups": columns_of(groups), "offered": records(store, ordered[:OFFERED])}
+    return {"groups": columns_of(groups), "offered": records(store, ordered[:OFFERED], MOST_SKETCHED)}
 
 
 def _most_useful_first(flagged: pd.DataFrame) -> pd.DataFrame:

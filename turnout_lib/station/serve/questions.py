@@ -1,8 +1,9 @@
 """What the page may ask for. Anything else is refused before it reaches the store."""
 
-from typing import Literal
+from datetime import date
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Json, NaiveDatetime
+from pydantic import BaseModel, Field, Json, NaiveDatetime
 
 from turnout_lib.station.serve.requests import Number, Numbers
 
@@ -18,9 +19,17 @@ class Numbered(BaseModel):
 
 
 class CurvesWanted(BaseModel):
-    """Some throws."""
+    """Some throws. Those that will be drawn ``small`` need fewer samples."""
 
     ids: Json[Numbers]
+    small: bool = False
+
+
+class PeriodWanted(BaseModel):
+    """The first and the last day of a period."""
+
+    start: date
+    end: date
 
 
 class TrendWanted(BaseModel):
@@ -32,10 +41,10 @@ class TrendWanted(BaseModel):
 
 
 class ThrowsWanted(BaseModel):
-    """The throws of the station, of a turnout or of an alarm; up to the end of the day ``until``."""
+    """The throws of the station, of a turnout or of an alarm; up to the end of the day ``until``; and the ``terms`` of a search."""
 
     turnout: str | None = None
     alarm: Number | None = None
     show: Literal["all", "flagged", "faults", "explained"] = "all"
-    text: str = ""
+    terms: Json[Annotated[list[str], Field(max_length=50)]] = []
     until: NaiveDatetime | None = None

@@ -1,16 +1,17 @@
 # The pages' wording, as [English, Chinese]. The detector's own terms bring their Chinese with them.
 title: [Turnout diagnosis, 道岔诊断]
 log_title: [On-board log diagnosis, 车载日志诊断]
+caution: ["This page advises; it never clears a turnout for traffic.", "本页仅供参考，不能作为道岔开通或放行列车的依据。"]
+log_caution: ["This report advises; it never clears a train for service.", "本报告仅供参考，不能作为列车放行的依据。"]
 disclaimer:
-  - "This page advises; it never clears a turnout for traffic. Names marked as suggestions come from a fault catalogue. The signatures, causes and checks of the built-in catalogue are this project's own and are not field-verified."
-  - "本页仅供参考，不能作为道岔开通或放行列车的依据。标为“建议”的故障名称来自故障目录；内置目录中的故障特征、原因和检查项由本项目自行整理，未经现场验证。"
-log_disclaimer: ["This report advises; it never clears a train for service.", "本报告仅供参考，不能作为列车放行的依据。"]
+  - "Names marked as suggestions come from a fault catalogue. The signatures, causes and checks of the built-in catalogue are this project's own and are not field-verified."
+  - "标为“建议”的故障名称来自故障目录；内置目录中的故障特征、原因和检查项由本项目自行整理，未经现场验证。"
 simulated: [This data is simulated., 本数据为仿真数据。]
 summary:
   - "{0|record|records} of {1|machine|machines}: {2|fault|faults} and {3|warning|warnings}."
   - "共 {0} 条记录、{1} 台设备：故障 {2} 条，预警 {3} 条。"
 explained_count: ["{0} more had a harmless cause.", "另有 {0} 条属已知原因，无需处理。"]
-latest: ["The latest throw was at {0}.", "最近一次动作：{0}。"]
+latest_throw: ["The latest throw was at {0}.", "最近一次动作：{0}。"]
 no_step:
   - "For {0|throw|throws} the indication step couldn't be checked, because the reference has none."
   - "有 {0} 次动作无法检查小台阶，因为其参考曲线中没有小台阶。"
@@ -25,6 +26,7 @@ trains: [Trains, 车组]
 throws: [Throws, 动作记录]
 logs: [Logs, 日志]
 read: [What was read, 读取情况]
+not_loaded: [This view will open when the server answers., 服务器恢复响应后将显示本页。]
 not_here: [There is no such record here., 没有这条记录。]
 
 # Lists
@@ -36,6 +38,8 @@ show_faults: [faults, 故障]
 show_explained: [explained, 已知原因]
 show_waiting: [not closed, 未关闭]
 show_new: [not acknowledged, 未确认]
+show_acknowledged: [acknowledged, 已确认]
+show_fresh: [from the last file, 最新文件带来的]
 show_closed: [closed, 已关闭]
 up_to: [Up to, 截至]
 previous: [Previous, 上一页]
@@ -71,7 +75,21 @@ recurrence: ["It has come back: alarm {0} was the same problem", "故障复发�
 state_open: [open, 未确认]
 state_acknowledged: [acknowledged, 已确认]
 state_closed: [closed, 已关闭]
-nothing_wrong: [nothing wrong, 未发现问题]
+returned: [It has come back since it was acknowledged, 确认之后再次出现]
+fresh: [from the last file, 最新文件]
+group_now: [Wrong now, 当前异常]
+group_new: ["New, or come back", 新出现或复发]
+group_passed: ["Passed, but never looked at", "已恢复，尚无人查看"]
+group_passed_alone: [Passed, 已恢复]
+group_seen: ["Passed, and acknowledged", "已恢复，已确认"]
+group_closed: [Closed, 已关闭]
+throw_before: [← The throw before this alarm, ← 报警前的最后一次动作]
+outcome_normal: [the curve is healthy, 曲线正常（误报）]
+outcome_no fault found: [no fault found, 未见异常]
+outcome_reversed throw: [reversed by the operator, 中途回操]
+outcome_obstruction test: [an obstruction test, 卡阻试验]
+outcome_machine replaced: [machine replaced, 已更换转辙机]
+outcome_new reference: [accepted as the new reference, 认可为新基准]
 open_throw: [Open this throw, 查看这次动作]
 
 # A turnout
@@ -83,13 +101,22 @@ running power: [running power, 动作功率]
 throw time: [throw time, 动作时间]
 last_days: ["{0} days", "近 {0} 天"]
 all_dates: [All, 全部]
+unlock peak: [unlocking peak, 解锁峰值]
+lock peak: [locking peak, 锁闭峰值]
 trend_note:
-  - "Each mark is a throw, and opens it: ■ fault, ▲ warning, blue ● explained. Dashed lines are the limits, and green lines visits. The blue band, where there is one, holds 90% of throws to come if nothing is maintained. Drag to zoom."
-  - "每个点是一次动作，点击可查看：■ 故障，▲ 预警，蓝色 ● 已知原因。虚线为限值，绿线为检修。如有蓝色区域，则为不检修时 90% 的预测区间。拖动可放大。"
+  - "Each mark is a throw: ■ fault, ▲ warning, blue ● explained. Dashed lines are the limits, and green lines visits."
+  - "每个点是一次动作：■ 故障，▲ 预警，蓝色 ● 已知原因。虚线为限值，绿线为检修。"
+forecast_note: ["The blue band holds 90% of throws to come, if nothing is maintained.", "蓝色区域为不检修时 90% 的预测区间。"]
 no_baseline:
-  - "This turnout has no baseline of its own yet, so the marks show only when it threw. Each opens its throw."
-  - "本道岔还没有自己的基准，图中的点只表示动作时间，点击可查看。"
-thinned: [Zoom in to see every throw., 放大后可看到每一次动作。]
+  - "This turnout has no baseline of its own yet, so the marks show only when it threw."
+  - "本道岔还没有自己的基准，图中的点只表示动作时间。"
+trend_hint: [" A mark opens its throw. Drag to zoom.", "点击可查看该次动作，拖动可放大。"]
+thinned: [" A mark opens its throw. Drag to zoom in and see every throw.", "点击可查看该次动作，拖动放大后可看到每一次动作。"]
+unmeasured: [no rise measured, 无上升值]
+above_scale: [above the scale, 高于量程]
+below_scale: [below the scale, 低于量程]
+soonest: ["{0} (soonest {1})", "{0}（最早 {1}）"]
+not_before: ["not before {0}", "不早于 {0}"]
 range: ["{0} ({1} to {2})", "{0}（{1} 至 {2}）"]
 at_least: ["{0} or more", "{0} 以上"]
 beyond: [not in sight, 暂无趋势]
@@ -103,7 +130,8 @@ kind_replaced: [replaced, 更换]
 kind_tested: [tested, 试验]
 kind_reference: [new reference, 新基准]
 throw_number: [throw, 动作序号]
-rise: [rise over the baseline (%), 比基准上升 (%)]
+rise: [rise over the baseline, 比基准上升]
+rise_of: ["{0}: rise over the baseline", "{0}：比基准上升"]
 
 # A throw
 previous_throw: [← Earlier throw, ← 上一次动作]
@@ -111,8 +139,9 @@ next_throw: [Later throw →, 下一次动作 →]
 beside: [The other drives, 其他牵引点]
 zoom_stretch: [Zoom to the abnormal stretch, 放大异常区段]
 zoom_out: [Whole throw, 完整曲线]
-curve_note: [Grey is the healthy band; orange shading is the abnormal stretch. Drag to zoom., 灰色为正常参考带，橙色阴影为异常区段。拖动可放大。]
-curve_note_alone: [This throw has no reference to draw. Drag to zoom., 这次动作没有可绘制的参考曲线。拖动可放大。]
+curve_note: [Grey is the healthy band; orange shading is the abnormal stretch., 灰色为正常参考带，橙色阴影为异常区段。]
+curve_note_alone: [This throw has no reference to draw., 这次动作没有可绘制的参考曲线。]
+drag_note: [" Drag to zoom.", 拖动可放大。]
 not_drawn:
   - "A report draws the 2,000 records that matter most, and this isn't one of them. For throws, 'turnout serve' draws them all."
   - "报告只绘制最重要的 2000 条记录，此记录不在其中。用 turnout serve 可查看所有动作曲线。"
@@ -129,6 +158,84 @@ channel_voltage_C: [C, C]
 end_N: [N, 定]
 end_R: [R, 反]
 end_X: [X, 无表示]
+
+# Stations
+stations: [Stations, 车站]
+stations_title: [Summary by station, 各站汇总]
+as_of: ["as of the latest throw, {0}", "截至最近一次动作：{0}"]
+station: [Station, 车站]
+all_stations: [All stations, 全部车站]
+all_turnouts: [all turnouts, 全部道岔]
+machines: [Machines, 设备数]
+wrong_now: [Wrong now, 当前异常]
+open_faults: [Faults, 故障]
+open_warnings: [Warnings, 预警]
+unseen: [Not acknowledged, 未确认]
+waiting_since: [Oldest alarm, 最早报警]
+near_limit: [Near the limit, 接近限值]
+silent_count: [Silent, 无数据]
+last_time: [Latest throw, 最近动作]
+first_alarm: [Most pressing, 最紧急]
+stations_note:
+  - "“Wrong now”, faults and warnings count the alarms that aren't closed. “Near the limit” counts the machines likely to reach their wear limit within {0} days."
+  - "“当前异常”、故障和预警均为未关闭的报警数。“接近限值”为预计 {0} 天内劣化到限值的设备数。"
+
+# The plan
+plan: [Plan, 周计划]
+plan_title: [The week's plan, 本周检修计划]
+job_count: ["{0|job|jobs}", "{0} 项"]
+no_jobs: [Nothing is due this week., 本周没有待办项目。]
+due: [Due, 期限]
+at_once: [at once, 立即]
+within_days: ["within {0|day|days}", "{0} 天内"]
+job: [What, 项目]
+signed: ["Done, by", 完成签字]
+check_curve: [the curve first; it fits no known fault, 先看曲线，暂无相符的故障]
+job_wear: [wear nears its limit, 劣化接近限值]
+why_wear: ["{0} is {1} over its baseline", "{0}比基准上升 {1}"]
+why_date: ["at the limit on {0}", "预计到限：{0}"]
+check_wear: [slide chairs; clean and grease them, 滑床板：清扫、涂油]
+job_silence: [no data, 无数据]
+why_silence: ["nothing heard since {0}", "{0} 之后没有动作记录"]
+check_silence: ["whether it has been thrown; if so, its monitor", "是否操动过；如有操动，检查监测采集"]
+plan_note:
+  - "A fault that shows now is due at once, a new or returned one the next day, and any other alarm within the week. Wear is due on the soonest date that it may reach its limit. These dates are advice: your depot's rules come first."
+  - "当前故障应立即处理，新出现或复发的故障次日处理，其余报警一周内处理。劣化按最早可能到限的日期安排。期限仅供参考，以本单位规定为准。"
+
+# A period
+period: [Period, 阶段总结]
+period_title: [Summary of a period, 阶段总结]
+from: [From, 自]
+to: [to, 至]
+backwards: [The period must end after it begins., 结束日期不能早于开始日期。]
+no_dates: ["These throws have no times, so they can't be summed up by period.", "这些动作没有时间，无法按阶段汇总。"]
+opened_count: [Alarms opened, 新增报警]
+opened_faults: ["Of those, faults", 其中故障]
+closed_count: [Closed, 关闭]
+left_count: [Not closed at the end, 期末未关闭]
+median_wait: ["Time to close, median", 关闭用时中位数]
+longest_wait: [Longest, 最长]
+hours: ["{0|hour|hours}", "{0} 小时"]
+days: ["{0|day|days}", "{0} 天"]
+wait_note: ["An alarm opens at its first flagged throw, and the time to close counts from then.", "报警自第一次异常动作算起，关闭用时也从那时起算。"]
+no_store_note:
+  - "An alarm opens at its first flagged throw. Closings are known only to a station's store: add files with --station."
+  - "报警自第一次异常动作算起。关闭情况只记录在车站数据库中：请用 --station 录入文件。"
+found_on_closing: ["Found:", "检查结果："]
+nothing_recorded: [nothing recorded, 未记录]
+repeats: [Repeat offenders, 反复报警的道岔]
+no_repeats: ["No turnout had more than one alarm, and none came back.", "没有道岔多次报警或复发。"]
+came_back: [Came back, 复发]
+visit_effects: ["Visits, before and after", 检修前后对比]
+no_visits: [No visit was logged in this period., 这段时间没有检修记录。]
+work_done: [Work, 内容]
+before: [Before, 检修前]
+after: [After, 检修后]
+flagged_of: ["{0} of {1} flagged", "{1} 次中 {0} 次异常"]
+no_throws_then: [no throws, 无动作]
+effects_note:
+  - "The median rise over the baseline, of up to {0} throws of each turnout on each side, in the measure that had risen most. A visit may set a new baseline, and later throws are held to that."
+  - "取每组道岔检修前后各至多 {0} 次动作，列出上升最多的指标比基准上升的中位数。检修后可能重定基准，此后的动作与新基准比较。"
 
 # Columns
 rank: [Rank, 排名]
@@ -150,7 +257,9 @@ symptom: [Symptom, 表现]
 wear: [Wear, 劣化]
 forecast: ["Wear {0} throws on", "{0} 次动作后的劣化"]
 operations_left: [Throws to the limit, 距限值动作次数]
-days_left: [Days left, 剩余天数]
+limit_date: [At the limit on, 预计到限日期]
+remark: [Remark, 提示]
+machine: [Machine of the pair, 第几动]
 step_since: [Worse since, 自此变差]
 time: [Time, 时间]
 direction: [Direction, 方向]

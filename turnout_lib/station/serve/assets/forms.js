@@ -1,158 +1,170 @@
-// The controls that write: on an alarm, on a turnout and on a throw.
-const NEW_NAME = "\n"; // no fault is called this
+// The forms: a finding, labels, a visit, a new reference, and a plain "are you sure?".
+import { findingName } from "report/cells.js";
+import { byNumberWithin, timeOf } from "report/data.js";
+import { add, box, button, note, options } from "report/dom.js";
+import { page } from "report/state.js";
+import { alarmName, dotted, faultName, hasWord, machineName, told, word } from "report/words.js";
+import { author, write } from "serve/writing.js";
+
+// The choice that asks for a name to be typed. No fault is called this.
+const NEW_NAME = "\n";
+const NO_SUGGESTION = ["normal", "unknown", "not checked"];
+// Outcomes that are also visits, with the word for their time.
+const TIMED = { "machine replaced": "replaced_at", "new reference": "healthy_from" };
 const VISIT_KINDS = ["greased", "adjusted", "replaced", "tested", ""];
 
 function field(form, key, tag, attributes = {}) {
   return add(add(form, "label", word(key)), tag, "", { name: key, ...attributes });
 }
 
+function clockField(form, key, time) {
+  const limits = { min: "1990-01-01T00:00", max: "2199-12-31T00:00" };
+  return field(form, key, "input", {
+    type: "datetime-local",
+    step: 1,
+    required: "",
+    ...limits,
+    value: time.replace(" ", "T"),
+  });
+}
+
+// Ask for `input` only while it `applies`.
+function askIf(input, applies) {
+  input.disabled = !applies;
+  input.parentNode.hidden = !applies;
+}
+
+export const localNow = () => `${timeOf(Date.now() / 1000 - 60 * new Date().getTimezoneOffset()).slice(0, 16)}:00`;
+export const alarmSubject = (alarm) => dotted(machineName(alarm.turnout), alarmName(alarm.alarm_id));
+
 // A dialog that stays open, with all that was typed, until the server has the entry.
-// `build(form)` adds its fields, and returns a function that gives the entry.
-function dialog(title, action, build = () => () => ({})) {
+// `build(form)` adds its fields, and returns a function that gives the entry and the words for having written it.
+export function dialog(title, action, build, saveKey = "save") {
   const frame = add(document.body, "dialog", "", { "aria-label": title });
   const form = add(frame, "form");
   add(form, "h2", title);
-  const entry = build(form);
-  const remark = field(form, "remark", "textarea", { rows: 2, maxlength: 5000 });
-  const author = field(form, "author", "input", { maxlength: 100, value: localStorage.getItem("author") ?? "" });
+  const read = build(form);
+  const remark = field(form, "entry_remark", "textarea", { name: "remark", rows: 2, maxlength: 5000 });
+  const name = field(form, "author", "input", { maxlength: 100, value: author() });
   const problem = add(form, "p", "", { class: "problem", role: "alert" });
   const controls = box(form, "controls");
-  const save = add(controls, "button", word("save"), { class: "primary" });
+  const save = add(controls, "button", word(saveKey), { class: "primary" });
   button(controls, word("cancel"), () => frame.close());
   frame.onclose = () => frame.remove();
+  form.noValidate = true; // the browser would complain in its own language
   form.onsubmit = async (event) => {
     event.preventDefault();
-    localStorage.setItem("author", author.value);
+    const wrong = form.querySelector(":invalid");
+    if (wrong) {
+      problem.textContent = word(
+        wrong.validity.valueMissing ? "missing_field" : "wrong_field",
+        wrong.parentNode.firstChild.data,
+      );
+      return wrong.focus();
+    }
+    localStorage.setItem("author", name.value);
+    const [entry, done] = read();
     save.disabled = true;
-    await write(action, { ...entry(), note: remark.value }).then(() => frame.close(), (error) => { problem.textContent = error.message; });
-    save.disabled = false;
+    try {
+      await write(action, { ...entry, note: remark.value }, done);
+      frame.close();
+    } catch (error) {
+      problem.textContent = error.message;
+      save.disabled = false;
+    }
   };
   frame.showModal();
 }
 
 // Nothing is chosen beforehand: a suggestion becomes a label only when a person picks it.
-function nameField(form, suggested) {
+// Returns the choice, and a function that gives the name.
+function nameField(form, suggested, outcomes) {
   const { station, catalogue } = page.overview.finding_names;
-  const select = field(form, "what_found", "select", { required: "" });
-  const inOrder = (names) => [...names].sort((a, b) => byNumberWithin(faultName(a), faultName(b)));
-  add(select, "option", word("choose"), { value: "" });
-  if (suggested && !["normal", "unknown", "not checked"].includes(suggested.diagnosis)) {
-    add(select, "option", word("as_suggested", either([suggested.diagnosis, suggested.diagnosis_zh])), { value: suggested.diagnosis });
+  const select = options(field(form, "what_found", "select", { required: "" }), [["", word("choose")]]);
+  const faults = (names) => names.map((name) => [name, faultName(name)]).sort((a, b) => byNumberWithin(a[1], b[1]));
+  if (suggested && !NO_SUGGESTION.includes(suggested.diagnosis)) {
+    options(select, [[suggested.diagnosis, word("as_suggested", told(suggested, "diagnosis"))]]);
   }
-  add(select, "option", word("nothing_wrong"), { value: "normal" });
-  add(select, "option", word("new_name"), { value: NEW_NAME });
-  for (const [key, names] of [["station_names", station], ["catalogue_names", catalogue]].filter(([, names]) => names.length)) {
-    const group = add(select, "optgroup", "", { label: word(key) });
-    inOrder(names).forEach((name) => add(group, "option", faultName(name), { value: name }));
-  }
-  const typed = field(form, "fault_name", "input", { maxlength: 100 });
-  select.onchange = () => {
-    typed.required = select.value === NEW_NAME;
-    typed.parentNode.hidden = !typed.required;
+  options(select, [[NEW_NAME, word("new_name")]]);
+  const groups = {
+    outcome_names: outcomes.map((name) => [name, findingName(name)]),
+    station_names: faults(station),
+    catalogue_names: faults(catalogue),
   };
-  select.onchange();
-  return () => (select.value === NEW_NAME ? typed.value : select.value);
+  for (const [key, choices] of Object.entries(groups).filter(([, choices]) => choices.length)) {
+    options(add(select, "optgroup", "", { label: word(key) }), choices);
+  }
+  const effect = note(form, "");
+  const typed = field(form, "fault_name", "input", { maxlength: 100, required: "" });
+  select.addEventListener("change", () => {
+    askIf(typed, select.value === NEW_NAME);
+    effect.textContent = select.value &&
+      word(hasWord(`effect_${select.value}`) ? `effect_${select.value}` : "effect_fault");
+  });
+  askIf(typed, false);
+  return [select, () => (select.value === NEW_NAME ? typed.value : select.value)];
 }
 
-function findingDialog(alarm) {
-  dialog(`${machineName(alarm.turnout)}: ${word("record_finding")}`, "finding", (form) => {
-    const name = nameField(form, alarm);
+const outcomeNames = () => page.overview.finding_names.outcomes.map(([name]) => name);
+
+export function findingDialog(alarm) {
+  dialog(word("finding_title", alarmSubject(alarm)), "finding", (form) => {
+    const canVisit = alarm.opened && alarm.turnout;
+    const [select, name] = nameField(form, alarm, outcomeNames().filter((name) => canVisit || !TIMED[name]));
+    const times = {
+      replaced_at: clockField(form, "replaced_at", alarm.opened ?? ""),
+      healthy_from: clockField(form, "healthy_from", alarm.opened ?? ""),
+    };
+    select.onchange = () => Object.entries(times).forEach(([key, input]) => askIf(input, TIMED[select.value] === key));
+    select.onchange();
     const closes = field(form, "and_close", "input", { type: "checkbox" });
     closes.checked = alarm.state !== "closed";
-    closes.parentNode.hidden = !closes.checked;
-    return () => ({ alarm: alarm.alarm_id, name: name(), close: closes.checked });
+    askIf(closes, closes.checked);
+    let { throws } = alarm;
+    return () => {
+      const time = times[TIMED[select.value]]?.value;
+      const entry = { alarm: alarm.alarm_id, throws, name: name(), time, close: closes.checked };
+      throws = undefined; // if this is refused because throws have come meanwhile, the reader has been told of them
+      return [
+        entry,
+        word(closes.checked ? "done_finding_closed" : "done_finding", alarmSubject(alarm), findingName(name())),
+      ];
+    };
   });
 }
 
-function labelDialog(throws, suggested) {
+export function labelDialog(throws, suggested) {
   dialog(word("label_throws", throws.length), "label", (form) => {
-    const name = nameField(form, suggested);
-    return () => ({ throws, name: name() });
+    const [, name] = nameField(form, suggested, outcomeNames().filter((name) => !TIMED[name]));
+    return () => [{ throws, name: name() }, word("done_label", throws.length, findingName(name()))];
   });
 }
 
-const clockField = (form, key, time) => field(form, key, "input", { type: "datetime-local", step: 1, required: "", min: "1990-01-01T00:00", max: "2199-12-31T00:00", value: time.replace(" ", "T") });
-const localNow = () => `${timeOf(Date.now() / 1000 - 60 * new Date().getTimezoneOffset()).slice(0, 16)}:00`;
-
-function visitDialog(turnout) {
+export function visitDialog(turnout) {
   dialog(word("log_visit"), "visit", (form) => {
-    const where = field(form, "turnout", "select");
-    add(where, "option", word("all_turnouts"), { value: "" });
     const names = page.overview.turnouts.map((row) => row.turnout).filter(Boolean).sort(byNumberWithin);
-    names.forEach((name) => add(where, "option", name, { value: name }));
-    where.value = turnout;
-    const kind = field(form, "what_done", "select");
-    VISIT_KINDS.forEach((name) => add(kind, "option", word(name === "tested" ? "test_window" : `kind_${name}`), { value: name }));
+    const places = [["", word("all_turnouts")], ...names.map((name) => [name, name])];
+    const where = options(field(form, "turnout", "select"), places, turnout);
+    const kinds = VISIT_KINDS.map((name) => [name, word(name === "tested" ? "test_window" : `kind_${name}`)]);
+    const kind = options(field(form, "what_done", "select"), kinds);
     const time = clockField(form, "time", localNow());
     const until = clockField(form, "until", "");
-    kind.onchange = () => {
-      until.required = kind.value === "tested";
-      until.parentNode.hidden = !until.required;
-    };
+    kind.onchange = () => askIf(until, kind.value === "tested");
     kind.onchange();
-    return () => ({ turnout: where.value, kind: kind.value, time: time.value, until: until.required ? until.value : null });
+    return () => [
+      { turnout: where.value, kind: kind.value, time: time.value, until: until.disabled ? null : until.value },
+      word("done_visit", where.selectedOptions[0].text, word(`kind_${kind.value}`)),
+    ];
   });
 }
 
-function referenceDialog(turnout, from) {
-  dialog(`${turnout}: ${word("new_reference")}`, "visit", (form) => {
-    note(form, word("reference_note"));
+export function referenceDialog(turnout, from) {
+  dialog(dotted(turnout, word("new_reference")), "visit", (form) => {
+    note(form, word("effect_new reference"));
     const time = clockField(form, "healthy_from", from);
-    return () => ({ turnout, kind: "reference", time: time.value });
+    return () => [
+      { turnout, kind: "reference", time: time.value },
+      word("done_visit", turnout, word("kind_reference")),
+    ];
   });
 }
-
-function entryText(entry) {
-  const span = toMinute(entry.time) + (entry.until ? ` – ${toMinute(entry.until)}` : "");
-  const found = entry.name === "normal" ? word("nothing_wrong") : faultName(entry.name);
-  const details = {
-    finding: [found, entry.throws],
-    visit: [word(`kind_${entry.name}`), span],
-    model: [entry.name ? word("model", entry.name) : word("no_model")],
-    undo: [String(entry.undoes)],
-  };
-  return word(`entry_${entry.action}`, ...(details[entry.action] ?? []));
-}
-
-function entryLines(parent, entries) {
-  for (const entry of entries) {
-    const line = add(parent, "p", "", { class: entry.undone_by ? "entry undone" : "entry" });
-    add(line, "span", `#${entry.entry} · ${toMinute(entry.written)}${entry.author ? ` · ${entry.author}` : ""}`, { class: "note" });
-    if (entry.turnout) link(line, entry.turnout, "turnout", entry.turnout);
-    if (entry.alarm) link(line, word("alarm", String(entry.alarm)), "alarm", entry.alarm);
-    add(line, "span", entryText(entry), { class: "what" });
-    if (entry.note) add(line, "q", entry.note);
-    if (entry.undone_by) add(line, "span", word("undone"), { class: "badge" });
-    else if (entry.action !== "undo") undoButton(line, entry.entry);
-  }
-}
-
-const undoButton = (parent, entry) => button(add(parent, "span", "", { class: "controls" }), word("undo"), () => write("undo", { entries: [entry] }), "small");
-
-Object.assign(desk, {
-  alarm(parent, alarm) {
-    const controls = box(parent, "controls");
-    const entry = { alarm: alarm.alarm_id };
-    if (alarm.state === "open") button(controls, word("acknowledge"), () => write("acknowledge", entry));
-    button(controls, word("record_finding"), () => findingDialog(alarm), alarm.state === "closed" ? "" : "primary");
-    if (alarm.state === "closed") button(controls, word("reopen"), () => write("reopen", entry));
-    else button(controls, word("close"), () => write("close", entry));
-  },
-  history(parent, alarm) {
-    if (alarm.entries.length) add(parent, "h2", word("journal"));
-    entryLines(parent, alarm.entries);
-  },
-  turnout(parent, row) {
-    if (!row.turnout || !page.overview.latest) return; // a visit needs a name to go by, and throws with times
-    const controls = box(parent, "controls");
-    button(controls, word("log_visit"), () => visitDialog(row.turnout));
-    button(controls, word("new_reference"), () => referenceDialog(row.turnout, row.step_since ?? row.last_time ?? localNow()));
-  },
-  visit: (line, visit) => undoButton(line, visit.entry),
-  throw(parent, row) {
-    const controls = box(parent, "controls");
-    button(controls, word("label_this"), () => labelDialog([row.id], row));
-    if (BY_STATUS.flagged(row)) button(controls, word("label_like"), () => go("label", row.id));
-    if (row.turnout && row.time) button(controls, word("reference_from_here"), () => referenceDialog(row.turnout, row.time));
-  },
-});
