@@ -1,5 +1,6 @@
 """Remarks to the user that can be shown in English or in Chinese."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -26,6 +27,12 @@ class Wording:
         """Fill in the facts. One that is itself a ``Note`` appears in each sentence's own language."""
         translated = {name: fact.zh if isinstance(fact, Note) else fact for name, fact in facts.items()}
         return Note(self.english.format(**facts), self.zh.format(**translated))
+
+
+def joined(sentences: Iterable[str]) -> Note:
+    """Sentences as one paragraph, in both languages."""
+    sentences = list(sentences)
+    return Note(" ".join(sentences), "".join(in_language(sentence, "zh") for sentence in sentences))
 
 
 def in_language(text: str, language: str) -> str:

@@ -9,9 +9,8 @@ from sklearn.pipeline import make_pipeline
 
 from turnout_lib import PSOSVC, LSTMForecaster
 from turnout_lib.evaluation.fingerprint import job_digest, settings_digest
-from turnout_lib.evaluation.runner import run_jobs
+from turnout_lib.evaluation.runner import on_cluster, run_jobs
 from turnout_lib.simulate.fleet import simulate_fleet
-from turnout_lib.studies.records.recording import on_cluster
 from turnout_lib.studies.records.registry import experiment
 
 

@@ -8,11 +8,10 @@ from sklearn import metrics
 from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.simulated import zyj7
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import Interval, interval
-from turnout_lib.evaluation.metrics import labelled_macro_f1
-from turnout_lib.evaluation.outcome import Outcome
+from turnout_lib.evaluation.intervals import Draws, Interval, interval
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome
 from turnout_lib.evaluation.splits import split, units
-from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, verdict
+from turnout_lib.evaluation.verdicts import FAILS, HOLDS, NOT_TESTABLE, UNCLEAR, component, judge, together, verdict
 from turnout_lib.simulate.history import simulate_history
 
 CLASSES = np.array(["normal", "jam", "NA", "断相"])
@@ -43,9 +42,9 @@ def test_metrics_match_scikit_learn(seed):
     assert {name: evidence.draws("s", "m", name)[0] for name in expected} == pytest.approx(expected)
 
 
-def test_an_answer_outside_the_labels_is_no_class_of_the_labelled_macro_f1():
+def test_an_answer_outside_the_labels_is_no_class_of_macro_f1():
     truth, said = ["normal", "normal", "jam", "jam"], ["normal", "normal", "jam", "unknown"]
-    found = evidence_of(truth, list("abcd"), m=said).draws("s", "m", labelled_macro_f1).estimate
+    found = evidence_of(truth, list("abcd"), m=said).draws("s", "m", "macro-F1").estimate
     assert found == pytest.approx(metrics.f1_score(truth, said, labels=["normal", "jam"], average="macro"))
 
 
@@ -62,6 +61,23 @@ def test_intervals_count_machines_and_not_throws_or_repeated_seeds():
 def test_verdicts():
     cases = [(2, 1, 3), (-2, -3, -1), (1, -1, 3), (np.nan,) * 3]
     assert [verdict(Interval(*case), above=0) for case in cases] == [HOLDS, FAILS, UNCLEAR, NOT_TESTABLE]
+
+
+@pytest.mark.parametrize(("leaky", "clean", "expected"), [(1, -1, FAILS), (-1, 1, HOLDS), (1, 0, UNCLEAR)])
+def test_a_claim_is_judged_on_the_leak_free_interval_alone(leaky, clean, expected):
+    noise = np.linspace(-0.1, 0.1, 100)
+    draws = {PUBLISHED: Draws.of(leaky, leaky + noise), LEAK_FREE: Draws.of(clean, clean + noise)}
+    assert judge("It leads", "", draws.get, ".1f", above=0).verdict == expected
+    helps = component("part", "It helps", "", draws.get)
+    assert (helps.verdict, helps.gain.estimate) == (expected, clean)
+
+
+def test_a_claim_in_several_parts_holds_only_if_all_do():
+    parts = {
+        gap: judge("", "", lambda _, gap=gap: Draws.of(gap, gap + np.array([-0.1, 0.1])), "", 0) for gap in (1, 0, -1)
+    }
+    found = [together("", {gap: parts[gap] for gap in gaps}).verdict for gaps in ([1], [1, 0], [1, 0, -1])]
+    assert found == [HOLDS, UNCLEAR, FAILS]
 
 
 def test_leak_free_splits_share_no_machine_and_never_train_on_the_reserve():

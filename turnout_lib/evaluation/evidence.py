@@ -14,7 +14,8 @@ from turnout_lib.methods.costs import class_costs
 REPLICATES = 1000
 #: What a score can be. An interval never leaves this range.
 _SHARE, _AMOUNT, _ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
-_BOUNDED = {"AUROC": _SHARE, "rank correlation": (-1.0, 1.0)}
+#: By the last word of a measure's name.
+_BOUNDED = {"AUROC": _SHARE, "flagged": _SHARE, "rejected": _SHARE, "correlation": (-1.0, 1.0)}
 
 
 class Evidence:
@@ -46,6 +47,10 @@ class Evidence:
         """The methods that have predictions, or this measure, in this setting."""
         return [method for where, method, what in self._places if (where, what) == (setting, measure)]
 
+    def units(self, setting: str, method: str, measure: str = "") -> int:
+        """How many test units have predictions, or this measure."""
+        return len(set(self._columns["unit"][self._places.get((setting, method, measure), [])]))
+
     @property
     def settings(self) -> list[str]:
         """The settings, in the order in which they ran."""
@@ -69,7 +74,7 @@ class Evidence:
             return Draws.of(np.nan, np.full(REPLICATES, np.nan))
         if measure:
             return self._over_seeds(
-                places, self._mean, _BOUNDED.get(measure) or _bounds(self._columns["value"][places])
+                places, self._mean, _BOUNDED.get(measure.split()[-1]) or _bounds(self._columns["value"][places])
             )
         classes = self._classes(places)
         metric, bounds = self._metric(score)
@@ -79,7 +84,7 @@ class Evidence:
         """A row for each method and a column for each of ``scores``, which maps a score to its number format."""
         methods = methods or self.methods(setting)
         cells = {s: [format(interval(self.draws(setting, m, s)), spec) for m in methods] for s, spec in scores.items()}
-        return pd.DataFrame(cells, methods)
+        return pd.DataFrame(cells, methods, dtype=object)
 
     def _metric(self, score: str | Metric) -> tuple[Metric, tuple[float, float]]:
         if score == "cost":

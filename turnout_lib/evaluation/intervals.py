@@ -9,6 +9,12 @@ LEVEL = 0.95
 _UPPER_TAIL = (1 + LEVEL) / 2
 
 
+class Formatted(str):
+    """An interval as text. It remembers the interval, so that a table's CSV file can give the numbers unrounded."""
+
+    interval: "Interval"
+
+
 @dataclass(frozen=True)
 class Interval:
     """An estimate and its 95% interval."""
@@ -18,9 +24,14 @@ class Interval:
     high: float
 
     def __format__(self, spec: str) -> str:
+        text = Formatted(self._text(spec))
+        text.interval = self
+        return text
+
+    def _text(self, spec: str) -> str:
         if np.isnan(self.value):
             return "n/a"
-        if self.high - self.low <= 1e-9 * abs(self.value):
+        if np.isclose(self.low, self.high, rtol=1e-9, atol=1e-12):
             return format(self.value, spec)
         return f"{self.value:{spec}} ({self.low:{spec}} to {self.high:{spec}})"
 

@@ -60,12 +60,7 @@ def even_mix_accuracy(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
 
 
 def macro_f1(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
-    """The mean F-measure of the classes that occur or are named."""
-    return _mean(f_measure(confusion))
-
-
-def labelled_macro_f1(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
-    """The mean F-measure of the classes that occur. An answer outside them is a mistake, but not a class of its own."""
+    """The mean F-measure of the classes that were tested. An answer outside them is a mistake, but not a class of its own."""
     return _mean(np.where(confusion.sum(axis=-1) > 0, f_measure(confusion), np.nan))
 
 

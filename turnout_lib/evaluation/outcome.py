@@ -1,5 +1,6 @@
 """What one run of an experiment leaves behind."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,14 +15,19 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.splits import units
 from turnout_lib.logs import Logs
 
+#: The protocols that a paper is run under, from the most flattering: with the leaks that its text allows but doesn't state;
+#: as its text states; with no leak, but split at random; and with no leak, on machines or days that training never saw.
+ASSUMED = "with assumed leaks"
 PUBLISHED = "as published"
+SAME_MACHINES = "same machines"
 LEAK_FREE = "leak-free"
+SPLIT_AT_RANDOM = (ASSUMED, PUBLISHED, SAME_MACHINES)
 #: ``measure`` is empty on a row that counts ``n`` predictions; other rows hold the mean ``value`` of ``n`` measurements.
 COLUMNS = ["seed", "setting", "method", "unit", "measure", "truth", "predicted", "n", "value"]
 #: A few test rows are enough to show that a model's outputs have moved.
 _RAW_OUTPUT_ROWS = 8
-#: Shorter spans are lost in the ticks of the thread's clock, which are about 16 ms on Windows.
-_SHORTEST_THREAD_TIME_S = 0.1
+#: On Windows the thread's clock ticks only every 16 ms or so, and a shorter span than this is lost in those ticks.
+_SHORTEST_THREAD_TIME_S = 0.1 if sys.platform == "win32" else 0
 
 
 @dataclass
@@ -57,12 +63,8 @@ class Outcome:
         self.parts.append(means.assign(setting=setting, method=method, measure=name))
 
     def fit(self, setting: str, method: str, model: Any, train: Curves | Logs, by: str = "label", **extra: Any) -> Any:
-        """Fit ``model`` and time it. In all but the published setting, a model that tunes itself keeps units whole."""
-        is_pipeline = isinstance(model, Pipeline)
-        step_name, classifier = model.steps[-1] if is_pipeline else ("", model)
-        if has_fit_parameter(classifier, "groups"):
-            parameter = f"{step_name}__groups" if is_pipeline else "groups"
-            extra[parameter] = np.arange(len(train)) if setting == PUBLISHED else units(train).of_rows
+        """Fit ``model`` and time it. Unless the setting splits at random, a model that tunes itself keeps units whole."""
+        extra |= group_argument(model, np.arange(len(train)) if setting in SPLIT_AT_RANDOM else units(train).of_rows)
         elapsed = stopwatch()
         model.fit(inputs(train), train.meta[by].to_numpy(dtype=str), **extra)
         self.measure(setting, method, "fit seconds", elapsed())
@@ -78,6 +80,12 @@ class Outcome:
         self.tally(setting, method, test, predicted, by)
         self.measure(setting, method, "raw output", _raw_output(model, test[:_RAW_OUTPUT_ROWS]))
         return predicted
+
+
+def group_argument(model: Any, groups: np.ndarray) -> dict[str, np.ndarray]:
+    """The argument of ``fit`` by which a model that tunes itself keeps ``groups`` whole; empty if it has none."""
+    step, classifier = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
+    return {f"{step}__groups" if step else "groups": groups} if has_fit_parameter(classifier, "groups") else {}
 
 
 def _raw_output(model: Any, data: Curves | Logs) -> float:
@@ -96,7 +104,7 @@ def is_resource(measure: str) -> bool:
 def stopwatch() -> Callable[[], float]:
     """Seconds of this thread's work from now, which other programs' load doesn't stretch.
 
-    That clock is coarse on some systems, so short spans are read from the wall clock.
+    That clock is coarse on Windows, so there short spans are read from the wall clock.
     """
     work_began = time.thread_time()
     wall_began = time.perf_counter()

@@ -1,14 +1,17 @@
 """The one experiment runner: parallel through joblib, and cached by code, settings and data."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import joblib
 from threadpoolctl import threadpool_limits
 
+from turnout_lib.errors import InputError
 from turnout_lib.evaluation.fingerprint import job_digest
 from turnout_lib.files import replacing
 
@@ -32,14 +35,17 @@ def run_jobs(
     cache_dir: Path | None = None,
     workers: int | None = None,
     done: Callable[[], Any] = lambda: None,
+    keys: Iterable[Any] | None = None,
 ) -> list[Any]:
     """Call each job on one thread, and return the results in order.
 
     Each result is stored in ``cache_dir`` as soon as it exists, so a run that was killed resumes where it stopped. Inside
-    ``joblib.parallel_config(backend="dask")`` the jobs go to that cluster; the cache stays on this machine.
+    ``joblib.parallel_config(backend="dask")`` the jobs go to that cluster; the cache stays on this machine. A job is
+    known there by its arguments, or by its entry in ``keys``.
     """
     jobs = list(jobs)
-    paths = [cache_dir / f"{_key(job)}.joblib" if cache_dir else None for job in jobs]
+    known_by = zip(jobs, keys or ([job.args, job.keywords] for job in jobs), strict=True)
+    paths = [cache_dir / f"{_key(job, arguments)}.joblib" if cache_dir else None for job, arguments in known_by]
     results = {i: joblib.load(path) for i, path in enumerate(paths) if path and path.exists()}
     for _ in results:
         done()
@@ -53,8 +59,22 @@ def run_jobs(
     return [results[i] for i in range(len(jobs))]
 
 
-def _key(job: partial) -> str:
-    return job_digest([job.func.__module__, job.func.__name__, job.args, job.keywords, versions()])
+@contextmanager
+def on_cluster(address: str | None) -> Iterator[None]:
+    """Send the runner's jobs to a Dask scheduler, if an address is given."""
+    if address is None:
+        yield
+        return
+    if not find_spec("distributed"):
+        raise InputError("A Dask cluster needs the 'cluster' extra, which isn't installed.")
+    from distributed import Client
+
+    with Client(address), joblib.parallel_config(backend="dask"):
+        yield
+
+
+def _key(job: partial, arguments: Any) -> str:
+    return job_digest([job.func.__module__, job.func.__name__, arguments, versions()])
 
 
 def _call(number: int, job: partial) -> tuple[int, Any]:

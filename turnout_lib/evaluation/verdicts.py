@@ -1,13 +1,13 @@
 """From a paper's claim and our scores to a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Interval, interval
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.evaluation.outcome import ASSUMED, LEAK_FREE, PUBLISHED, SAME_MACHINES
 
 HOLDS, FAILS, NOT_TESTABLE = "holds on this data", "fails on this data", "not testable"
 #: An interval that straddles the claim: ``UNCLEAR`` if it compares two things, ``INCONCLUSIVE`` if it names a threshold.
@@ -15,6 +15,13 @@ UNCLEAR, INCONCLUSIVE = "no clear difference", "inconclusive"
 VERDICTS = (HOLDS, FAILS, UNCLEAR, INCONCLUSIVE, NOT_TESTABLE)
 #: What stands as ``reported`` in a row that is not the paper's.
 OUR_QUESTIONS = ("not tried", "our repair", "our variant")
+ASSUMED_LEAKS, STATED_LEAK, NEW_MACHINES = "leaks that we assume", "the leak that it states", "meeting new machines"
+#: The causes of the gap between the most flattering protocol and the leak-free one, each with the protocols on either side.
+STEPS = {
+    ASSUMED_LEAKS: (ASSUMED, PUBLISHED),
+    STATED_LEAK: (PUBLISHED, SAME_MACHINES),
+    NEW_MACHINES: (SAME_MACHINES, LEAK_FREE),
+}
 #: Times vary from run to run, so one must be this many times another to count as different.
 CLEARLY_FASTER = 1.25
 
@@ -49,27 +56,45 @@ class Headline:
 
     Attributes
     ----------
-    method, score : (English, Chinese)
-    reported : float
-        The paper's own figure; NaN if that is lost.
-    as_published, leak_free : Draws
-    rival : (English, Chinese)
-        What the paper compares itself with; if several, the strongest.
-    repair : (English, Chinese)
-        The smallest change that makes the method competitive, to follow the word "with". Empty if none was found.
-    rival_score, repaired_score : Draws
-        Leak-free, and paired with ``leak_free``.
+    method, score : str
+    protocols : mapping
+        The method's draws under each protocol. ``ASSUMED`` is there only if the paper's text allows a leak that it doesn't state.
+    rival, rival_score
+        What the paper compares itself with, or the strongest of several, and its leak-free draws.
+    repair, repaired_score
+        The smallest change that we found to help, and the method's leak-free draws with it.
+    repaired_rival, repaired_rival_score
+        The strongest rival that was given the same input as the repaired method, and its draws.
     """
 
-    method: tuple[str, str]
-    score: tuple[str, str]
-    reported: float
-    as_published: np.ndarray
-    leak_free: np.ndarray
-    rival: tuple[str, str]
+    method: str
+    score: str
+    protocols: Mapping[str, np.ndarray]
+    rival: str
     rival_score: np.ndarray
-    repair: tuple[str, str] = ("", "")
-    repaired_score: np.ndarray | None = None
+    repair: str
+    repaired_score: np.ndarray
+    repaired_rival: str
+    repaired_rival_score: np.ndarray
+
+    @property
+    def leak_free(self) -> np.ndarray:
+        """The method's leak-free draws."""
+        return self.protocols[LEAK_FREE]
+
+    @property
+    def gaps(self) -> dict[str, np.ndarray]:
+        """What each step towards the leak-free protocol costs. A step that changes nothing for this paper is left out."""
+        return {
+            name: self.protocols[before] - self.protocols[after]
+            for name, (before, after) in STEPS.items()
+            if before in self.protocols and self.protocols[before] is not self.protocols[after]
+        }
+
+
+def strongest(evidence: Evidence, rivals: Sequence[str], score: str = "accuracy") -> str:
+    """The rival with the highest leak-free score."""
+    return max(rivals, key=lambda name: np.nan_to_num(evidence.draws(LEAK_FREE, name, score).estimate))
 
 
 def verdict(found: Interval, above: float = -np.inf, below: float = np.inf, slack: float = 1) -> str:
@@ -99,6 +124,15 @@ def judge(
     published = interval(draws(PUBLISHED))
     clean = interval(draws(LEAK_FREE))
     return Claim(claim, reported, format(published, spec), format(clean, spec), verdict(clean, above, below, slack))
+
+
+def together(claim: str, parts: Mapping[str, Claim]) -> Claim:
+    """One claim that is measured in several ways. It holds if every part does, and fails if any does."""
+    verdicts = {part.verdict for part in parts.values()} - {NOT_TESTABLE}
+    found = FAILS if FAILS in verdicts else UNCLEAR if len(verdicts) > 1 else next(iter(verdicts), NOT_TESTABLE)
+    published = "; ".join(f"{name} {part.as_published}" for name, part in parts.items())
+    clean = "; ".join(f"{name} {part.leak_free}" for name, part in parts.items())
+    return Claim(claim, next(iter(parts.values())).reported, published, clean, found)
 
 
 def component(name: str, claim: str, reported: str, gain: Callable[[str], np.ndarray], spec: str = "+.1%") -> Claim:

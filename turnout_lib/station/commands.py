@@ -216,6 +216,7 @@ def train_file(
     options: StationOptions,
     classes: Path | None = None,
     maintenance: Path | None = None,
+    split: str = "machine",
 ) -> str:
     """Train on curves, logs or a station's findings, save the model as ``out``, and say how well it did."""
     from turnout_lib.station.model.file import save_model
@@ -236,7 +237,7 @@ def train_file(
         if not isinstance(data, Logs):
             raise InputError(f"--classes describes the classes of logs, and {file.name} holds curves.")
         data = attach_classes(data, classes, read)
-    model = train(data, method, options, seed, visits)
+    model = train(data, method, options, seed, visits, split)
     save_model(model, out)
     return "\n".join([describe(model), *(f"  note: {note}" for note in data.notes), f"Saved {out}"])
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.errors import InputError
+from turnout_lib.evaluation import support
+from turnout_lib.evaluation.crossvalidation import BY_MACHINE, CrossValidation
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
-from turnout_lib.evaluation.metrics import labelled_macro_f1
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 
 FOLDS = 3
@@ -30,17 +31,21 @@ def check_labels(labels: np.ndarray, costs: Mapping[str, float], source: str) ->
         raise InputError(f"station.costs names {strange.pop()!r}, which is not among the labels {sorted(classes)}.")
 
 
-def held_out_facts(
-    outcome: Outcome, method: str, labels: np.ndarray, unit: str, folds: int, costs: Mapping[str, float]
-) -> dict[str, Any]:
-    """A model's ``scores``, from the predictions that ``outcome`` tallied over so many ``folds``."""
-    facts: dict[str, Any] = {"classes": pd.Series(labels).value_counts().to_dict(), "held out": unit, "folds": folds}
-    if not folds:
+def held_out_facts(outcome: Outcome, method: str, plan: CrossValidation, costs: Mapping[str, float]) -> dict[str, Any]:
+    """A model's ``scores``, from the predictions that ``outcome`` tallied over the folds of ``plan``."""
+    lacking = support.class_support(plan).query("needs != ''")
+    facts: dict[str, Any] = {
+        "classes": pd.Series(plan.labels).value_counts().to_dict(),
+        "held out": "machine" if plan.split == BY_MACHINE else plan.units.kind,
+        "folds": len(plan.folds),
+        "protocol": " ".join(support.protocol(plan)),
+        "never held out": lacking.index[lacking["tested"] == support.NO].tolist(),
+        "needs": {name: str(needs) for name, needs in lacking["needs"].items()},
+    }
+    if not plan.can_score:
         return facts
     evidence = Evidence(outcome.scores, costs)
     found = {name: interval(evidence.draws(LEAK_FREE, method, name)) for name in _SCORES}
-    # The tool may answer "unknown", or with a name from the catalogue that the labels lack.
-    found["macro-F1"] = interval(evidence.draws(LEAK_FREE, method, labelled_macro_f1).clip(0, 1))
     facts["scores"] = {name: asdict(value) for name, value in found.items() if np.isfinite(value.value)}
     tested = evidence.confusion(LEAK_FREE, method).sum(axis=1)
     facts["largest class"] = {"name": tested.idxmax(), "accuracy": float(tested.max() / tested.sum())}
@@ -53,5 +58,5 @@ def describe_baseline(facts: Mapping[str, Any]) -> list[str]:
         return []
     lines = [f"Always guessing the largest class, {largest['name']}, has an accuracy of {largest['accuracy']:.1%}."]
     if facts["scores"]["accuracy"]["low"] <= largest["accuracy"]:
-        lines.append("The model's accuracy is not clearly above that. Label more records of the smaller classes.")
+        lines.append("The model's accuracy is not clearly above that.")
     return lines

@@ -1,5 +1,6 @@
 """What ``turnout train`` prints."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -24,19 +25,22 @@ def _counted(counts: Mapping[str, int]) -> str:
 
 def _scores(model: Model) -> Iterator[str]:
     facts = model.scores
-    if "scores" not in facts:
-        yield "It can't be scored: there are too few labelled faults to hold any out, so the model has no score."
-        return
-    of_what = " of 'turnout diagnose' with this model" if model.kind == "curves" and not facts.get("names only") else ""
-    yield f"Held-out scores{of_what}, over {facts['folds']} folds, keeping each {facts['held out']} whole, with 95% intervals:"
-    for name, found in facts["scores"].items():
-        yield f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}"
-    yield from describe_baseline(facts)
-    untested = facts.get("never held out") or []
-    if untested:
-        yield f"These classes can't be scored, since none of their examples could be held out: {', '.join(untested)}."
-    if lone := [name for name, count in facts["classes"].items() if count == 1 and name not in untested]:
-        yield f"A class with one example can't be learnt when that is held out: {', '.join(lone)}."
+    if "protocol" in facts:
+        yield facts["protocol"]
+    if "scores" in facts:
+        is_tool = model.kind == "curves" and not facts.get("names only")
+        of_what = " of 'turnout diagnose' with this model" if is_tool else ""
+        yield f"Held-out scores{of_what}, with 95% intervals:"
+        for name, found in facts["scores"].items():
+            yield f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}"
+        yield from describe_baseline(facts)
+    else:
+        yield "The model can't be scored, since that takes two classes that can be tested. It is trained on them all."
+    classes_by_need = defaultdict(list)
+    for name, needs in facts.get("needs", {}).items():
+        classes_by_need[needs].append(name)
+    for needs, names in classes_by_need.items():
+        yield f"For a score that can be relied on, each of these needs {needs}: {', '.join(names)}."
 
 
 def _left_out(facts: Mapping[str, Any], channels: tuple[str, ...]) -> Iterator[str]:

@@ -10,10 +10,11 @@ from sklearn.exceptions import ConvergenceWarning
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.curves.selection import commonest_kind
+from turnout_lib.evaluation.crossvalidation import BY_MACHINE, BY_TIME, CrossValidation, Fold
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
-from turnout_lib.evaluation.splits import units, with_units
+from turnout_lib.evaluation.splits import machines, with_units
 from turnout_lib.logs import Logs
-from turnout_lib.methods.partition import folds, thin
+from turnout_lib.methods.partition import thin
 from turnout_lib.methods.table import RECOMMENDED, Request, find_method
 from turnout_lib.readers.companions import fit_together
 from turnout_lib.station.detect import terms
@@ -36,8 +37,6 @@ FALSE_ALARMS = 0.001
 LEAST_CONFIDENCE, ENOUGH_CONFIDENCE = 0.9, 0.995
 #: A class shows a stage and symptom if at least this share of its flagged examples did.
 TYPICAL_OF_CLASS = 0.1
-#: With so many labelled throws a turnout, scores are held out by time, in that many spells.
-LONG_HISTORY, SPELLS = 100, 9
 #: A classifier learns nothing from more healthy curves than this.
 MOST_HEALTHY = 2000
 
@@ -48,6 +47,7 @@ def train(
     options: StationOptions | None = None,
     seed: int = 0,
     maintenance: pd.DataFrame | None = None,
+    split: str = BY_MACHINE,
 ) -> Model:
     """Fit a method on a station's labelled curves or logs, and score it on held-out machines.
 
@@ -63,13 +63,14 @@ def train(
         Fixes the folds and the fit.
     maintenance : DataFrame, optional
         The visits during these throws, as ``diagnose`` takes them.
+    split : {"machine", "time"}, default="machine"
+        Whether the scores are those of new machines, or of later throws. See ``compare``.
 
     Returns
     -------
     Model
-        Its ``scores`` come from three-fold cross-validation that holds out whole machines or trains; or spells of time,
-        where the machines are few or their histories long. For curves they are those of ``diagnose`` with the model, the
-        reference included.
+        Its ``scores`` come from three-fold cross-validation, over the classes that it can test. For curves they are those
+        of ``diagnose`` with the model, the reference included.
 
     Raises
     ------
@@ -88,9 +89,9 @@ def train(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         if isinstance(data, Logs):
-            return train_on_logs(data, method, options.costs, seed)
+            return train_on_logs(data, method, options.costs, seed, split)
         visits = fit_together(data, None, maintenance).maintenance
-        return _Training(data, method, options, seed, visits).run()
+        return _Training(data, method, options, seed, visits).run(split)
 
 
 class _Training:
@@ -113,13 +114,12 @@ class _Training:
         #: The curves that one classifier can take: those with the commonest channels.
         self.usable = commonest_kind(self.curves)
 
-    def run(self) -> Model:
+    def run(self, split: str) -> Model:
         if not self.is_fault.any() and self.method == RECOMMENDED:
             return self._reference()
         self.truth = self._truth()
-        scored = np.flatnonzero(self.truth != "")
-        check_labels(self.truth[scored], self.options.costs, self.curves.source)
-        facts = self._cross_validate(_with_units(self._with_truth(self.curves)[scored]))
+        check_labels(self.truth[self.truth != ""], self.options.costs, self.curves.source)
+        facts = self._cross_validate(CrossValidation(self._with_truth(self.curves), FOLDS, split, self.seed))
         model = self._fit(self._reference(), np.ones(len(self.curves), dtype=bool))
         taught = self.usable.meta["row"]
         left_out = self.throws[self.truth != ""].drop(taught, errors="ignore")
@@ -180,11 +180,9 @@ class _Training:
             reference, classifier=classifier, throws=throws[:0] if self.names_only else throws, scores=scores
         )
 
-    def _cross_validate(self, scored: Curves) -> dict[str, Any]:
-        groups, unit = units(scored)
-        splits = folds(scored.labels, groups, FOLDS, np.random.default_rng(self.seed))
+    def _cross_validate(self, plan: CrossValidation) -> dict[str, Any]:
         reference = self._reference()
-        tried = [self._try(reference, scored[held], unit) for _, held in splits]
+        tried = [self._try(reference, plan, fold) for fold in plan.folds if fold.scored.any()]
         least = 0.0 if self.options.costs else _least_confidence(tried)
         outcome = Outcome(self.seed)
         for model, test, operations in tried:
@@ -194,31 +192,30 @@ class _Training:
             if self.names_only and model.classifier is not None:
                 said = predictions(model, test, np.ones(len(test), dtype=bool))["diagnosis"].fillna(terms.UNKNOWN)
             outcome.tally(LEAK_FREE, self.method, test, said.to_numpy(dtype=str))
-        tested = {name for _, test, _ in tried for name in test.labels}
-        # Scores on healthy throws alone, or on faults alone, would say nothing about the model.
-        can_score = (NORMAL in tested or self.names_only) and len(tested) > 1
-        facts = held_out_facts(outcome, self.method, scored.labels, unit, len(splits) * can_score, self.options.costs)
-        return facts | {"least confidence": least, "never held out": sorted(set(scored.labels.tolist()) - tested)}
+        return held_out_facts(outcome, self.method, plan, self.options.costs) | {"least confidence": least}
 
-    def _try(self, reference: Model, test: Curves, unit: str) -> tuple[Model, Curves, pd.DataFrame]:
-        """Fit without ``test``, and judge it. Where machines are held out, the model has seen none of their throws."""
-        rows = test.meta["row"].to_numpy()
-        held = np.isin(np.arange(len(self.curves)), rows)
-        if unit == "machine":
-            held |= self.throws["turnout"].isin(test.meta["turnout"]).to_numpy()
-        model = self._fit(reference, ~held)
+    def _try(self, reference: Model, plan: CrossValidation, fold: Fold) -> tuple[Model, Curves, pd.DataFrame]:
+        """Fit on a fold's training side, and judge its test side. Return the model, and the scored throws with their verdicts."""
+        known, held = self._sides(plan, fold)
+        model = self._fit(reference, known)
         _, operations, _ = judge_after(self.throws[held], model.throws, self.visits, self.options)
-        return model, test, operations.set_axis(np.flatnonzero(held)).loc[rows].reset_index(drop=True)
+        test = plan.data[fold.test[fold.scored]]
+        return model, test, operations.set_axis(np.flatnonzero(held)).loc[test.meta["row"]].reset_index(drop=True)
 
-
-def _with_units(curves: Curves) -> Curves:
-    """What to hold out whole. A model of a long history will meet the same machines later, so there it is spells of time."""
-    curves = with_units(curves)
-    meta = curves.meta
-    if meta.groupby("turnout").size().median() >= LONG_HISTORY and meta["time"].notna().all():
-        meta["unit"] = pd.qcut(meta["time"].rank(method="first"), SPELLS, labels=False).astype(str)
-        meta.attrs["unit"] = "spell of time"
-    return curves
+    def _sides(self, plan: CrossValidation, fold: Fold) -> tuple[np.ndarray, np.ndarray]:
+        """Masks of the training and the test throws. One without a class goes with its turnout, or with its time."""
+        rows = np.arange(len(self.curves))
+        planned = plan.data.meta["row"].to_numpy()
+        held = np.isin(rows, planned[fold.test])
+        may_teach = ~np.isin(rows, planned)
+        if plan.split == BY_TIME:
+            when = self.curves.meta["time"]
+            may_teach &= (when < when[held].min()).to_numpy()
+            held = when.between(when[held].min(), when[held].max()).to_numpy()
+        elif plan.split == BY_MACHINE:
+            turnouts = machines(self.curves).of_rows
+            held = np.isin(turnouts, turnouts[held]) & ~np.isin(rows, planned[fold.train])
+        return np.isin(rows, planned[fold.train]) | (may_teach & ~held), held
 
 
 def _signatures(operations: pd.DataFrame) -> dict[str, list[list[str]]]:
