@@ -11,6 +11,7 @@ _HOMES = {
     "diagnose_logs": "station.log_diagnosis",
     "write_diagnosis": "station.report.outputs",
     "train": "station.model.training",
+    "compare": "studies.comparing",
     "save_model": "station.model.file",
     "load_model": "station.model.file",
     "StationOptions": "station.options",

@@ -95,7 +95,8 @@ def record(
     config: Config = None,
 ) -> None:
     """Bring the recorded results up to date: run each method whose behaviour, settings or data have changed."""
-    from turnout_lib.studies.records.recording import check_records, on_cluster, record_studies
+    from turnout_lib.evaluation.runner import on_cluster
+    from turnout_lib.studies.records.recording import check_records, record_studies
     from turnout_lib.studies.records.store import RECORDED
 
     given_settings(config)

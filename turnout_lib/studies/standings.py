@@ -8,20 +8,37 @@ import numpy as np
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Draws, Interval, corrected, interval
 from turnout_lib.evaluation.metrics import METRICS
+from turnout_lib.notes import Note, Wording, joined
 
 LOWER_IS_BETTER = ("balanced error", "cost", "miss rate", "missed", "RMSE")
 _NOT_SHARES = ("RMSE", "AUROC", "rank correlation", "cost")
+_BEST = Wording("The best {score} is that of {best}: {figure}.", "{score} 最优的是 {best}：{figure}。")
+_LEVEL = Wording("This data can't tell it apart from {others}.", "这些数据无法将它与 {others} 区分开。")
+_BEHIND = Wording(
+    "{count} others are clearly behind it, the nearest being {nearest}.",
+    "另有 {count} 种方法明显落后，其中最接近的是 {nearest}。",
+)
+_ONE_BEHIND = Wording("{nearest} is clearly behind it.", "{nearest} 明显落后。")
+_LUCKY = Wording(
+    "Among {count} comparisons, its lead over {others} could still be luck.",
+    "在 {count} 次比较中，它对 {others} 的领先仍可能出于偶然。",
+)
 
 
 @dataclass
 class Standing:
-    """The best method, its score, and each other method's paired ``gaps`` to it; a negative gap is behind."""
+    """The best method, its score, and each other method's paired ``gaps`` to it; a negative gap is behind.
+
+    A method is clearly behind if its gap's whole 95% interval is. ``lucky`` lists those whose gap would include zero once
+    the interval is widened for the number of comparisons.
+    """
 
     score: str
     best: str
     value: Interval
     gaps: dict[str, Interval]
     estimates: dict[str, float]
+    lucky: list[str]
 
     @property
     def order(self) -> list[str]:
@@ -43,11 +60,25 @@ class Standing:
         """The leader's score with its interval."""
         return format(self.value, self.spec)
 
-    def __str__(self) -> str:
-        rest = f"It is clearly ahead of the other {len(self.gaps)}"
+    def with_scores(self, methods: Sequence[str]) -> str:
+        """The methods' names, each with its score."""
+        return "; ".join(f"{method} ({self.estimates[method]:{self.spec}})" for method in methods)
+
+    @property
+    def sentence(self) -> Note:
+        """The standing in words."""
+        told = [_BEST(score=self.score, best=self.best, figure=self.figure)]
         if self.level_with:
-            rest = f"There is no clear difference from {'; '.join(self.level_with)}"
-        return f"The best {self.score} is that of {self.best}: {self.figure}. {rest}."
+            told.append(_LEVEL(others=self.with_scores(self.level_with)))
+        if behind := [method for method in self.gaps if method not in self.level_with]:
+            wording = _BEHIND if len(behind) > 1 else _ONE_BEHIND
+            told.append(wording(count=len(behind), nearest=self.with_scores(behind[:1])))
+        if self.lucky:
+            told.append(_LUCKY(count=len(self.gaps), others="; ".join(self.lucky)))
+        return joined(told)
+
+    def __str__(self) -> str:
+        return str(self.sentence)
 
 
 def pooled(
@@ -59,17 +90,15 @@ def pooled(
     return {m: np.mean([evidence.draws(setting, m, score) for setting in settings], axis=0) for m in methods}
 
 
-def standing(draws: Mapping[str, np.ndarray], score: str, correct: bool = True) -> Standing:
-    """The true best must not be called behind any of the others, so gaps are corrected for that many comparisons.
-
-    Without ``correct`` they are plain 95% intervals, which call a method behind more readily.
-    """
+def standing(draws: Mapping[str, np.ndarray], score: str) -> Standing:
+    """Rank the methods, and set each against the best."""
     sign = -1 if score in LOWER_IS_BETTER else 1
     estimates = {method: float(each.view(Draws).estimate) for method, each in draws.items()}
     best, *others = sorted(draws, key=lambda method: -sign * estimates[method])
     behind = {method: sign * (draws[method] - draws[best]) for method in others}
-    gaps = {method: corrected(gap, len(others)) if correct else interval(gap) for method, gap in behind.items()}
-    return Standing(score, best, interval(draws[best]), gaps, estimates)
+    gaps = {method: interval(gap) for method, gap in behind.items()}
+    lucky = [method for method in others if gaps[method].high < 0 <= corrected(behind[method], len(others)).high]
+    return Standing(score, best, interval(draws[best]), gaps, estimates, lucky)
 
 
 def leaders(

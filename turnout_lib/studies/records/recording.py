@@ -1,13 +1,11 @@
 """Find the records that no longer describe today's code, and make them again."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import joblib
 import pandas as pd
 
 from turnout_lib.errors import InputError
@@ -86,15 +84,3 @@ def record_studies(
             began = time.monotonic()
             record_method(each, method, folder, **runner)
             report(f"{each.name}, {method}: recorded in {time.monotonic() - began:.0f} s")
-
-
-@contextmanager
-def on_cluster(address: str | None) -> Iterator[None]:
-    """Send the runner's jobs to a Dask scheduler, if an address is given."""
-    if address is None:
-        yield
-        return
-    from distributed import Client
-
-    with Client(address), joblib.parallel_config(backend="dask"):
-        yield

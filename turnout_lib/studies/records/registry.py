@@ -22,17 +22,21 @@ COMPARISONS = (
     "text",
     "unknown",
 )
-STUDIES = (*PAPERS, *COMPARISONS)
+#: The papers' headlines on other data. It is a folder of ``studies.papers`` too, but its ``protocol`` holds a ``STUDY``.
+ROBUSTNESS = "robustness"
+STUDIES = (*PAPERS, ROBUSTNESS, *COMPARISONS)
 
 
 def experiment(name: str) -> Experiment:
-    """A paper's experiment, or that of the comparison chapter."""
-    module = f"papers.{name}.protocol" if name in PAPERS else f"comparisons.{name}"
-    return import_module(f"turnout_lib.studies.{module}").EXPERIMENT
+    """A paper's experiment."""
+    return import_module(f"turnout_lib.studies.papers.{name}.protocol").EXPERIMENT
 
 
 def study(name: str) -> Study:
     """The study of this name."""
     if name not in STUDIES:
         raise InputError(f"No study {name!r}. Choose from: {', '.join(STUDIES)}.")
-    return experiment(name).study if name in PAPERS else import_module(f"turnout_lib.studies.comparisons.{name}").STUDY
+    if name in PAPERS:
+        return experiment(name).study
+    module = f"papers.{name}.protocol" if name == ROBUSTNESS else f"comparisons.{name}"
+    return import_module(f"turnout_lib.studies.{module}").STUDY
