@@ -9,9 +9,6 @@ from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import corrected
 from turnout_lib.evaluation.outcome import COLUMNS
-from turnout_lib.evaluation.splits import split, with_units
-from turnout_lib.evaluation.support import shortfall
-from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.answers import effects, rankings, service
 from turnout_lib.studies.comparisons.coverage import DESIGNS, HELD, coverage
 from turnout_lib.studies.comparisons.curves import SERVICE
@@ -53,14 +50,6 @@ def test_by_sign():
 @pytest.mark.parametrize("design", DESIGNS)
 def test_intervals_hold_the_truth(design):
     assert 0.93 <= coverage(design, 600).set_index("measure")["value"][HELD] < 0.99
-
-
-def test_two_lone_faults_bear_no_verdict():
-    lone = simulate_fleet("ZD6", {"normal": 300, "obstruction": 1, "poor brushes": 1}, 40)
-    assert "only 1 of 3 classes" in shortfall(*split(lone, 0.3, 0))
-    counts = {"normal": 100, "obstruction": 40, "poor brushes": 40}
-    assert "a verdict needs 8" in shortfall(*split(with_units(simulate_fleet("ZD6", counts, 10)), 0.3, 0))
-    assert not shortfall(*split(simulate_fleet("ZD6", counts, 40), 0.3, 0))
 
 
 def test_alarms_follow_bayes():

@@ -52,6 +52,16 @@ def test_only_the_published_split_shares_faults():
         assert not set(train.meta["turnout"]) & set(test.meta["turnout"])
 
 
+def test_later_throws_come_from_the_training_machines():
+    train, test = autoencoder.split_originals(autoencoder.simulate(0, True), 0)
+
+    def lengths(curves):
+        return curves.meta.assign(length=curves.lengths).query("label == 'normal'").groupby("turnout")["length"].mean()
+
+    assert lengths(train).corr(lengths(test)) > 0.9
+    assert not {curve.tobytes() for curve in train} & {curve.tobytes() for curve in test}
+
+
 def test_a_rule_that_reads_only_the_cut_off_is_caught():
     class ByLength:
         def predict(self, curves):

@@ -20,13 +20,15 @@ from turnout_lib.studies.papers.lda import claims as lda_claims
 from turnout_lib.studies.papers.lda import protocol as lda
 from turnout_lib.studies.papers.rbf import claims as rbf_claims
 from turnout_lib.studies.papers.rbf import protocol as rbf
-from turnout_lib.studies.papers.rbf.costs import service_cost, training_costs
+from turnout_lib.studies.papers.rbf.costs import missed_costs, service_cost, training_costs
 from turnout_lib.studies.papers.rbf.service import service_table
 from turnout_lib.studies.papers.som import claims as som_claims
 from turnout_lib.studies.papers.som import protocol as som
-from turnout_lib.studies.papers.som.history import assess
+from turnout_lib.studies.papers.som.forecasts import Series
+from turnout_lib.studies.papers.som.history import assess, histories, why_unfit
 
 FLEET = simulate_fleet("ZD6", {"normal": 40, "obstruction": 20, "poor brushes": 20}, 8, 0)
+LEVELS = ["first level", "second level"]
 HISTORY = simulate_history(throws=100, seed=1)
 
 
@@ -52,11 +54,30 @@ def test_som_scores_match_a_direct_calculation():
     faulty = pd.Series(HISTORY.labels[70:] != "normal")
     assert evidence.draws(LEAK_FREE, "SOM", "AUROC").estimate == pytest.approx(roc_auc_score(faulty, index))
     assert np.array_equal(som_claims.alarm_confusion(evidence), confusion_matrix(faulty, index > found.threshold))
-    calm = (faulty.rolling(4).sum() == 0) & (index.index >= 21)
-    assert calm.any()
-    last_value = som_claims.forecast_score(evidence, LEAK_FREE, "last value", "RMSE").estimate
-    assert last_value == pytest.approx(np.sqrt(np.mean(index.diff()[calm] ** 2)))
+    series = Series.of(next(histories(HISTORY)), 0, 3, iterations=100)
+    values = pd.Series(series.values)
+    first = round(0.7 * len(values))
+    calm = (pd.Series(series.faulty).rolling(4).sum() == 0) & (values.index >= first)
+    assert 0 < calm.sum() < len(values) - first
+    errors = {"last value": values.diff(), "constant": values - values[1:first].mean()}
+    for name, error in errors.items():
+        assert som_claims.forecast_score(evidence, name, "RMSE").estimate == pytest.approx(
+            np.sqrt(np.mean(error[calm] ** 2))
+        )
     assert [c.component for c in som_claims.claims(evidence) if c.component][-1] == "LSTM gates"
+
+
+def test_a_test_period_of_nothing_but_faults_proves_nothing():
+    broken = replace(HISTORY, meta=HISTORY.meta.assign(label=["normal"] * 65 + ["jam"] * 35))
+    assert "without a fault" in why_unfit(broken, 3)
+    assert not why_unfit(HISTORY, 3)
+    evidence = Evidence(run(som, broken))
+    assert som_claims.claims(evidence)[0].verdict == "not testable"
+    assert not evidence.methods(LEAK_FREE, "MRE")
+
+
+def test_one_incident_decides_nothing():
+    assert som_claims.claims(Evidence(run(som, HISTORY, ["alarms"])))[0].verdict == "inconclusive"
 
 
 def test_an_unlabelled_history_leaves_the_alarm_claims_untested():
@@ -77,13 +98,25 @@ def test_test_logs_have_no_say_in_the_lda_readings():
     changed = replace(
         logs, texts=["radio" if is_test else text for text, is_test in zip(logs.texts, tested, strict=True)]
     )
-    assert validation(run(lda, changed)) == validation(run(lda, logs))
+    assert validation(run(lda, changed, LEVELS)) == validation(run(lda, logs, LEVELS))
 
 
 def test_the_service_cost_by_hand():
     classes = ["normal", "obstruction", "poor brushes"]
     confusion = np.array([[98, 1, 1], [1, 9, 0], [5, 1, 4]])
     assert service_cost(confusion, classes) == pytest.approx(990 * 0.02 + 5 * 0.1 * 100 + 5 * (0.5 * 10 + 0.1))
+
+
+def test_a_missed_fault_is_priced_by_its_grade_in_any_type_and_language_or_by_the_user():
+    found = missed_costs(["normal", "jam mid-throw", "解锁困难", "poor contact", "lightning", "mine"], {"mine": 7})
+    assert found["visits"].tolist() == [100, 10, 30, 30, 7]
+    assert "not in the catalogue" in found["why"]["lightning"]
+
+
+def test_a_search_that_starts_without_mistakes_has_nothing_to_lower():
+    easy = simulate_fleet("ZD6", {"normal": 30, "open starting circuit": 30}, 8, 0)
+    claims = rbf_claims.claims(Evidence(run(rbf, easy, ["paper"])))
+    assert [claim.verdict for claim in claims if "mean fitness" in claim.claim] == ["not testable"]
 
 
 def test_training_costs_average_to_the_service_cost():

@@ -125,6 +125,16 @@ def by_class(curves: Curves, examples: int = 1) -> np.ndarray:
     return axes
 
 
+def by_class_caption(curves: Curves) -> str:
+    """What ``by_class`` shows of these curves."""
+    classes = set(curves.labels) - {""}
+    told = (
+        "One curve of each class" if len(classes) <= MOST_PANELS else f"One curve each of {MOST_PANELS} of the classes"
+    )
+    told += f", over a {'healthy' if NORMAL in classes else 'typical'} one in grey."
+    return told + " Shading marks the fault." * bool(curves.meta["from_s"].notna().any())
+
+
 def overlay(curves: Curves, most: int = 60) -> np.ndarray:
     """Up to ``most`` operations on top of each other, in a panel for each kind of quantity."""
     firsts = {UNITS.get(name, name): row for row, name in reversed(list(enumerate(curves.channels)))}

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.plots.marks import marks
-from turnout_lib.plots.style import panels, shared_legend, wrapped
+from turnout_lib.plots.style import COLOURS, GREY, panels, shared_legend, wrapped
 
 
 def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarray:
@@ -23,6 +24,29 @@ def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarr
             ax.xaxis.set_major_formatter("{x:g}")
             ax.xaxis.set_minor_formatter("")
     shared_legend(axes)
+    return axes
+
+
+def effects(questions: Mapping[str, Mapping[str, np.ndarray]]) -> np.ndarray:
+    """A panel for each question and a row for each condition, with the draws of an effect as an estimate and its interval.
+
+    A mark is hollow where the interval includes zero.
+    """
+    rows = list(dict.fromkeys(row for found in questions.values() for row in found))
+    axes = panels(len(questions), columns=3, height=1.1 + 0.19 * len(rows), sharey=True)
+    for ax, (title, found) in zip(axes, questions.items(), strict=True):
+        for row, draws in found.items():
+            effect = interval(100 * draws)
+            colour = COLOURS[0] if effect.low > 0 else COLOURS[1] if effect.high < 0 else GREY
+            ax.hlines(rows.index(row), effect.low, effect.high, colour)
+            ax.plot(
+                effect.value, rows.index(row), "o", color=colour, markerfacecolor="white" if colour == GREY else colour
+            )
+        ax.axvline(0, color="black", linewidth=0.8)
+        ax.axhspan(-0.5, 0.5, color=GREY, alpha=0.12, linewidth=0)
+        ax.set(title=title, xlabel="percentage points", yticks=range(len(rows)), ylim=(len(rows) - 0.5, -0.5))
+        ax.set_yticklabels(rows)
+        ax.title.set_fontsize(8)
     return axes
 
 

@@ -235,33 +235,58 @@ _CHANCE = {"usual": 0.8, "occasional": 0.55, "unit": 0.45, "consequence": 0.65, 
 _BOTH_CHANNELS = 0.3
 
 
-def simulate_logs(count: int = 552, trains: int = 40, seed: int = 0) -> Logs:
-    """Simulate ``count`` fault logs from a fleet of ``trains``, each with its newest line first."""
+def simulate_logs(count: int = 552, trains: int = 40, seed: int = 0, clarity: float = 1, complaints: int = 2) -> Logs:
+    """Simulate fault logs of on-board equipment, each with its newest line first.
+
+    Parameters
+    ----------
+    count : int, default=552
+        How many logs.
+    trains : int, default=40
+        Each log comes from a train drawn at random.
+    seed : int, default=0
+        Also part of each train's name.
+    clarity : float, default=1
+        Multiplies the chance that a fault logs each of its own messages.
+    complaints : int, default=2
+        How many misleading messages each train keeps logging. They are what makes trains differ.
+
+    Returns
+    -------
+    Logs
+        With both levels of class.
+
+    Examples
+    --------
+    >>> from turnout_lib.simulate.logs import simulate_logs
+    >>> len(simulate_logs(20))
+    20
+    """
     rng = np.random.default_rng([seed, 300])
     weights = [fault.weight for fault in _FAULTS]
     cumulative_shares = np.cumsum(weights) / sum(weights)
     classes = rng.permutation(np.searchsorted(cumulative_shares, (np.arange(count) + 0.5) / count))
-    chronic = [rng.choice(_GLITCHES, 2).tolist() for _ in range(trains)]
+    chronic = [rng.choice(_GLITCHES, complaints).tolist() for _ in range(trains)]
     train_of_log = rng.integers(trains, size=count)
     texts = []
     rows = []
     for number, (code, train) in enumerate(zip(classes, train_of_log, strict=True), 1):
         fault = _FAULTS[code]
-        texts.append(_write(_messages(fault, chronic[train], rng), rng))
+        texts.append(_write(_messages(fault, chronic[train], clarity, rng), rng))
         turnout = f"sim{seed}-train{train + 1:02}"
         rows.append({"file": f"log{number:04}.txt", "turnout": turnout, "label": fault.unit, "label2": fault.name})
     return Logs(texts, pd.DataFrame(rows), "simulated 300T logs", simulated=True)
 
 
-def _messages(fault: _Fault, chronic: list[str], rng: Generator) -> list[str]:
+def _messages(fault: _Fault, chronic: list[str], clarity: float, rng: Generator) -> list[str]:
     """One run's messages in order of time, on a train with these ``chronic`` complaints."""
     routine = rng.choice(_ROUTINE, rng.integers(6, 22)).tolist()
     glitches = rng.choice(_GLITCHES, rng.poisson(2)).tolist()
     before = rng.permutation(routine + glitches + _some(chronic, _CHANCE["chronic"], rng)).tolist()
 
-    symptoms = _some([fault.usual], _CHANCE["usual"], rng)
-    symptoms += _some([fault.occasional], _CHANCE["occasional"], rng)
-    symptoms += _some(_UNIT_MESSAGES[fault.unit], _CHANCE["unit"], rng)
+    symptoms = _some([fault.usual], clarity * _CHANCE["usual"], rng)
+    symptoms += _some([fault.occasional], clarity * _CHANCE["occasional"], rng)
+    symptoms += _some(_UNIT_MESSAGES[fault.unit], clarity * _CHANCE["unit"], rng)
     repeats = rng.integers(1, 3)
     during = rng.permutation(symptoms * repeats).tolist()
 

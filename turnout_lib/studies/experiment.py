@@ -9,12 +9,15 @@ from typing import Any
 import pandas as pd
 from sklearn.exceptions import ConvergenceWarning
 
-from turnout_lib.evaluation.outcome import Outcome
+from turnout_lib.evaluation.outcome import SPLIT_AT_RANDOM, Outcome
 from turnout_lib.evaluation.runner import run_jobs
 from turnout_lib.studies.study import Study
 
-#: Each seed simulates new data. With fewer than eight, too little is known of their spread to judge a paper.
-SEEDS = tuple(range(8))
+#: Each seed simulates new data. With fewer than eight, too little is known of their spread to judge a paper. No reading,
+#: repair or setting was chosen on these: they serve the records alone.
+SEEDS = tuple(range(2000, 2008))
+#: The seed of the probes, and of the data whose digest tells when a simulator has changed.
+_PROBE_SEED = 0
 #: Called as ``part(data, seed, quick, **settings)``.
 Part = Callable[..., Outcome]
 
@@ -29,14 +32,16 @@ class Experiment:
     simulate : callable
         The stand-in for the paper's data, from a seed and whether the build is quick.
     parts : mapping
-        A function for each method, or for a few that share their fitting. Each has a record of its own.
+        A function for each method, or for a few that share their fitting. Each has a record of its own. One whose name
+        ends in a protocol of ``SPLIT_AT_RANDOM`` makes that random split itself, and so is never cross-validated.
+    split : callable, optional
+        The leak-free training and test sets, from the data and a seed, of a paper that trains a classifier.
     settings : mapping
         What every part is given, with the defaults. A chapter may change them.
     probe_data, probe_settings
-        A small fixed input, and settings that cut the work, for the records' probes. Probes also run as ``quick``. An
-        experiment that is never recorded needs neither.
+        A small fixed input, and settings that cut the work, for the records' probes. Probes also run as ``quick``.
     seeds : mapping
-        The recorded seeds of any part that doesn't use ``SEEDS``. One with other seeds alone runs only when it is named.
+        The recorded seeds of the parts that belong to the simulated data alone. These run only when they are named.
     costs, tolerances
         As in ``Study``.
     """
@@ -45,8 +50,9 @@ class Experiment:
     simulate: Callable[[int, bool], Any]
     parts: Mapping[str, Part]
     settings: Mapping[str, Any]
-    probe_data: Callable[[], Any] = lambda: None
-    probe_settings: Mapping[str, Any] = field(default_factory=dict)
+    probe_data: Callable[[], Any]
+    probe_settings: Mapping[str, Any]
+    split: Callable[[Any, int], tuple[Any, Any]] | None = None
     seeds: Mapping[str, Sequence[int]] = field(default_factory=dict)
     costs: Mapping[str, float] | None = None
     tolerances: Mapping[str, float] = field(default_factory=dict)
@@ -58,13 +64,21 @@ class Experiment:
         quick: bool = False,
         settings: Mapping[str, Any] | None = None,
         parts: Iterable[str] | None = None,
+        folds: Sequence[Any] = (),
         **runner: Any,
     ) -> list[Outcome]:
-        """An outcome for each seed, of all the parts or those named. Without ``data``, each seed simulates its own."""
-        usual = [name for name in self.parts if SEEDS[0] in self.seeds.get(name, SEEDS)]
-        chosen = [self.parts[name] for name in (usual if parts is None else parts)]
+        """An outcome for each seed, of all the parts or those named. Without ``data``, each seed simulates its own.
+
+        With ``folds``, which are a cross-validation's ``fixed_splits``, each leak-free part runs on every one of them.
+        """
+        names = [name for name in self.parts if name not in self.seeds] if parts is None else parts
         settings = {**self.settings, **(settings or {})}
-        jobs = [partial(_run, part, self.simulate, data, seed, quick, settings) for seed in seeds for part in chosen]
+        jobs = [
+            partial(_run, self.parts[name], self.simulate, each, seed, quick, settings)
+            for seed in seeds
+            for name in names
+            for each in (folds if folds and not name.endswith(SPLIT_AT_RANDOM) else [data])
+        ]
         outcomes = {seed: Outcome(seed) for seed in seeds}
         for found in run_jobs(jobs, **runner):
             outcomes[found.seed].add(found)
@@ -74,7 +88,7 @@ class Experiment:
     def study(self) -> Study:
         """The experiment at its default settings, on simulated data."""
         methods = {name: [self.settings, self.seeds.get(name, SEEDS)] for name in self.parts}
-        data = partial(self.simulate, SEEDS[0], False)
+        data = partial(self.simulate, _PROBE_SEED, False)
         return Study(self.name, methods, self._jobs, self._probe, data, self.costs, self.tolerances)
 
     def _jobs(self, name: str) -> list[partial]:
@@ -85,7 +99,7 @@ class Experiment:
 
     def _probe(self, name: str) -> pd.DataFrame:
         settings = {**self.settings, **self.probe_settings}
-        return _scores(self.parts[name], self.simulate, self.probe_data(), SEEDS[0], True, settings)
+        return _scores(self.parts[name], self.simulate, self.probe_data(), _PROBE_SEED, True, settings)
 
 
 def _run(part: Part, simulate: Callable, data: Any, seed: int, quick: bool, settings: Mapping[str, Any]) -> Outcome:

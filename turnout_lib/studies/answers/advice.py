@@ -8,7 +8,6 @@ import pandas as pd
 
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.outcome import LEAK_FREE
 from turnout_lib.methods.table import OURS
 from turnout_lib.studies.answers.detection import fleets_of
 from turnout_lib.studies.comparisons import actuator, curves, health, hydraulic, text
@@ -64,14 +63,12 @@ class Situation:
 
 def forecasters(som: Evidence, steps: int) -> Standing:
     """Who best forecasts the health index so many operations ahead."""
-    return standing(
-        {m: forecast_score(som, LEAK_FREE, m, "RMSE", steps) for m in (*NAIVE, *NETWORKS)}, "RMSE", correct=False
-    )
+    return standing({m: forecast_score(som, m, "RMSE", steps) for m in (*NAIVE, *NETWORKS)}, "RMSE")
 
 
 def _leaders(study: Evidence, setting: str, score: str, methods: list[str] | None = None) -> Standing:
     """With plain intervals. A correction would hide real losses of the method that is being recommended."""
-    return standing(pooled(study, setting, score, methods), score, correct=False)
+    return standing(pooled(study, setting, score, methods), score)
 
 
 def _classifying(study: Evidence, setting: str, data: str, examples: object) -> Contest:

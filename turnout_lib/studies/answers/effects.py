@@ -9,7 +9,7 @@ import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import corrected, interval
-from turnout_lib.evaluation.verdicts import NOT_TESTABLE, Claim, Headline
+from turnout_lib.evaluation.verdicts import NOT_TESTABLE, STEPS, Claim, Headline
 from turnout_lib.studies.records.registry import PAPERS
 
 Papers = Mapping[str, Evidence]
@@ -29,32 +29,41 @@ def headlines(papers: Papers) -> dict[str, Headline]:
     return {paper: _judge_of(paper).headline(papers[paper]) for paper in PAPERS}
 
 
-def leaks(headlines: Mapping[str, Headline]) -> dict[str, np.ndarray]:
-    """The draws of each paper's score as published, less the same score leak-free."""
-    return {paper.method[0]: paper.as_published - paper.leak_free for paper in headlines.values()}
+def gaps(headlines: Mapping[str, Headline]) -> dict[str, dict[str, np.ndarray]]:
+    """For each cause of a gap between protocols, the draws of what it is worth in each paper that has it."""
+    return {
+        cause: {paper.method: paper.gaps[cause] for paper in headlines.values() if cause in paper.gaps}
+        for cause in STEPS
+    }
 
 
 def repairs(headlines: Mapping[str, Headline]) -> pd.DataFrame:
-    """Each method's lead over its paper's rival, leak-free, before and after its repair."""
+    """What each repair gains, and how the repaired method stands against the best rival that has the same input."""
     rows = {
-        paper.method[0]: {
-            "rival": paper.rival[0],
-            "lead as it is": f"{interval(paper.leak_free - paper.rival_score):+.1%}",
-            "repair": paper.repair[0] or "none found",
-            "lead once repaired": ""
-            if paper.repaired_score is None
-            else f"{interval(paper.repaired_score - paper.rival_score):+.1%}",
-            "score": paper.score[0],
+        paper.method: {
+            "repair": paper.repair,
+            "before": f"{interval(paper.leak_free).value:.1%}",
+            "after": f"{interval(paper.repaired_score).value:.1%}",
+            "gain": f"{interval(paper.repaired_score - paper.leak_free):+.1%}",
+            "best rival on the same input": paper.repaired_rival,
+            "its score": f"{interval(paper.repaired_rival_score).value:.1%}",
+            "lead over it": f"{interval(paper.repaired_score - paper.repaired_rival_score):+.1%}",
         }
         for paper in headlines.values()
     }
-    return pd.DataFrame(rows).T
+    return pd.DataFrame(rows, dtype=object).T
+
+
+def side(draws: np.ndarray) -> int:
+    """1 if a quantity's whole interval lies above zero, -1 if below, and otherwise 0."""
+    found = interval(draws)
+    return int(found.low > 0) - int(found.high < 0)
 
 
 def components(claims: Mapping[str, list[Claim]], headlines: Mapping[str, Headline]) -> dict[str, np.ndarray]:
     """The draws of what each part gains, for every claim that a part of a method helps."""
     return {
-        f"{headlines[paper].method[0]}: {claim.component}": claim.gain
+        f"{headlines[paper].method}: {claim.component}": claim.gain
         for paper, own in claims.items()
         for claim in own
         if claim.gain is not None and claim.verdict != NOT_TESTABLE

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from turnout_lib.evaluation.intervals import interval
-from turnout_lib.evaluation.verdicts import FAILS, HOLDS, Claim, Headline
+from turnout_lib.evaluation.verdicts import Claim, Headline
 from turnout_lib.studies.answers.advice import Contest, Situation, score_range
 
 _CHAPTERS = {
@@ -17,11 +15,6 @@ _CHAPTERS = {
     "rbf": "cost-sensitive-rbf",
     "lda": "labeled-lda",
 }
-_AHEAD, _BEHIND, _LEVEL = (
-    ("clearly ahead of", "明显优于"),
-    ("clearly behind", "明显不如"),
-    ("not clearly different from", "不能明显区别于"),
-)
 _ADVICE_TABLE = {"link": "evidence", "anchor": "from-your-data-to-a-method"}
 #: Words in the names of data sets and scores, for the Chinese sentences.
 _CHINESE = {
@@ -44,54 +37,16 @@ def summary(
     }
 
 
-def _against(ours: np.ndarray, rival: np.ndarray) -> tuple[str, str]:
-    lead = interval(ours - rival)
-    return _AHEAD if lead.low > 0 else _BEHIND if lead.high < 0 else _LEVEL
-
-
 def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
-    published, clean, rival = (
-        f"{interval(x).value:.0%}" for x in (paper.as_published, paper.leak_free, paper.rival_score)
-    )
-    place = _against(paper.leak_free, paper.rival_score)
-    english = [
-        f"Its {paper.score[0]} is {published} under the paper's protocol and {clean} under a clean one, "
-        f"which is {place[0]} its rival, {paper.rival[0]} ({rival})."
-    ]
-    chinese = [
-        f"按论文的评估方式，其{paper.score[1]}为 {published}；按严格的评估方式为 {clean}，"
-        f"{place[1]}对比方法 {paper.rival[1]}（{rival}）。"
-    ]
-    if np.isfinite(paper.reported):
-        english.append(f"The paper reports {paper.reported:.0%} on its own data.")
-        chinese.append(f"论文在其自有数据上报告 {paper.reported:.0%}。")
-    if paper.repaired_score is None:
-        english.append("We found no repair.")
-        chinese.append("我们没有找到有效的改进。")
-    else:
-        repaired = f"{interval(paper.repaired_score).value:.0%}"
-        place = _against(paper.repaired_score, paper.rival_score)
-        english.append(f"Repaired with {paper.repair[0]}, it reaches {repaired}, {place[0]} that rival.")
-        chinese.append(f"改进（{paper.repair[1]}）后达到 {repaired}，{place[1]}该对比方法。")
-    claims = [claim for claim in claims if claim.by_paper]
-    held, failed = (sum(claim.verdict == verdict for claim in claims) for verdict in (HOLDS, FAILS))
-    english.append(f"Claims that hold: {held}; that fail: {failed}; left open: {len(claims) - held - failed}.")
-    chinese.append(f"论断中 {held} 条成立，{failed} 条不成立，{len(claims) - held - failed} 条无法判定。")
-    return {"title": paper.method, "text": (" ".join(english), "".join(chinese))}
+    scores = "; ".join(f"{name}: {interval(draws).value:.0%}" for name, draws in paper.protocols.items())
+    return {"title": (paper.method, paper.method), "text": (scores, scores)}
 
 
 def _figure(headlines: Mapping[str, Headline]) -> list[dict[str, Any]]:
-    fields = {
-        "as published": "as_published",
-        "leak-free": "leak_free",
-        "its rival": "rival_score",
-        "repaired": "repaired_score",
-    }
     return [
-        {"series": series, "paper": paper.method[0], "interval": asdict(interval(draws))}
-        for series, field in fields.items()
+        {"series": series, "paper": paper.method, "interval": asdict(interval(draws))}
         for paper in headlines.values()
-        if (draws := getattr(paper, field)) is not None
+        for series, draws in paper.protocols.items()
     ]
 
 

@@ -19,17 +19,12 @@ def estimates(draws: Mapping[str, np.ndarray]) -> pd.Series:
     return pd.Series({method: values.view(Draws).estimate for method, values in draws.items()})
 
 
-def gap_table(evidence: Evidence, settings: Sequence[str], score: str) -> pd.DataFrame:
-    """Each setting's leader with its score, and how many points every other method lies behind it."""
-    columns = {}
-    for setting in settings:
-        found = leaders(evidence, setting, score)
-        columns[setting] = {found.best: f"best: {found.value:.1%}"} | {
-            method: f"{100 * gap.value:+.1f} ({100 * gap.low:+.1f} to {100 * gap.high:+.1f})"
-            + ", no clear difference" * (method in found.level_with)
-            for method, gap in found.gaps.items()
-        }
-    return pd.DataFrame(columns)
+def gap_table(evidence: Evidence, setting: str, score: str) -> pd.DataFrame:
+    """Each method's score, best first, and how far it lies behind the leader."""
+    found = leaders(evidence, setting, score)
+    table = evidence.table(setting, {score: ".1%"}, found.order)
+    gaps = {method: format(gap, "+.1%") for method, gap in found.gaps.items()}
+    return table.assign(**{"less the leader's": pd.Series({found.best: ""} | gaps, dtype=object)})
 
 
 def side_by_side(sets: Mapping[str, tuple[Evidence, Sequence[str]]]) -> pd.DataFrame:
@@ -48,8 +43,9 @@ def carry_over(table: pd.DataFrame) -> tuple[str, str]:
         verdict = "largely carry over" if agreement.statistic >= ALIKE else "partly carry over"
     moves = simulated.rank(ascending=False, method="min"), real.rank(ascending=False, method="min")
     furthest = (moves[0] - moves[1]).abs().idxmax()
+    chance = "p < 0.001" if agreement.pvalue < 0.001 else f"p = {agreement.pvalue:.3f}"
     return verdict, (
-        f"Over {len(table)} methods the rank correlation is {agreement.statistic:.2f} (p = {agreement.pvalue:.3f}). "
+        f"Over {len(table)} methods the rank correlation is {agreement.statistic:.2f} ({chance}). "
         f"The leader is {simulated.idxmax()} on simulated data and {real.idxmax()} on real data. The furthest move is "
         f"that of {furthest}, from place {moves[0][furthest]:.0f} to {moves[1][furthest]:.0f}."
     )

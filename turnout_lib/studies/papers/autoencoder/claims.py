@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
-from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, SAME_MACHINES
+from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead, strongest
 from turnout_lib.studies.papers.autoencoder import protocol
 from turnout_lib.studies.papers.autoencoder.design import SCORE
+from turnout_lib.studies.papers.autoencoder.diagnostics import FALLEN_BY_HALFWAY
 from turnout_lib.studies.papers.autoencoder.protocol import HALFWAY, MODEL, ON_TRAINING, REPAIRED, RIVAL
 
 REPORTED = 0.98
@@ -32,9 +33,12 @@ def claims(evidence: Evidence) -> list[Claim]:
     def over(other: str) -> Callable[[str], np.ndarray]:
         return lead(evidence, MODEL, other, SCORE)
 
-    def curves_a_second(setting: str) -> np.ndarray:
-        return 1000 / evidence.draws(setting, MODEL, "ms a prediction")
+    def curves_a_second(_: str) -> np.ndarray:
+        """Speed doesn't depend on the protocol."""
+        return 1000 / evidence.draws(LEAK_FREE, MODEL, "ms a prediction")
 
+    # Without the faults' positions that head is never trained, so removing it changes nothing.
+    untrained = () if evidence.methods(LEAK_FREE, "position overlap") else (protocol.NO_POSITIONS,)
     return [
         judge("Test accuracy is over 98%", "over 98%", of(SCORE), ".1%", above=REPORTED),
         judge("Training accuracy is over 98%", "98.9%", of(SCORE, MODEL + ON_TRAINING), ".1%", above=REPORTED),
@@ -52,9 +56,12 @@ def claims(evidence: Evidence) -> list[Claim]:
             "+.1%",
             above=0,
         ),
-        *(component(name, claim, ASSERTED, over(without)) for name, claim, without in _COMPONENTS),
+        *(
+            component(name, claim, ASSERTED, over("" if without in untrained else without))
+            for name, claim, without in _COMPONENTS
+        ),
         judge(
-            "The second half of training gains under 2 points on new machines",
+            "The second half of training gains under 2 points on the test set",
             "not tried",
             over(HALFWAY),
             "+.1%",
@@ -69,7 +76,13 @@ def claims(evidence: Evidence) -> list[Claim]:
             ",.0f",
             above=1000,
         ),
-        Claim("The training loss is low by about 150 of 300 iterations", "shown in a plot; compare ours above"),
+        judge(
+            "The training loss is low by halfway: nine tenths of its fall is over",
+            "shown in a plot",
+            of(FALLEN_BY_HALFWAY),
+            ".0%",
+            above=0.9,
+        ),
         Claim("Unknown faults can go to a class F7", "asserted; the paper gives no rule"),
         Claim("Faults F4 and F5 are confused", "our copy of the paper doesn't say which faults these are"),
     ]
@@ -77,17 +90,15 @@ def claims(evidence: Evidence) -> list[Claim]:
 
 def headline(evidence: Evidence) -> Headline:
     """What became of the paper."""
+    same_input = strongest(evidence, (protocol.RIVAL_REPAIRED, protocol.SVM_REPAIRED), SCORE)
     return Headline(
-        method=("masked autoencoder", "掩码自编码器"),
-        score=("accuracy", "准确率"),
-        reported=REPORTED,
-        as_published=evidence.draws(PUBLISHED, MODEL, SCORE),
-        leak_free=evidence.draws(LEAK_FREE, MODEL, SCORE),
-        rival=("CNN-GRU", "CNN-GRU"),
+        method=MODEL,
+        score=SCORE,
+        protocols={setting: evidence.draws(setting, MODEL, SCORE) for setting in (PUBLISHED, SAME_MACHINES, LEAK_FREE)},
+        rival=RIVAL,
         rival_score=evidence.draws(LEAK_FREE, RIVAL, SCORE),
-        repair=(
-            "each curve given as its departure from healthy ones (the rival keeps the raw curves)",
-            "以曲线相对正常曲线的偏差作为输入，对比方法仍用原始曲线",
-        ),
+        repair="each curve given as its departure from healthy ones",
         repaired_score=evidence.draws(LEAK_FREE, REPAIRED, SCORE),
+        repaired_rival=same_input,
+        repaired_rival_score=evidence.draws(LEAK_FREE, same_input, SCORE),
     )

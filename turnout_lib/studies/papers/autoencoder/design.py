@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from turnout_lib.curves.container import Curves
-from turnout_lib.datasets.simulated import zyj7
+from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.datasets.simulated import known_faults, zyj7
 from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.autoencoder.classifier import MaskedAutoencoderClassifier
 from turnout_lib.methods.autoencoder.cnn_gru import CNNGRUClassifier
@@ -16,6 +16,7 @@ from turnout_lib.methods.autoencoder.masking import expand
 from turnout_lib.methods.base import normal_class
 from turnout_lib.methods.partition import stratified_parts, thin
 from turnout_lib.methods.rivals import effort
+from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.studies.experiment import SEEDS
 
 #: Accuracy at the mix of the paper's test set: half normal curves and half faults.
@@ -24,6 +25,10 @@ SCORE = "even-mix accuracy"
 SEGMENTS, SEGMENT_SAMPLES = 50, 10
 #: As published, a station's data is thinned to about the paper's size, since each fault becomes 120 curves.
 MOST_NORMAL, MOST_FAULTS = 7905, 60
+#: The paper tests on a sixth of its faults.
+TEST_SHARE = 1 / 6
+#: A simulated test set of the training machines has so many throws of each fault, and as many normal ones in all.
+_LATER_THROWS = 40
 #: A quick build copies only this many faults.
 QUICK_FAULTS = 12
 
@@ -60,7 +65,7 @@ def mask_everything(data: Curves, seed: int, quick: bool = False) -> MaskedCurve
     """The paper's first step: 120 masked copies of each fault, and one of each normal curve. ``meta`` numbers each ``original``."""
     rng = np.random.default_rng(seed)
     data = data[~flagged(data, "reserve")]
-    is_fault = _is_fault(data)
+    is_fault = faulty(data)
     normal = rng.permutation(np.flatnonzero(~is_fault))[:MOST_NORMAL]
     faults = np.flatnonzero(is_fault)[thin(data.labels[is_fault], QUICK_FAULTS if quick else MOST_FAULTS, rng)]
     kept = np.append(normal, faults)
@@ -74,7 +79,7 @@ def mask_everything(data: Curves, seed: int, quick: bool = False) -> MaskedCurve
 def split_copies(copies: MaskedCurves, seed: int) -> tuple[MaskedCurves, MaskedCurves]:
     """The paper's second step: training and test copies at random, the normal ones 9 to 1 and each fault's 5 to 1."""
     rng = np.random.default_rng(seed)
-    is_fault = _is_fault(copies.curves)
+    is_fault = faulty(copies.curves)
     tested = np.zeros(len(is_fault), dtype=bool)
     for rows, shares in ((~is_fault, (9, 1)), (is_fault, (5, 1))):
         tested[rows] = stratified_parts(copies.curves.labels[rows], None, shares, rng) == 1
@@ -82,9 +87,21 @@ def split_copies(copies: MaskedCurves, seed: int) -> tuple[MaskedCurves, MaskedC
 
 
 def split_machines(data: Curves, seed: int) -> tuple[Curves, Curves]:
-    """Training and test machines: the paper's sixth and the reserve machines, or 30% where there is no reserve."""
-    share = 1 / 6 if flagged(data, "reserve").any() else 0.3
-    return split(data[~flagged(data, "held_out")], share, seed)
+    """Training and test machines. The test set has the paper's sixth of the machines, and the reserve machines."""
+    return split(data[~flagged(data, "held_out")], TEST_SHARE, seed)
+
+
+def split_originals(data: Curves, seed: int) -> tuple[Curves, Curves]:
+    """Curves dealt at random before any is copied, so that both sides have the same machines.
+
+    A sixth of 40 faults is too few to test on, so a simulated fleet is tested on further throws of its own machines.
+    """
+    train, test = split(data, TEST_SHARE, seed, leak_free=False)
+    if flagged(data, "reserve").any():
+        faults = dict.fromkeys(known_faults("ZYJ7"), _LATER_THROWS)
+        machines = train.meta["turnout"].nunique()
+        test = simulate_fleet("ZYJ7", {NORMAL: sum(faults.values()), **faults}, machines, seed)  # one seed, one fleet
+    return train, test
 
 
 def training(seed: int, quick: bool, iterations: int, batch_size: int, noise: float) -> dict[str, Any]:
@@ -108,6 +125,7 @@ def repaired(model: Any) -> Pipeline:
     return make_pipeline(HealthyDepartures(**REPAIR), model)
 
 
-def _is_fault(data: Curves) -> np.ndarray:
+def faulty(data: Curves) -> np.ndarray:
+    """Which curves are faults. If no class is called normal, the commonest stands in for it."""
     classes, codes = np.unique(data.labels, return_inverse=True)
     return codes != normal_class(classes, codes)

@@ -18,6 +18,9 @@ STALLED_BY_S = 6.0
 #: An early and a late cut-off, and a weak and a strong machine, all within the simulated fleet's range.
 CUT_OFFS_S, GAINS = (13.0, 19.0), (0.95, 1.05)
 TURNED_BY_CUT_OFF, TURNED_BY_LEVEL = "turned by the cut-off time", "turned by the level"
+FALLEN_BY_HALFWAY = "share of the loss's fall by halfway"
+#: One batch's loss is noisy, so it is averaged over so many.
+_SMOOTHED_BATCHES = 10
 
 
 def stall_accuracy(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
@@ -52,6 +55,13 @@ def measure_positions(
     both = (np.minimum(found["to_s"], true["to_s"]) - np.maximum(found["from_s"], true["from_s"])).clip(lower=0)
     either = (found["to_s"] - found["from_s"]) + (true["to_s"] - true["from_s"]) - both
     outcome.measure(setting, method, "position overlap", (both / either).fillna(0), units(placed).of_rows)
+
+
+def measure_convergence(outcome: Outcome, setting: str, method: str, model: MaskedAutoencoderClassifier) -> None:
+    """How much of the training loss's whole fall lies in the first half of training."""
+    total = model.history_.drop(columns="accuracy").sum(axis=1)
+    loss = total.rolling(_SMOOTHED_BATCHES, min_periods=1).mean().to_numpy()
+    outcome.measure(setting, method, FALLEN_BY_HALFWAY, (loss[0] - loss[len(loss) // 2]) / (loss[0] - loss[-1]))
 
 
 def measure_rejection(

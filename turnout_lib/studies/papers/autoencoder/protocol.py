@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.datasets.simulated import known_faults
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, SAME_MACHINES, Outcome
 from turnout_lib.methods.autoencoder.departures import HealthyDepartures
 from turnout_lib.methods.features import CurveWindow
 from turnout_lib.methods.rivals import on_samples, statistics_forest
@@ -28,6 +28,7 @@ from turnout_lib.studies.papers.autoencoder.design import (
     simulate,
     split_copies,
     split_machines,
+    split_originals,
     training,
 )
 from turnout_lib.studies.papers.trials import DEVELOPMENT_SEEDS, assess
@@ -70,6 +71,16 @@ def as_published(data: Curves, seed: int, quick: bool, **settings: Any) -> Outco
         assess(outcome, PUBLISHED, name, network, test.curves, masks=test.masks)
     outcome.tally(PUBLISHED, MODEL + ON_TRAINING, train.curves, model.predict(train.curves, train.masks))
     diagnostics.measure_positions(outcome, PUBLISHED, MODEL, model, test.curves)
+    diagnostics.measure_convergence(outcome, PUBLISHED, MODEL, model)
+    return outcome
+
+
+def same_machines(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """The model on new throws of the machines that it was trained on: no leak, and no new machines either."""
+    outcome = Outcome(seed)
+    train, test = split_originals(data, seed)
+    model = outcome.fit(SAME_MACHINES, MODEL, autoencoder(training(seed, quick, **settings)), train)
+    assess(outcome, SAME_MACHINES, MODEL, model, test)
     return outcome
 
 
@@ -87,6 +98,7 @@ def leak_free(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     assess(outcome, LEAK_FREE, MODEL, model, test)
     outcome.tally(LEAK_FREE, MODEL + ON_TRAINING, train, model.predict(train))
     diagnostics.measure_positions(outcome, LEAK_FREE, MODEL, model, test)
+    diagnostics.measure_convergence(outcome, LEAK_FREE, MODEL, model)
     diagnostics.measure_rejection(outcome, MODEL, model, test, data[flagged(data, "held_out")])
     diagnostics.measure_shortcuts(outcome, MODEL, model, test)
     return outcome
@@ -123,6 +135,7 @@ EXPERIMENT = Experiment(
     simulate,
     parts={
         PUBLISHED: as_published,
+        SAME_MACHINES: same_machines,
         MODEL: leak_free,
         **{name: partial(other_model, name) for name in _MODELS},
         **_CHOICES,
@@ -130,5 +143,6 @@ EXPERIMENT = Experiment(
     settings={"iterations": 300, "batch_size": 256, "noise": 0.1},
     probe_data=_probe_data,
     probe_settings={"iterations": 32, "batch_size": 64},
+    split=split_machines,
     seeds=dict.fromkeys(_CHOICES, DEVELOPMENT_SEEDS[:1]),
 )

@@ -7,10 +7,9 @@ from sklearn.base import clone
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.outcome import Outcome
-from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.dbn.classifier import PAPER_ELM_UNITS
 from turnout_lib.methods.rivals import effort
-from turnout_lib.studies.papers.dbn.design import ELM_SIZES, TEST_SHARE, dbn, unsearched, with_copies
+from turnout_lib.studies.papers.dbn.design import ELM_SIZES, dbn, split_machines, unsearched, with_copies
 from turnout_lib.studies.papers.trials import try_candidates
 
 READING, SELECTION, REPAIR = "choice of reading", "choice of ELM size", "choice of repair"
@@ -48,18 +47,18 @@ def readings(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
         name: clone(fixed).set_params(**reading | {"pretrain_steps": effort(reading["pretrain_steps"], quick)})
         for name, reading in READINGS.items()
     }
-    return try_candidates(READING, candidates, *split(data, TEST_SHARE, seed), seed)
+    return try_candidates(READING, candidates, *split_machines(data, seed), seed)
 
 
 def selections(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """What follows the swarm's search: how the ELM is sized, and whether the network is tuned further."""
     candidates = {name: dbn(seed, quick, **settings).set_params(**choice) for name, choice in SELECTIONS.items()}
-    return try_candidates(SELECTION, candidates, *split(data, TEST_SHARE, seed), seed)
+    return try_candidates(SELECTION, candidates, *split_machines(data, seed), seed)
 
 
 def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """Other uses of the swarm's time, without and with rescaled copies of the training curves."""
-    train, validation = split(data, TEST_SHARE, seed)
+    train, validation = split_machines(data, seed)
     model = dbn(seed, quick, **settings)
     outcome = Outcome(seed)
     for suffix, curves in (("", train), (WITH_COPIES, with_copies(train, seed))):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.evaluation.outcome import LEAK_FREE, SPLIT_AT_RANDOM
 from turnout_lib.evaluation.verdicts import CLEARLY_FASTER, Claim, Headline, component, judge, lead
 from turnout_lib.studies.papers.dbn import protocol
 from turnout_lib.studies.papers.dbn.protocol import FEATURES_SVM, MODEL, OFF_GRID, REPAIRED, RIVAL, WIDER
@@ -16,13 +16,20 @@ MARKED_GAIN = 0.05
 _COMPONENTS = (
     (
         "DBN features, over raw samples",
-        "The features separate classes better than raw samples do",
+        "The features separate classes better than raw samples do (both under a PSO-SVM)",
         "shown in a plot",
-        MODEL,
-        protocol.RAW_SAMPLES,
+        FEATURES_SVM,
+        protocol.SAMPLES_SVM,
     ),
     ("DBN features, over statistics", "The features are better than stage statistics", ASSERTED, FEATURES_SVM, RIVAL),
     ("ELM, over an SVM", "The ELM generalises better than an SVM", "not tried", MODEL, FEATURES_SVM),
+    (
+        "ELM, over a BP network",
+        "The ELM generalises better than a back-propagation classifier",
+        ASSERTED,
+        MODEL,
+        protocol.FEATURES_BP,
+    ),
     ("RBM pre-training", "RBM pre-training adds accuracy", ASSERTED, MODEL, protocol.UNTRAINED),
     (
         "swarm, over random search",
@@ -60,8 +67,13 @@ def claims(evidence: Evidence) -> list[Claim]:
         ),
         slower("The wider search takes longer (ratio of times)", "about 1.5", WIDER, MODEL),
         *(component(name, claim, said, lead(evidence, one, other)) for name, claim, said, one, other in _COMPONENTS),
-        Claim("The ELM generalises better than a back-propagation classifier", "asserted; we ran no such classifier"),
-        Claim("It suits other types of machine", "asserted; this chapter runs one type"),
+        judge(
+            "It suits other types of machine: on simulated ZD6 it loses under 5 points to its rival",
+            ASSERTED,
+            lambda setting: lead(evidence, MODEL, RIVAL)(protocol.OTHER_TYPE if setting == LEAK_FREE else ""),
+            "+.1%",
+            above=-MARKED_GAIN,
+        ),
         Claim("Faults 4 and 5 overlap", "our copy of the paper doesn't say which faults these are"),
         Claim("The rival's best C and gamma", "7.563 and 0.286, on private data"),
     ]
@@ -70,16 +82,13 @@ def claims(evidence: Evidence) -> list[Claim]:
 def headline(evidence: Evidence) -> Headline:
     """What became of the paper."""
     return Headline(
-        method=("PSO-DBN-ELM", "PSO-DBN-ELM"),
-        score=("accuracy", "准确率"),
-        reported=REPORTED,
-        as_published=evidence.draws(PUBLISHED, MODEL, "accuracy"),
-        leak_free=evidence.draws(LEAK_FREE, MODEL, "accuracy"),
-        rival=("statistics + PSO-SVM", "统计特征 + PSO-SVM"),
+        method=MODEL,
+        score="accuracy",
+        protocols={setting: evidence.draws(setting, MODEL, "accuracy") for setting in (*SPLIT_AT_RANDOM, LEAK_FREE)},
+        rival=RIVAL,
         rival_score=evidence.draws(LEAK_FREE, RIVAL, "accuracy"),
-        repair=(
-            "four networks trained longer on rescaled copies, in place of the swarm",
-            "以在缩放副本上训练更久的四个网络取代粒子群搜索",
-        ),
+        repair="four networks trained longer on rescaled copies, in place of the swarm",
         repaired_score=evidence.draws(LEAK_FREE, REPAIRED, "accuracy"),
+        repaired_rival=protocol.RIVAL_REPAIRED,
+        repaired_rival_score=evidence.draws(LEAK_FREE, protocol.RIVAL_REPAIRED, "accuracy"),
     )

@@ -6,6 +6,7 @@ from sklearn.pipeline import make_pipeline, make_union
 
 from turnout_lib.curves.container import Curves, concatenate
 from turnout_lib.datasets.simulated import s700k
+from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.dbn.classifier import DEPTH, DBNELMClassifier
 from turnout_lib.methods.dbn.copies import rescaled_copies
 from turnout_lib.methods.dbn.elm import ELMClassifier
@@ -35,6 +36,11 @@ def simulate(seed: int, quick: bool) -> Curves:
     curves = concatenate([fleet, s700k(seed + _RESERVE_SEEDS)])
     curves.meta["reserve"] = curves.meta.index >= len(fleet)
     return curves
+
+
+def split_machines(data: Curves, seed: int) -> tuple[Curves, Curves]:
+    """Training and test machines. The test set has a fifth of the machines, and the reserve machines."""
+    return split(data, TEST_SHARE, seed)
 
 
 def dbn(seed: int, quick: bool, max_width: int, particles: int, generations: int) -> DBNELMClassifier:

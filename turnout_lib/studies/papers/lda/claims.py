@@ -1,13 +1,15 @@
 """The claims of the Labeled-LDA paper."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.metrics import f_measure
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
-from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, SAME_MACHINES
+from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead, strongest
 from turnout_lib.studies.papers.lda import protocol as lda
 from turnout_lib.studies.papers.lda.protocol import BEST, CLASSIFIERS, PRESENCE, SECOND, SHARES, WHOLE, variant
 
@@ -25,7 +27,7 @@ def ablation_table(evidence: Evidence) -> pd.DataFrame:
         return format(interval(evidence.draws(LEAK_FREE, name, "accuracy")), ".1%") if name in ran else ""
 
     columns = {features: [cell(variant(features, change)) for change in _CHANGES] for features in (SHARES, PRESENCE)}
-    return pd.DataFrame(columns, list(_CHANGES))
+    return pd.DataFrame(columns, list(_CHANGES), dtype=object)
 
 
 def claims(evidence: Evidence) -> list[Claim]:
@@ -54,9 +56,20 @@ def claims(evidence: Evidence) -> list[Claim]:
             "macro-F1",
         ),
         *(
-            adds(f"{part} ({features})", f"Accuracy on {features} gains from the {part}", features, without)
-            for part, without in {"fault lexicon": lda.NO_LEXICON, "chi-square weights": lda.NO_CHI_SQUARE}.items()
-            for features in (PRESENCE, SHARES)
+            adds(f"chi-square weights ({each})", f"Accuracy on {each} gains from the weights", each, lda.NO_CHI_SQUARE)
+            for each in (PRESENCE, SHARES)
+        ),
+        *(
+            replace(
+                adds(
+                    f"stand-in lexicon ({each})",
+                    f"Accuracy on {each} gains from this run's lexicon",
+                    each,
+                    lda.NO_LEXICON,
+                ),
+                reported="our variant",
+            )
+            for each in (PRESENCE, SHARES)
         ),
         # Plain LDA has no chi-square weights, so the labels are judged without them too.
         adds(
@@ -99,6 +112,7 @@ def claims(evidence: Evidence) -> list[Claim]:
         beats("Repaired, it beats CHI with an SVM", lda.REPAIRED, "CHI + SVM", "our repair"),
         beats("Repaired, it beats CHI with a PSO-SVM", lda.REPAIRED, lda.TUNED_RIVAL, "our repair"),
         beats("Repaired, it beats TF-IDF with a linear SVM", lda.REPAIRED, lda.BASELINE, "our repair"),
+        Claim("The maintainers' fault lexicon adds accuracy", "asserted; their list was not released"),
         Claim("Mistakes fall mostly into classes F1 and F6", "the paper's list of classes is missing from our copy"),
     ]
 
@@ -106,22 +120,28 @@ def claims(evidence: Evidence) -> list[Claim]:
 def headline(evidence: Evidence) -> Headline:
     """First-level accuracy, beside the better of the paper's two rival features."""
     rival = _stronger_counts(evidence, "accuracy")
+    same_input = strongest(evidence, (lda.TUNED_RIVAL, lda.BASELINE))
+    at_random = evidence.draws(PUBLISHED, BEST, "accuracy")
     return Headline(
-        method=("Labeled-LDA", "Labeled-LDA"),
-        score=("accuracy", "准确率"),
-        reported=np.nan,
-        as_published=evidence.draws(PUBLISHED, BEST, "accuracy"),
-        leak_free=evidence.draws(LEAK_FREE, BEST, "accuracy"),
-        rival=(rival, rival),
+        method="Labeled-LDA",
+        score="accuracy",
+        protocols={
+            PUBLISHED: at_random,
+            SAME_MACHINES: at_random,
+            LEAK_FREE: evidence.draws(LEAK_FREE, BEST, "accuracy"),
+        },
+        rival=rival,
         rival_score=evidence.draws(LEAK_FREE, rival, "accuracy"),
-        repair=("topic shares beside the term presence", "在词项出现向量之外加入主题比例"),
+        repair="topic shares beside the term presence",
         repaired_score=evidence.draws(LEAK_FREE, lda.REPAIRED, "accuracy"),
+        repaired_rival=same_input,
+        repaired_rival_score=evidence.draws(LEAK_FREE, same_input, "accuracy"),
     )
 
 
 def _stronger_counts(evidence: Evidence, score: str) -> str:
     """The better of the paper's two rival features, leak-free."""
-    return max(("WF + SVM", "CHI + SVM"), key=lambda name: evidence.draws(LEAK_FREE, name, score).estimate)
+    return strongest(evidence, ("WF + SVM", "CHI + SVM"), score)
 
 
 def _least_lead(evidence: Evidence, setting: str) -> np.ndarray:
@@ -138,7 +158,12 @@ def _least_lead(evidence: Evidence, setting: str) -> np.ndarray:
 
 
 def _share_into_large_classes(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
-    """Of the mistakes on small classes, the share that name a large one; NaN if there are none."""
+    """Of the mistakes on small classes, the share that name a large one; NaN if there are none.
+
+    It is NaN too with one small class, whose mistakes could name nothing else.
+    """
+    if len(classes) < LARGE_CLASSES + 2:
+        return np.full(len(confusion), np.nan)
     by_size = np.argsort(-confusion[0].sum(axis=-1), kind="stable")
     mistakes = (confusion * (1 - np.eye(len(classes))))[..., by_size[LARGE_CLASSES:], :].sum(axis=-2)
     with np.errstate(invalid="ignore"):

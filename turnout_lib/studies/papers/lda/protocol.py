@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,19 +65,19 @@ def variant(features: str, change: str) -> str:
 
 
 def run_first_level(
-    data: Logs, seed: int, quick: bool, *, sweeps: int, generations: int, lexicon: Sequence[str]
+    setting: str, data: Logs, seed: int, quick: bool, *, sweeps: int, generations: int, lexicon: Sequence[str]
 ) -> Outcome:
-    """Section 3.3's features and section 4.3's classifiers under both protocols; leak-free, ablations and the repair."""
+    """Section 3.3's features and section 4.3's classifiers; leak-free, also the ablations and the repair."""
     outcome = Outcome(seed)
     shares = _topic_model(seed, quick, sweeps, lexicon)
-    train, test = _split(data, seed, LEAK_FREE)
+    train, test = _split(data, seed, setting)
     readings = {
         f"{SHARES}, inferred without the label": shares,
         f"{SHARES}, sampled with the label": clone(shares).set_params(labelled_features=True),
         **_presence_readings(shares),
     }
     scores = _validate(readings, train, seed, quick)
-    best = readings[choose(outcome, "features", scores)]
+    best = readings[choose(_choices(outcome, setting), "features", scores)]
     presence = readings[max(_presence_readings(shares), key=lambda name: scores[name])]
     selected = {
         "WF": SelectedTerms("frequency", lexicon=shares.lexicon),
@@ -86,7 +87,9 @@ def run_first_level(
     models = {f"{name} + SVM": make_pipeline(step, SVC()) for name, step in (selected | {"LLDA": best}).items()}
     models |= {f"LLDA + {name}": make_pipeline(presence, last) for name, last in classifiers.items()}
     models[BASELINE] = _baseline(seed)
-    _score(outcome, PUBLISHED, models, *_split(data, seed, PUBLISHED))
+    if setting == PUBLISHED:
+        _score(outcome, PUBLISHED, models, train, test)
+        return outcome
 
     ablations = _ablations(shares, presence, quick)
     ablations |= {variant(name, NO_LEXICON): clone(step).set_params(lexicon=None) for name, step in selected.items()}
@@ -98,26 +101,26 @@ def run_first_level(
 
 
 def run_second_level(
-    data: Logs, seed: int, quick: bool, *, sweeps: int, generations: int, lexicon: Sequence[str]
+    setting: str, data: Logs, seed: int, quick: bool, *, sweeps: int, generations: int, lexicon: Sequence[str]
 ) -> Outcome:
     """Section 4.3's three classifiers on term presence, with and without the first level's code."""
     outcome = Outcome(seed)
-    if not has_two_levels(data):
+    train, test = _split(data, seed, setting)
+    test = test[test.meta["label2"].isin(train.meta["label2"]).to_numpy()]  # an untaught class is untested, not missed
+    if not (has_two_levels(data) and has_two_levels(train) and len(test)):
         return outcome
-    train, _ = _split(data, seed, LEAK_FREE)
     readings = _presence_readings(_topic_model(seed, quick, sweeps, lexicon))
     finely_labelled = replace(train, meta=train.meta.assign(label=train.meta["label2"]))
-    presence = readings[choose(outcome, f"{SECOND}features", _validate(readings, finely_labelled, seed, quick))]
+    scores = _validate(readings, finely_labelled, seed, quick)
+    presence = readings[choose(_choices(outcome, setting), f"{SECOND}features", scores)]
     classifiers = _classifiers(seed, quick, generations, len(train))
-    for setting in (PUBLISHED, LEAK_FREE):
-        train, test = _split(data, seed, setting)
-        plain = {f"{SECOND}LLDA + {name}": make_pipeline(presence, last) for name, last in classifiers.items()}
-        _score(outcome, setting, plain | {SECOND + BASELINE: _baseline(seed)}, train, test, "label2")
-        fused = {
-            f"{SECOND}FLLDA + {name}": TwoLevelClassifier(presence, last, setting == LEAK_FREE, seed)
-            for name, last in classifiers.items()
-        }
-        _score(outcome, setting, fused, train, test, "label2", coarse=train.labels)
+    plain = {f"{SECOND}LLDA + {name}": make_pipeline(presence, last) for name, last in classifiers.items()}
+    _score(outcome, setting, plain | {SECOND + BASELINE: _baseline(seed)}, train, test, "label2")
+    fused = {
+        f"{SECOND}FLLDA + {name}": TwoLevelClassifier(presence, last, setting == LEAK_FREE, seed)
+        for name, last in classifiers.items()
+    }
+    _score(outcome, setting, fused, train, test, "label2", coarse=train.labels)
     return outcome
 
 
@@ -129,6 +132,11 @@ def has_two_levels(data: Logs) -> bool:
 def _split(data: Logs, seed: int, setting: str) -> tuple[Logs, Logs]:
     by = "label2" if has_two_levels(data) else "label"
     return split(data, TEST_SHARE, seed, leak_free=setting == LEAK_FREE, by=by)
+
+
+def _choices(outcome: Outcome, setting: str) -> Outcome:
+    """Where validation scores are kept. The chapter shows those of the leak-free run alone."""
+    return outcome if setting == LEAK_FREE else Outcome(outcome.seed)
 
 
 def _topic_model(seed: int, quick: bool, sweeps: int, lexicon: Sequence[str]) -> LabeledLDA:
@@ -192,8 +200,14 @@ def _score(
 EXPERIMENT = Experiment(
     "lda",
     simulate,
-    {"first level": run_first_level, "second level": run_second_level},
+    {
+        "first level": partial(run_first_level, LEAK_FREE),
+        "second level": partial(run_second_level, LEAK_FREE),
+        f"first level, {PUBLISHED}": partial(run_first_level, PUBLISHED),
+        f"second level, {PUBLISHED}": partial(run_second_level, PUBLISHED),
+    },
     {"sweeps": 200, "generations": 100, "lexicon": ()},
     lambda: simulate_logs(40),
     {"sweeps": 16, "generations": 16},
+    partial(_split, setting=LEAK_FREE),
 )

@@ -1,25 +1,20 @@
 """The claims of the cost-sensitive RBF paper."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
-from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead
+from turnout_lib.evaluation.outcome import ASSUMED, LEAK_FREE, PUBLISHED, SAME_MACHINES
+from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead, strongest, together
+from turnout_lib.methods.costs import class_costs
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.rbf.protocol import MODEL, OTHERS, PLAIN
 
 #: "About the same accuracy" is read as a loss of under three points. A gain would be no complaint.
 SAME_ACCURACY = 0.03
 _FORMATS = {"accuracy": "+.1%", "cost": "+.2f", "miss rate": "+.1%"}
-_CHINESE = {PLAIN: "标准 RBF 网络", "BP network": "BP 网络"}
-
-
-def strongest(evidence: Evidence, rivals: Sequence[str], score: str = "accuracy") -> str:
-    """The rival with the best leak-free score."""
-    best = max if score == "accuracy" else min
-    return best(rivals, key=lambda name: evidence.draws(LEAK_FREE, name, score).estimate)
 
 
 def claims(evidence: Evidence) -> list[Claim]:
@@ -39,7 +34,7 @@ def claims(evidence: Evidence) -> list[Claim]:
     def fall_in_fitness(setting: str) -> np.ndarray:
         return evidence.draws(setting, MODEL, "fall in mean fitness")
 
-    rivals = {score: strongest(evidence, OTHERS, score) for score in _FORMATS}
+    other = strongest(evidence, OTHERS)
     best = strongest(evidence, (PLAIN, *OTHERS))
     return [
         judge(
@@ -65,11 +60,9 @@ def claims(evidence: Evidence) -> list[Claim]:
             "asserted, not measured",
             cost_saved(rbf.EQUAL_COSTS),
         ),
-        *(
-            beats(
-                f"The plain RBF beats the best of BP, ELM and SVM ({rival}) on {score}", "better", PLAIN, rival, score
-            )
-            for score, rival in rivals.items()
+        together(
+            f"The plain RBF beats the most accurate of BP, ELM and SVM ({other})",
+            {score: beats("", "better on all three", PLAIN, other, score) for score in _FORMATS},
         ),
         beats(
             "At the paper's costs, it beats an SVM that picks the least expected cost",
@@ -102,20 +95,29 @@ def claims(evidence: Evidence) -> list[Claim]:
     ]
 
 
+def cost_by_class(evidence: Evidence) -> pd.DataFrame:
+    """For each class, the costliest first: the share of it that the paper's network names, and its share of the whole cost."""
+    confusion = evidence.confusion(LEAK_FREE, MODEL)
+    tested = confusion.sum(axis=1)
+    wrong = tested - np.diag(confusion)
+    cost = wrong * class_costs(confusion.index, evidence.costs)
+    table = pd.DataFrame({"named correctly": 1 - wrong / tested, "share of the cost": cost / cost.sum()})
+    return table[tested > 0].rename_axis(None).sort_values("share of the cost", ascending=False)
+
+
 def headline(evidence: Evidence) -> Headline:
-    """Accuracy, beside the most accurate of the paper's four rivals."""
+    """Accuracy, beside the most accurate of the paper's four rivals. The paper states no leak."""
     rival = strongest(evidence, (PLAIN, *OTHERS))
+    same_input = strongest(evidence, rbf.RIVALS_ON_STATISTICS)
+    protocols = {setting: evidence.draws(setting, MODEL, "accuracy") for setting in (ASSUMED, PUBLISHED, LEAK_FREE)}
     return Headline(
-        method=(MODEL, "代价敏感 RBF 网络"),
-        score=("accuracy", "准确率"),
-        reported=np.nan,
-        as_published=evidence.draws(PUBLISHED, MODEL, "accuracy"),
-        leak_free=evidence.draws(LEAK_FREE, MODEL, "accuracy"),
-        rival=(rival, _CHINESE.get(rival, rival)),
+        method=MODEL,
+        score="accuracy",
+        protocols=protocols | {SAME_MACHINES: protocols[PUBLISHED]},
+        rival=rival,
         rival_score=evidence.draws(LEAK_FREE, rival, "accuracy"),
-        repair=(
-            "stage statistics in place of raw samples (the rival keeps the samples)",
-            "以分段统计量代替原始采样点，对比方法仍用原始采样点",
-        ),
+        repair="stage statistics in place of raw samples",
         repaired_score=evidence.draws(LEAK_FREE, rbf.REPAIRED, "accuracy"),
+        repaired_rival=same_input,
+        repaired_rival_score=evidence.draws(LEAK_FREE, same_input, "accuracy"),
     )

@@ -8,6 +8,7 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.datasets.simulated import ZD6_COSTS
 from turnout_lib.errors import InputError
+from turnout_lib.machines.catalogue import catalogue
 from turnout_lib.methods.costs import class_costs
 
 #: A maintainer's costs are counted in visits to the turnout. They are this project's assumptions, not a depot's figures.
@@ -17,17 +18,19 @@ VISIT = 1.0
 MISSED_WEAR = 10.0
 MISSED_WARNING = 30.0
 MISSED_FAILURE = 100.0
-#: A fault that isn't listed counts as a warning.
-MISSED = {
-    **dict.fromkeys(["slow unlocking", "high locking resistance", "poor brushes"], MISSED_WEAR),
-    **dict.fromkeys(
-        ["open starting circuit", "shorted outside wiring", "seized machine", "obstruction", "low friction current"],
-        MISSED_FAILURE,
-    ),
-}
+#: The catalogue's faults of each grade. Any other fault counts as a warning.
+_WEAR = (
+    "slow unlocking", "hard unlocking", "high locking resistance", "hard locking", "poor brushes",
+    "high running resistance", "slow throw", "oil leak",
+)  # fmt: skip
+_FAILURES = (
+    "open starting circuit", "shorted outside wiring", "seized machine", "obstruction", "low friction current",
+    "jam mid-throw", "fails to lock", "fails to unlock", "phase loss", "early stop", "indication open", "shorted diode",
+)  # fmt: skip
 #: The share of throws that are faulty in service. In a labelled set, faults are far commoner.
 FAULT_RATE = 0.01
 PER_THROWS = 1000
+UNGRADED = "not in the catalogue, so taken as a warning"
 
 
 def costs_for(data: Curves, chosen: Mapping[str, float] | None = None) -> dict[str, float]:
@@ -39,11 +42,28 @@ def costs_for(data: Curves, chosen: Mapping[str, float] | None = None) -> dict[s
     return dict(zip(map(str, classes), class_costs(classes, paper | dict(chosen or {})).tolist(), strict=True))
 
 
-def maintainer_costs(classes: Sequence[str]) -> pd.DataFrame:
+def missed_costs(classes: Sequence[str], chosen: Mapping[str, float] | None = None) -> pd.DataFrame:
+    """For each fault, the ``visits`` that it costs to call it normal, and ``why``: as ``chosen``, or else by its grade."""
+    english = {fault.zh: fault.name for faults in catalogue().values() for fault in faults}
+    rows = {}
+    for label in (name for name in classes if name != NORMAL):
+        name = english.get(label, label.lower())
+        if chosen and label in chosen:
+            rows[label] = (chosen[label], "your setting")
+        elif name in _WEAR:
+            rows[label] = (MISSED_WEAR, "wear that will show again")
+        elif name in _FAILURES:
+            rows[label] = (MISSED_FAILURE, "this throw failed")
+        else:
+            rows[label] = (MISSED_WARNING, "the next throw may fail" if name in english.values() else UNGRADED)
+    return pd.DataFrame.from_dict(rows, orient="index", columns=["visits", "why"])
+
+
+def maintainer_costs(classes: Sequence[str], missed: Mapping[str, float] | None = None) -> pd.DataFrame:
     """The visits that it costs to call the row's class the column's."""
     table = pd.DataFrame(VISIT * (1 - np.eye(len(classes))), list(classes), list(classes))
     if NORMAL in table:
-        table[NORMAL] = [0 if name == NORMAL else MISSED.get(name, MISSED_WARNING) for name in classes]
+        table[NORMAL] = missed_costs(classes, missed)["visits"].reindex(classes, fill_value=0.0)
     return table
 
 
@@ -53,15 +73,20 @@ def service_shares(classes: Sequence[str]) -> np.ndarray:
     return np.where(normal, 1 - FAULT_RATE, FAULT_RATE / (~normal).sum())
 
 
-def training_costs(train: Curves) -> pd.DataFrame:
+def training_costs(train: Curves, missed: Mapping[str, float] | None = None) -> pd.DataFrame:
     """The maintainer's costs, with each row weighted by how much commoner its class is in service than in ``train``."""
     shares = train.meta["label"].value_counts(normalize=True).sort_index()
     classes = shares.index.tolist()
-    return maintainer_costs(classes).mul(service_shares(classes) / shares, axis=0)
+    return maintainer_costs(classes, missed).mul(service_shares(classes) / shares, axis=0)
 
 
-def service_cost(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
-    """The maintainer's cost of ``PER_THROWS`` throws in service, from confusion matrices of shape (..., true, predicted)."""
-    tested = confusion.sum(axis=-1, keepdims=True)
-    rates = np.divide(confusion, tested, out=np.zeros(confusion.shape), where=tested > 0)
-    return PER_THROWS * (rates * maintainer_costs(classes).to_numpy()).sum(axis=-1) @ service_shares(classes)
+def service_cost(confusion: np.ndarray, classes: list[str], missed: Mapping[str, float] | None = None) -> np.ndarray:
+    """The maintainer's cost of ``PER_THROWS`` throws in service, from confusion matrices of shape (..., true, predicted).
+
+    The faults in service are those that were tested.
+    """
+    counts = confusion.sum(axis=-1, keepdims=True)
+    tested = counts.reshape(-1, len(classes)).any(axis=0)
+    rates = np.divide(confusion, counts, out=np.zeros(confusion.shape), where=counts > 0)
+    by_class = (rates * maintainer_costs(classes, missed).to_numpy()).sum(axis=-1)
+    return PER_THROWS * by_class[..., tested] @ service_shares(np.array(classes)[tested].tolist())

@@ -1,6 +1,6 @@
-"""The cost-sensitive RBF network: the test set inside the fitness, and then kept out of it."""
+"""The cost-sensitive RBF network: curves split at random, with and without a leak, and then whole machines held out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.datasets.simulated import ZD6_COSTS, zd6
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome
+from turnout_lib.evaluation.outcome import ASSUMED, LEAK_FREE, PUBLISHED, Outcome
 from turnout_lib.evaluation.readings import choose, out_of_fold
 from turnout_lib.evaluation.severity import measure_by_severity
 from turnout_lib.evaluation.splits import split, units
@@ -40,6 +40,8 @@ LEAST_COST = "SVM, least expected cost"
 REPAIRED = "cost-sensitive RBF on statistics"
 PLAIN_ON_STATISTICS = "plain RBF on statistics"
 SVM_ON_STATISTICS = "SVM on statistics"
+BP_ON_STATISTICS = "BP network on statistics"
+RIVALS_ON_STATISTICS = (PLAIN_ON_STATISTICS, SVM_ON_STATISTICS, BP_ON_STATISTICS)
 LEAST_COST_ON_STATISTICS = "SVM on statistics, least expected cost"
 EVOLVED_FOR_SERVICE = "RBF on statistics, evolved for the maintainer"
 LEAST_COST_IN_SERVICE = "SVM on statistics, least expected cost for the maintainer"
@@ -67,6 +69,11 @@ def simulate(seed: int, quick: bool) -> Curves:
     return curves[::3] if quick else curves
 
 
+def split_machines(data: Curves, seed: int) -> tuple[Curves, Curves]:
+    """Training and test machines, in the paper's shares."""
+    return split(data, TEST_SHARE, seed)
+
+
 @dataclass
 class _Trial:
     """What all models of one run share."""
@@ -74,6 +81,7 @@ class _Trial:
     outcome: Outcome
     quick: bool
     price: dict[str, float]
+    missed: Mapping[str, float] | None
     network: CostSensitiveRBFClassifier
 
     @classmethod
@@ -86,11 +94,13 @@ class _Trial:
         generations: int,
         alpha: float,
         costs: Mapping[str, float] | None,
+        missed: Mapping[str, float] | None,
     ) -> "_Trial":
         network = CostSensitiveRBFClassifier(
             units=hidden_units, alpha=alpha, generations=effort(generations, quick), random_state=seed
         )
-        return cls(Outcome(seed), quick, costs_for(data, costs), network)
+        known = {name: cost for name, cost in (costs or {}).items() if name in data.labels}  # a fold may lack a class
+        return cls(Outcome(seed), quick, costs_for(data, known), missed, network)
 
     def evolved(self, train: Curves, **changes: Any) -> CostSensitiveRBFClassifier:
         """The paper's network, unfitted, with the costs of the classes in ``train``."""
@@ -113,16 +123,17 @@ class _Trial:
         measure_by_severity(self.outcome, setting, name, test, right)
         if isinstance(fitted, CostSensitiveRBFClassifier):
             fitness = fitted.history_["mean"]
-            self.outcome.measure(setting, name, "fall in mean fitness", 1 - fitness.iloc[-1] / (fitness.iloc[0] or 1))
+            at_first = fitness.iloc[0] or np.nan  # with no mistakes to begin with, there is nothing to lower
+            self.outcome.measure(setting, name, "fall in mean fitness", 1 - fitness.iloc[-1] / at_first)
 
 
 def run_paper(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
-    """The paper at its best under both protocols, with its rivals; leak-free, also its ablations and two simpler ways."""
+    """The paper at its best on new machines, with its rivals, its ablations and two simpler ways to heed costs."""
     trial = _Trial.of(data, seed, quick, **settings)
-    data = _choose_reading(trial, data)
-    train, test = split(data, TEST_SHARE, seed)
+    train, test = split_machines(data, seed)
+    form = _choose_reading(trial, train)
+    train, test = form(train), form(test)
     rivals = _choose_rivals(trial, train)
-    _run_as_published(trial, data, rivals)
     model = trial.evolved(train)
     svm = rivals["SVM"][-1]
     models = {
@@ -139,22 +150,44 @@ def run_paper(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     return trial.outcome
 
 
+def run_as_published(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
+    """One random split, whose test set is kept for the end, as section 3.3.2 says. Then the leaks that its text also allows.
+
+    Those are the test set inside the fitness, and splitting again until the result pleases.
+    """
+    trial = _Trial.of(data, seed, quick, **settings)
+    train, test = split(data, TEST_SHARE, seed, leak_free=False)
+    form = _choose_reading(trial, train)
+    rivals = _choose_rivals(trial, form(train))
+    trial.outcome = Outcome(seed)  # the chapter's table of readings is that of the leak-free run
+    trial.score(PUBLISHED, {MODEL: trial.evolved(train), **rivals}, form(train), form(test))
+    attempts = []
+    for attempt in range(RESPLITS):
+        train, test = split(form(data), TEST_SHARE, RESPLITS * seed + attempt, leak_free=False)
+        model = trial.outcome.fit(ASSUMED, MODEL, trial.evolved(train), train, validation=(test, test.labels))
+        attempts.append((trial.cost(test, model.predict(test)), model, test))
+    _, model, test = min(attempts, key=lambda attempt: attempt[0])
+    trial.test(ASSUMED, MODEL, model, test)
+    return trial.outcome
+
+
 def run_repair(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """Stage statistics in place of samples, for the network and its rivals alike; and the maintainer's costs."""
     trial = _Trial.of(data, seed, quick, **settings)
-    train, test = split(data, TEST_SHARE, seed)
+    train, test = split_machines(data, seed)
     svm = SVC(C=SVM_C)
     models = {
         REPAIRED: trial.evolved(train, length=None),
         PLAIN_ON_STATISTICS: RBFClassifier(trial.network.units, random_state=seed),
         SVM_ON_STATISTICS: svm,
+        BP_ON_STATISTICS: rbf_rivals(seed, quick, trial.network.units)["BP network"][-1],
     }
     if calibrated := _calibrated(svm, train, seed):
         models[LEAST_COST_ON_STATISTICS] = LeastCostClassifier(calibrated, trial.evolved(train).costs)
     if NORMAL in train.labels:
-        models[EVOLVED_FOR_SERVICE] = trial.evolved(train, length=None, costs=training_costs(train))
+        models[EVOLVED_FOR_SERVICE] = trial.evolved(train, length=None, costs=training_costs(train, trial.missed))
         if calibrated:
-            models[LEAST_COST_IN_SERVICE] = LeastCostClassifier(calibrated, training_costs(train))
+            models[LEAST_COST_IN_SERVICE] = LeastCostClassifier(calibrated, training_costs(train, trial.missed))
     trial.score(LEAK_FREE, {name: on_statistics(model) for name, model in models.items()}, train, test)
     return trial.outcome
 
@@ -164,15 +197,14 @@ def on_statistics(model: Any) -> Pipeline:
     return make_pipeline(StageFeatures(4, 10), MinMaxScaler(clip=True), model)
 
 
-def _choose_reading(trial: _Trial, data: Curves) -> Curves:
-    """Set the widths that cost least on validation folds, and return ``data`` in the form that did."""
-    forms = {"padded": data, "stretched": stretched(data)}
+def _choose_reading(trial: _Trial, train: Curves) -> Callable[[Curves], Curves]:
+    """Set the widths that cost least on validation folds, and return the way to give curves the form that did."""
+    forms: dict[str, Callable[[Curves], Curves]] = {"padded": lambda curves: curves, "stretched": stretched}
     readings = {f"{form}, {widths} units": (form, widths) for form, widths in product(forms, WIDTH_RANGES)}
     scores = {}
     for reading, (form, widths) in readings.items():
-        train, _ = split(forms[form], TEST_SHARE, trial.outcome.seed)
         make = partial(trial.evolved, width_range=WIDTH_RANGES[widths])
-        scores[reading] = trial.cost(train, trial.validate(make, train))
+        scores[reading] = trial.cost(train, trial.validate(make, forms[form](train)))
     form, widths = readings[choose(trial.outcome, MODEL, scores, min)]
     trial.network.set_params(width_range=WIDTH_RANGES[widths])
     return forms[form]
@@ -189,18 +221,6 @@ def _choose_rivals(trial: _Trial, train: Curves) -> dict[str, Pipeline]:
     return chosen
 
 
-def _run_as_published(trial: _Trial, data: Curves, rivals: Mapping[str, Any]) -> None:
-    """Split at random, put the test set into the fitness, and keep the split that pleases most."""
-    attempts = []
-    for attempt in range(RESPLITS):
-        train, test = split(data, TEST_SHARE, RESPLITS * trial.outcome.seed + attempt, leak_free=False)
-        model = trial.outcome.fit(PUBLISHED, MODEL, trial.evolved(train), train, validation=(test, test.labels))
-        attempts.append((trial.cost(test, model.predict(test)), model, train, test))
-    _, model, train, test = min(attempts, key=lambda attempt: attempt[0])
-    trial.test(PUBLISHED, MODEL, model, test)
-    trial.score(PUBLISHED, rivals, train, test)
-
-
 def _calibrated(svm: SVC, train: Curves, seed: int) -> CalibratedClassifierCV | None:
     """``svm`` calibrated on held-out machines, if every class can be on the training side of every fold."""
     splits = folds(train.labels, units(train).of_rows, FOLDS, np.random.default_rng(seed))
@@ -211,10 +231,11 @@ def _calibrated(svm: SVC, train: Curves, seed: int) -> CalibratedClassifierCV | 
 EXPERIMENT = Experiment(
     "rbf",
     simulate,
-    {"paper": run_paper, "repair": run_repair},
-    {"hidden_units": 52, "generations": 100, "alpha": 0.5, "costs": None},
+    {PUBLISHED: run_as_published, "paper": run_paper, "repair": run_repair},
+    {"hidden_units": 52, "generations": 100, "alpha": 0.5, "costs": None, "missed": None},
     lambda: zd6(0)[::8],
     {"hidden_units": 8, "generations": 16},
+    split_machines,
     costs=ZD6_COSTS,
-    tolerances=dict.fromkeys(("paper", "repair"), 0.03),  # wide units make the least squares nearly singular
+    tolerances=dict.fromkeys((PUBLISHED, "paper", "repair"), 0.03),  # wide units make the least squares nearly singular
 )

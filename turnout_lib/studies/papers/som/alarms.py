@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import percentileofscore, spearmanr
 
 from turnout_lib.curves.container import NORMAL, Curves
-from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, Outcome
+from turnout_lib.evaluation.outcome import ASSUMED, LEAK_FREE, PUBLISHED, Outcome
 from turnout_lib.evaluation.severity import measure_by_severity
 from turnout_lib.methods.health.som import RECENT_THROWS, rise_over_recent
 from turnout_lib.studies.papers.som.history import Assessment, assess, histories, is_faulty
@@ -15,20 +15,22 @@ INDEX = "SOM"
 ONE_UNIT = "one prototype, not a map"
 ONE_STAGE = "the whole curve, not three stages"
 REPAIRED_INDEX = "repaired: rise over recent throws"
-_ABLATIONS = {ONE_UNIT: {"side": 1}, ONE_STAGE: {"stages": 1}}
+REPAIRED_ONE_UNIT = "one prototype: rise over recent throws"
+_VARIANTS: dict[str, dict[str, int]] = {INDEX: {}, ONE_UNIT: {"side": 1}, ONE_STAGE: {"stages": 1}}
 
 
 def run_alarms(data: Curves, seed: int, quick: bool, *, side: int, iterations: int, **_: Any) -> Outcome:
-    """Both protocols on each turnout; then, leak-free, two ablations and the repair."""
+    """Every protocol on each turnout; then, leak-free, two ablations, and the repair of the map and of its simplest rival."""
     outcome = Outcome(seed)
     settings = {"side": side, "iterations": iterations}
     for history in histories(data):
-        _score(outcome, PUBLISHED, INDEX, history, assess(history, PUBLISHED, seed, **settings))
-        clean = assess(history, LEAK_FREE, seed, **settings)
-        _score(outcome, LEAK_FREE, INDEX, history, clean)
-        for name, change in _ABLATIONS.items():
-            _score(outcome, LEAK_FREE, name, history, assess(history, LEAK_FREE, seed, **settings | change))
-        _score(outcome, LEAK_FREE, REPAIRED_INDEX, history, _repaired(history, clean))
+        for setting in (ASSUMED, PUBLISHED):
+            _score(outcome, setting, INDEX, history, assess(history, setting, seed, **settings))
+        found = {name: assess(history, LEAK_FREE, seed, **settings | change) for name, change in _VARIANTS.items()}
+        found[REPAIRED_INDEX] = _repaired(history, found[INDEX])
+        found[REPAIRED_ONE_UNIT] = _repaired(history, found[ONE_UNIT])
+        for name, assessment in found.items():
+            _score(outcome, LEAK_FREE, name, history, assessment)
     return outcome
 
 
@@ -45,6 +47,7 @@ def _score(outcome: Outcome, setting: str, method: str, history: Curves, found: 
     flagged = index > found.threshold
     faulty = is_faulty(test)
     normal = test.labels == NORMAL
+    outcome.measure(setting, method, "all flagged", flagged, test.meta["unit"].to_numpy())
     blocks = test.meta["unit"].to_numpy()
     for name, rows in {"faults flagged": faulty, "normal flagged": normal}.items():
         if rows.any():

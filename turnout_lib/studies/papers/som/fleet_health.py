@@ -7,9 +7,8 @@ from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.evaluation.splits import units
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.partition import stratified_parts
+from turnout_lib.studies.papers.som.history import MIN_THROWS
 
-#: With fewer throws than this, a map means nothing.
-MIN_THROWS = 10
 #: The machines are split into this many parts, and each is scored on a map of the others.
 PARTS = 5
 
