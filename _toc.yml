@@ -35,6 +35,7 @@ parts:
   - caption: The verdict
     chapters:
       - file: chapters/evidence
+      - file: chapters/related-work
   - caption: Reference
     chapters:
       - file: chapters/syllabus
