@@ -1,38 +1,57 @@
 """A chapter's link to its data, its experiment and its results."""
 
 import os
-from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
 import pandas as pd
 
 from turnout_lib.book.pages import show
-from turnout_lib.book.pages.station_data import Unavailable, labelled_part
 from turnout_lib.curves.container import PHASES, Curves
 from turnout_lib.curves.selection import commonest_kind
-from turnout_lib.errors import InputError
+from turnout_lib.evaluation import support
+from turnout_lib.evaluation.crossvalidation import AT_RANDOM, BY_MACHINE, BY_TIME, CrossValidation
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.outcome import Outcome
-from turnout_lib.evaluation.splits import TEST_SHARE, split, units
-from turnout_lib.evaluation.support import class_support, shortfall
+from turnout_lib.evaluation.splits import TEST_SHARE, TRAIN, TURNOUT, split
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE, UNCLEAR, VERDICTS
 from turnout_lib.logs import Logs
+from turnout_lib.methods.partition import thin
+from turnout_lib.notes import Note, Wording, in_language, joined
 from turnout_lib.plots.style import use_style
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.logs import read_logs
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.studies.experiment import SEEDS
 from turnout_lib.studies.records.recording import stale_methods
-from turnout_lib.studies.records.registry import PAPERS, experiment
+from turnout_lib.studies.records.registry import experiment
 from turnout_lib.studies.records.store import Record, all_scores, facts_of, read_records
 
 #: The channels that each paper reads, where a station's data has them.
 _CHANNELS = {"autoencoder": (*PHASES, "current"), "rbf": (*PHASES, "current"), "dbn": ("power",), "som": ("power",)}
-#: A station's labelled records are thinned to so many, so that a chapter runs in minutes.
-_MAX_RECORDS = {"autoencoder": 10_000}
-_DEFAULT_MAX_RECORDS = 2000
+#: A paper's chapter trains a dozen models on each fold, so each training set is thinned to so many records. The
+#: autoencoder's paper has about 8,000, and its training time doesn't depend on them. The others have under 1,000.
+_MOST_TRAINING = {"autoencoder": 8000, "dbn": 1000, "rbf": 1000, "lda": 1000, "": 2000}
+_QUICK_FOLDS, _QUICK_TRAINING = 2, 400
+MIN_LABELLED = 20
+_CUT_SHORT = Note("training was cut short in this quick build", "快速构建截断了训练")
+_NEEDS_LABELS = Wording(
+    "This chapter trains a classifier, so it needs labels: at least {least} labelled records, in two classes or more. This "
+    "data has {count} in {classes}. Add a 'label' column, or give a table with --labels.",
+    "本章要训练分类器，因此需要标签：至少 {least} 条带标签的记录，且不少于两个类别。这份数据有 {count} 条，共 {classes} 类。"
+    "请增加 label 列，或用 --labels 指定标签表。",
+)
+_NEEDS_TWO = Note(
+    "A classifier is scored on data that it hasn't seen, and that takes two classes that can be tested. The table above says "
+    "what each class needs.",
+    "分类器要在未见过的数据上评分，至少需要两个可检验的类别。上表列出了每个类别还需要什么。",
+)
+_UNSEEN = {BY_TIME: "later records", AT_RANDOM: "records held out at random"}
+
+
+class Unavailable(Exception):
+    """The rest of a chapter can't run on this data. The message says what it needs; a build ends the page there."""
 
 
 class Page:
@@ -46,6 +65,8 @@ class Page:
         Simulated data for a chapter without a study.
     curves, logs, labels, read
         The user's files and reading options. Without them, ``data`` is the study's simulated set.
+    folds, split
+        How the user's data is cross-validated.
     """
 
     data: Any
@@ -60,15 +81,21 @@ class Page:
         labels: str = "",
         read: dict | None = None,
         default: Curves | Logs | None = None,
+        folds: int = 5,
+        split: str = BY_MACHINE,
     ) -> None:
         use_style()
         self.study = study
         self.seed = seed
         self.quick = quick
+        self._wanted_folds = min(folds, _QUICK_FOLDS) if quick and study else folds
+        self._wanted_split = split
+        #: The folds of the user's data, once ``labelled`` has made them. Every table, sentence and guard comes from these.
+        self.plan: CrossValidation | None = None
         #: Whether the page runs on the user's own files.
         self.own = bool(curves or logs)
         #: Why this page draws no verdict; empty if it may.
-        self.no_verdict = "training was cut short in this quick build" if quick else ""
+        self.no_verdict = _CUT_SHORT if quick else Note("")
         if self.own:
             reader = read_curves if curves else read_logs
             self.data = reader(curves or logs, labels or None, ReadOptions(**read or {}))
@@ -86,6 +113,9 @@ class Page:
                 "measured on a real turnout fault.",
                 zh=("仿真数据", "除图中另有说明外，本页使用仿真数据。其中没有任何结果是在真实道岔故障上测得的。"),
             )
+        #: What an interval counts as one piece of evidence, and what the leak-free test records are.
+        self.unit = TRAIN if isinstance(self.data, Logs) else TURNOUT
+        self.unseen = f"records of other {self.unit}s"
         if quick:
             show.quick_notice()
         show.keep(source=self.source, simulated=self.simulated, own_data=self.own, quick=quick, seed=seed)
@@ -94,12 +124,16 @@ class Page:
         size = f"{len(self.data):,} {'logs' if isinstance(self.data, Logs) else 'operations'}"
         if isinstance(self.data, Curves):
             self.everything = self.data
-            self.data = commonest_kind(self.data, _CHANNELS.get(self.study, ()))
+            labelled = self.data[self.data.labels != ""]
+            telling = labelled if len(labelled) >= MIN_LABELLED else self.data
+            self.data = commonest_kind(
+                self.data.select(commonest_kind(telling, _CHANNELS.get(self.study, ())).channels)
+            )
             size += f"; channels used: {', '.join(self.data.channels)}"
         heading = "Simulated data, from a file" if self.simulated else "Your data"
         chinese = (
             "来自文件的仿真数据" if self.simulated else "您的数据",
-            " ".join([f"本页显示 {self.data.source}（{size}）。", *self.data.notes]),
+            f"本页显示 {self.data.source}（{len(self.data):,} 条记录）。{joined(self.data.notes).zh}",
         )
         show.banner(
             "important", heading, " ".join([f"This page shows {self.data.source} ({size}).", *self.data.notes]), chinese
@@ -107,113 +141,98 @@ class Page:
 
     def stop(self, needs: str) -> NoReturn:
         """End the page here, saying what the rest would need."""
-        show.banner("attention", "What the rest of this chapter needs", needs)
-        show.keep(needs=needs)
+        chinese = ("本章其余部分需要什么", in_language(needs, "zh"))
+        show.banner("attention", "What the rest of this chapter needs", needs, chinese)
+        show.keep(needs=str(needs))
         raise Unavailable(needs)
 
-    def figure(self, axes: Any, caption: str, source: str = "", zh: str = "") -> None:
+    def figure(self, axes: Any, caption: str, source: str = "", zh: str = "", name: str = "") -> None:
         """Show a figure of this page's data, or of another ``source``."""
-        show.figure(axes, caption, (source or self.source) + (", quick build" if self.quick else ""), zh)
+        show.figure(axes, caption, (source or self.source) + (", quick build" if self.quick else ""), zh, name)
 
-    def labelled(self) -> Any:
-        """The data to train on. Without enough labels the page ends here."""
-        if self.own:
-            before = self.data
-            try:
-                self.data = labelled_part(before, _MAX_RECORDS.get(self.study, _DEFAULT_MAX_RECORDS), self.seed)
-            except Unavailable as lack:
-                self.stop(str(lack))
-            if len(self.data) < len(before):
-                show.say(
-                    f"{len(self.data):,} of the {len(before):,} records are used: the labelled ones, with large classes thinned."
-                )
-            self._show_support()
+    def labelled(self, most_training: int = 0) -> Any:
+        """The data to train on. The user's is cross-validated, and the page says how; if it can't be, the page ends here.
+
+        What is returned of the user's data serves the runs that split at random: the classes that can be tested, thinned.
+        """
+        if not self.own:
+            return self.data
+        known = self.data[self.data.labels != ""]
+        classes = len(set(known.labels))
+        if len(known) < MIN_LABELLED or classes < 2:
+            self.stop(_NEEDS_LABELS(least=MIN_LABELLED, count=len(known), classes=classes))
+        most = _QUICK_TRAINING if self.quick else most_training or _MOST_TRAINING[self.study]
+        plan = self.cross_validation(known, most)
+        self.no_verdict = support.shortfall(plan) or self.no_verdict
+        tested = np.flatnonzero(np.isin(plan.labels, plan.tested_classes))
+        kept = thin(plan.labels[tested], round(most / (1 - TEST_SHARE)), np.random.default_rng(self.seed))
+        self.data = plan.data[tested[kept]]
+        if self.study:
+            show.say(
+                f"The paper's own protocol splits at random. It is run once, on {len(self.data):,} records of the "
+                f"{len(plan.tested_classes)} classes that can be tested."
+            )
         return self.data
 
-    def _show_support(self) -> None:
-        train, test = split(self.data, TEST_SHARE, self.seed)
-        support = class_support(train, test)
-        show.table(
-            support.assign(tested=support["tested"].map({True: "yes", False: "too few"})),
-            f"Which classes can be tested, when {TEST_SHARE:.0%} of the data is held out. A unit is a {units(test)[1]}.",
-        )
-        self.no_verdict = shortfall(train, test) or self.no_verdict
+    def cross_validation(self, data: Any, most_training: int) -> CrossValidation:
+        """Make the page's folds. Logs are classed at their finest level, except by the paper, which has a run for each."""
+        level = data.level if isinstance(data, Logs) and not self.study else "label"
+        self.plan = CrossValidation(data, self._wanted_folds, self._wanted_split, self.seed, most_training, level)
+        self.unit = self.plan.units.kind
+        self.unseen = _UNSEEN.get(self.plan.split, self.unseen)
+        _show_plan(self.plan)
+        if not self.plan.can_score:
+            self.stop(_NEEDS_TWO)
+        return self.plan
 
-    def history(self, turnout: str, needed: int) -> Curves:
-        """One turnout's throws in order: the one named, or that with the most. If they are too few, the page ends here."""
-        counts = self.data.meta["turnout"].value_counts()
-        if turnout and turnout not in counts:
-            raise InputError(f"No turnout {turnout!r} in {self.data.source}.")
-        name = turnout or counts.index[0]
-        if self.own and (not name or counts[name] < needed):
-            have = (
-                f"Turnout {name} has {counts[name]}" + ("" if turnout else ", the most here")
-                if name
-                else "This data names no turnouts"
-            )
-            self.stop(
-                f"A forecast needs at least {needed} throws of one turnout. {have}. "
-                "Throws of different machines are never joined into one series."
-            )
-        self.data = self.data[(self.data.meta["turnout"] == name).to_numpy()]
-        order = "of time" if self.data.meta["time"].notna().all() else "of the file, since some have no time"
-        show.say(f"The history is that of turnout {name}: {len(self.data):,} throws, in order {order}.")
-        return self.data
+    def split(self) -> tuple[Any, Any]:
+        """One leak-free training and test set, to follow step by step. Of the user's folds, that which tests most classes."""
+        data = max(self.plan.fixed_splits(), key=_classes_tested) if self.plan else self.data
+        papers_own = experiment(self.study).split if self.study else None
+        train, test = papers_own(data, self.seed) if papers_own else split(data, TEST_SHARE, self.seed)
+        which = "One of the folds described above" if self.plan else "This split of the simulated data"
+        show.say(f"{which} trains on {len(train):,} records, and tests on {len(test):,}, which are {self.unseen}.")
+        return train, test
 
-    def run(
-        self,
-        seeds: int = 1,
-        data: Any = None,
-        prices: dict[str, float] | None = None,
-        shown: Sequence[str] | None = None,
-        **settings: Any,
-    ) -> tuple[Outcome, Evidence]:
-        """Run the experiment for ``seeds`` seeds, with ``prices`` as the cost of each class's mistakes in the scores.
+    @property
+    def pooled(self) -> str:
+        """What a count of test records is summed over."""
+        return "pooled over the folds" if self.plan else "summed over the seeds"
+
+    def run(self, prices: dict[str, float] | None = None, **settings: Any) -> Evidence:
+        """The evidence of the paper's whole experiment, with ``prices`` as the cost of each class's mistakes in the scores.
 
         Where the records hold this very experiment, they give the scores, so that a quantity has one value on every page.
-        Then only the parts whose exhibits are ``shown`` are run (by default, all).
-
-        Returns the first seed's outcome, and the evidence of all seeds.
+        A seed other than the default is then run as well, and added to them.
         """
-        live = list(range(self.seed, self.seed + seeds))
-        cache = os.environ.get("TURNOUT_CACHE")
         records = self._records(settings)
-        covered = bool(records) and set(live) <= set(SEEDS)
+        scores = [all_scores(records)] if records else []
+        live = [] if records and self.seed in (0, *SEEDS) else [self.seed]
+        cache = os.environ.get("TURNOUT_CACHE")
         outcomes = experiment(self.study).run(
-            live[:1] if covered else live,
-            (data or self.data) if self.own else None,
+            live,
+            self.data if self.own else None,
             self.quick,
             settings,
-            shown if covered else None,
+            folds=self.plan.fixed_splits() if self.plan else (),
             cache_dir=Path(cache) if cache else None,
         )
-        scores = [outcome.scores for outcome in outcomes if not (records and outcome.seed in SEEDS)]
-        told = f"Run for this page: seed {', '.join(str(outcome.seed) for outcome in outcomes)}."
+        self.evidence = Evidence(pd.concat([*scores, *(outcome.scores for outcome in outcomes)]), prices)
+        told = [f"The experiment was run for this page, with seed {self.seed}."] if live else []
         if records:
-            scores.append(all_scores(records))
-            told += (
-                f" The scores of seeds {SEEDS[0]} to {SEEDS[-1]} were recorded on {facts_of(records, 'date')}, "
-                f"at commit {facts_of(records, 'commit')}."
+            told.append(
+                f"The scores of {len(SEEDS)} seeds were recorded on {facts_of(records, 'date')}, at commit "
+                f"{facts_of(records, 'commit')}. Each simulates new data, and none had been used to choose anything."
             )
-        self.evidence = Evidence(pd.concat(scores), prices)
-        fleets = "" if self.own else " Each seed simulates new data."
-        alone = " With one seed they leave out the chance in training itself." if len(self.evidence.seeds) == 1 else ""
-        show.say(
-            f"{told}{fleets} Brackets give 95% intervals, which resample seeds and treat each {self._unit()} as one piece of "
-            f"evidence.{alone}"
-        )
-        show.keep(seeds=sorted({*live, *(SEEDS if records else ())}), live_seeds=live, costs=self.evidence.costs)
-        return outcomes[0], self.evidence
-
-    def _unit(self) -> str:
-        """What an interval counts as one independent piece of evidence."""
-        if self.study == "som":
-            return "block of successive throws"
-        return "machine" if isinstance(self.data, dict) else units(self.data)[1]
+        told.append(f"Brackets give 95% intervals, which count each {self.unit} as one piece of evidence.")
+        told.append("They allow for the seeds too." if records else "They leave out the chance in training itself.")
+        show.say(" ".join(told))
+        show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)
+        return self.evidence
 
     def _records(self, settings: dict[str, Any]) -> list[Record]:
         """The records of this experiment, if they were made on the same data, with these settings and today's code."""
-        if self.own or self.quick or self.study not in PAPERS:
+        if self.own or self.quick:
             return []
         paper = experiment(self.study)
         changed = any((value or None) != (paper.settings[name] or None) for name, value in settings.items())
@@ -223,12 +242,15 @@ class Page:
         """The table of the paper's claims. A quick build draws no verdicts, and nor does too little data."""
         claims = import_module(f"turnout_lib.studies.papers.{self.study}.claims").claims(self.evidence)
         rows = [claim.row for claim in claims]
-        table = pd.DataFrame(rows)[["claim", "verdict", "leak_free", "as_published", "reported"]]
+        table = pd.DataFrame(rows, dtype=object)[["claim", "verdict", "leak_free", "as_published", "reported"]]
         table.columns = ["claim", "verdict", "leak-free", "as published here", "reported"]
         if self.no_verdict:
             show.say(f"No verdict is drawn, because {self.no_verdict}.")
             show.table(
-                table.drop(columns="verdict"), f"The claims, and what was measured ({self.source}).", index=False
+                table.drop(columns="verdict"),
+                f"The claims, and what was measured ({self.source}).",
+                index=False,
+                name="claims",
             )
             show.keep(claims=[row | {"verdict": ""} for row in rows])
             return
@@ -242,5 +264,21 @@ class Page:
             f"{count[UNCLEAR] + count[INCONCLUSIVE]} and can't test {count[NOT_TESTABLE]}. The other rows are our own questions."
             + (" A failure on simulated data is a finding, but it doesn't refute the paper." if self.simulated else "")
         )
-        show.table(table, f"The leak-free interval decides each verdict ({self.source}).", index=False)
+        show.table(table, f"The leak-free interval decides each verdict ({self.source}).", index=False, name="claims")
         show.keep(claims=rows, verdicts=count.to_dict())
+
+
+def _classes_tested(fold: Curves | Logs) -> int:
+    return len(set(split(fold, TEST_SHARE, 0)[1].labels))
+
+
+def _show_plan(plan: CrossValidation) -> None:
+    """Say how the data is cross-validated, and which classes that can test."""
+    told = joined(support.protocol(plan))
+    show.say(told, told.zh)
+    table = support.class_support(plan)
+    kind = support.units_in_words(plan.units.kind)
+    chinese = table.map(lambda cell: cell.zh if isinstance(cell, Note) else cell).rename_axis("类别")
+    chinese.columns = ["记录数", "对象数", "已检验的记录", f"已检验的单元（{kind.zh}）", "能否检验", "还需要"]
+    english = table.rename(columns={"test units": f"test units ({kind})"})
+    show.table(english, "Which classes can be tested.", zh=(chinese, "哪些类别能够检验。"), name="classes")

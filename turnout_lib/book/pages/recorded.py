@@ -12,6 +12,7 @@ from turnout_lib.book.pages import show
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.plots.style import use_style
+from turnout_lib.studies.answers.findings import borne_out
 from turnout_lib.studies.records.recording import record_studies
 from turnout_lib.studies.records.registry import STUDIES
 from turnout_lib.studies.records.store import Record, evidence_of, facts_of, read_records
@@ -29,9 +30,9 @@ def recorded(names: Iterable[str], recompute: str = "") -> dict[str, Evidence]:
         "note",
         "Recorded results, not your station's",
         "The studies below run on simulated and public data, whatever data this book was built on. They are too long for "
-        f"a build, so their scores were recorded, on {facts_of(everything, 'date')}; every table and sentence is computed "
-        "from those scores. 'turnout record --check' says whether the code still behaves as it did then, and a build "
-        "with --set recompute=all runs them again.",
+        f"a build, so their scores were recorded, on {facts_of(everything, 'date')}. Every number comes from those scores. "
+        "'turnout record --check' says whether the code still behaves as it did then, and a build with --set recompute=all "
+        "runs them again.",
     )
     origins = {
         name: {fact: facts_of(records, fact) for fact in ("date", "commit", "hardware", "data")}
@@ -58,6 +59,11 @@ def _recomputed(name: str) -> list[Record]:
         return list(read_records(name, Path(folder)).values())
 
 
-def figure(axes: Any, caption: str, data: str) -> None:
+def finding(text: str, holds: bool | Iterable[bool]) -> None:
+    """A written finding. ``holds`` tests what it says against the records, and fails the build if that is no longer so."""
+    show.say(borne_out(text, holds))
+
+
+def figure(axes: Any, caption: str, data: str, name: str = "") -> None:
     """A figure of recorded scores on ``data``."""
-    show.figure(axes, caption, f"recorded: {data}")
+    show.figure(axes, caption, f"recorded: {data}", name=name)
