@@ -149,8 +149,10 @@ def test_the_pdf_has_every_page_with_its_chinese_and_equations(turnout, book, br
     build = ("build", "--book", book, "--out", book / "_build", "--pdf")
     turnout(*build)
     pdf = book / "_build/book.pdf"
-    text = subprocess.run(["pdftotext", pdf, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    text = subprocess.run(["pdftotext", "-layout", pdf, "-"], capture_output=True, encoding="utf-8", check=True).stdout
     assert all(words in text for words in ("转辙机", "93.1%", "six sevens are 42", "Older notes", "turnout diagnose"))
+    sheets = text.split("\f")
+    assert sheets[int(re.search(r"Older notes\s+(\d+)", sheets[1])[1]) - 1].lstrip().startswith("Older notes")
     assert r"\frac" not in text
     assert b"file:" not in pdf.read_bytes()
     assert "Nothing has changed" in turnout(*build).stdout

@@ -28,7 +28,8 @@ gc.disable()
 answers = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
 from ipykernel.kernelapp import IPKernelApp
-import turnout_lib.book.pages.page, turnout_lib.book.pages.lesson, matplotlib.backends.backend_svg
+import matplotlib.backends.backend_svg, turnout_lib.book.pages.lesson, turnout_lib.book.pages.page
+from turnout_lib import *
 import torch._dynamo  # the first optimiser loads it, which takes as long as torch itself
 gc.freeze()
 gc.enable()

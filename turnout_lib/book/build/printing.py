@@ -3,6 +3,8 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -20,8 +22,8 @@ _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 _CHANNELS = ("msedge", "chrome", "chromium")
 #: What only serves on a screen, and the code that a page folds away.
 _NOT_PRINTED = (
-    "script, .headerlink, .language-switch, .downloads, .notebook-offer, .toctree-wrapper, .sd-summary-state-marker, "
-    ".tag_hide-input > details, details.hide > summary"
+    "script, style, .headerlink, .language-switch, .downloads, .notebook-offer, .toctree-wrapper, .sd-summary-state-marker, "
+    ".tag_hide-input > details"
 )
 _INTERACTIVE = {
     "en": "This part is interactive. Open it on the site.",
@@ -31,6 +33,8 @@ _INTERACTIVE = {
 
 def check_browser() -> None:
     """Refuse before any chapter has run, if nothing here can print."""
+    if not all(map(find_spec, ("playwright", "pypdf"))):
+        raise InputError("--pdf needs the 'pdf' extra. In the project's folder, run: pip install \".[pdf]\"")
     with _browser():
         pass
 
@@ -49,16 +53,18 @@ def write_pdf(book: Path, html: Path, target: Path) -> None:
         tab = browser.new_page(offline=True)
         tab.goto(document.resolve().as_uri(), timeout=0)
         tab.evaluate("prepare()")
-        tab.pdf(path=target, prefer_css_page_size=True, print_background=True, outline=True, tagged=True)
+        paper = {"prefer_css_page_size": True, "print_background": True}
+        tab.evaluate(
+            "(numbers) => numberContents(numbers)", _page_numbers(tab.pdf(**paper))
+        )  # only a first printing tells where each page falls
+        tab.pdf(path=target, outline=True, tagged=True, **paper)
     document.unlink()
 
 
 @contextmanager
 def _browser() -> Iterator[Any]:
-    try:
-        from playwright.sync_api import Error, sync_playwright
-    except ImportError:
-        raise InputError("--pdf needs the 'pdf' extra. In the project's folder, run: pip install \".[pdf]\"") from None
+    from playwright.sync_api import Error, sync_playwright
+
     choices: list[dict[str, Any]] = [{"executable_path": path} for path in map(shutil.which, _PROGRAMS) if path]
     with sync_playwright() as playwright:
         for choice in choices + [{"channel": channel} for channel in _CHANNELS]:
@@ -72,6 +78,15 @@ def _browser() -> Iterator[Any]:
         except Error as error:
             raise BuildError(f"The browser could not print the book: {error.message}") from None
         browser.close()
+
+
+def _page_numbers(pdf: bytes) -> dict[str, int]:
+    """The page that each link of the contents leads to."""
+    from pypdf import PdfReader
+
+    reader = PdfReader(BytesIO(pdf))
+    places = {name.lstrip("/"): place for name, place in reader.named_destinations.items()}
+    return {name: (reader.get_destination_page_number(place) or 0) + 1 for name, place in places.items()}
 
 
 def _parts(contents: Entry) -> list[tuple[str, list[str]]]:

@@ -81,6 +81,9 @@ def _split(column: pd.Series) -> dict[str, pd.Series]:
         return {"": column}
     text = column.astype(object).fillna("").astype(str)
     different = [cell for cell in text.unique() if cell not in _BLANKS]
+    units = {found[1] if (found := re.fullmatch(rf"{_NUMBER}( [a-z ]+)", cell)) else "" for cell in different}
+    if len(units) == 1 and (unit := units.pop()):  # as in "75% of runs": the words go into the heading
+        return {unit + suffix: part for suffix, part in _split(text.str.removesuffix(unit)).items()}
     wordy = {cell for cell in different if not (re.fullmatch(_NUMBER, cell) or _INTERVAL.fullmatch(cell))}
     has_intervals = any(_INTERVAL.search(cell) for cell in different)
     # Bare digits are numbers in a CSV file already. Left alone, the turnouts 007 and 1.10 keep their names.
@@ -88,6 +91,9 @@ def _split(column: pd.Series) -> dict[str, pd.Series]:
     if not has_intervals and (wordy or (bare and not any(hasattr(cell, "interval") for cell in column))):
         return {"": text}
     numbers = pd.DataFrame(map(_numbers, column), column.index, ["", " low", " high"])
+    # Among cells that begin with their number, one such as "best: 97%" holds another quantity.
+    leading = text.str.match(_NUMBER)
+    numbers = numbers.where(leading, axis=0) if leading.any() else numbers
     parts = dict(numbers.items()) if has_intervals else {"": numbers[""]}
     return parts | ({" text": text.where(text.isin(wordy), "")} if wordy else {})
 
