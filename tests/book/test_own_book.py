@@ -12,10 +12,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from turnout_lib.book.build.edition import Edition
+from turnout_lib.book.build.execute import execute
+from turnout_lib.book.build.forking import CAN_FORK
 from turnout_lib.book.build.render import site_contents
 from turnout_lib.book.build.settings import chapter_settings, load_settings
-from turnout_lib.book.build.sources import chapters_of
-from turnout_lib.errors import InputError
+from turnout_lib.book.build.site import build
+from turnout_lib.book.build.sources import Chapter, chapters_of
+from turnout_lib.errors import BuildError, InputError
 from turnout_lib.files import SHIPPED
 
 TOC = """
@@ -146,8 +149,8 @@ def test_papermill_runs_a_shipped_chapter_as_the_manual_says(tmp_path):
 def test_the_pdf_has_every_page_with_its_chinese_and_equations(turnout, book, browser):
     if not shutil.which("pdftotext"):
         pytest.skip("pdftotext is not on the PATH")
-    build = ("build", "--book", book, "--out", book / "_build", "--pdf")
-    turnout(*build)
+    command = ("build", "--book", book, "--out", book / "_build", "--pdf")
+    turnout(*command)
     pdf = book / "_build/book.pdf"
     text = subprocess.run(["pdftotext", "-layout", pdf, "-"], capture_output=True, encoding="utf-8", check=True).stdout
     assert all(words in text for words in ("转辙机", "93.1%", "six sevens are 42", "Older notes", "turnout diagnose"))
@@ -155,7 +158,7 @@ def test_the_pdf_has_every_page_with_its_chinese_and_equations(turnout, book, br
     assert sheets[int(re.search(r"Older notes\s+(\d+)", sheets[1])[1]) - 1].lstrip().startswith("Older notes")
     assert r"\frac" not in text
     assert b"file:" not in pdf.read_bytes()
-    assert "Nothing has changed" in turnout(*build).stdout
+    assert "Nothing has changed" in turnout(*command).stdout
 
 
 def test_a_change_to_what_a_page_imports_or_reads_is_never_missed(book):
@@ -173,6 +176,28 @@ def test_a_change_to_what_a_page_imports_or_reads_is_never_missed(book):
         (book / name).write_bytes(before + b"\n")
         assert stale() == ([reader], True)
         (book / name).write_bytes(before)
+
+
+def test_a_table_that_is_open_in_excel_stops_the_build_and_changes_nothing(book, open_in_excel):
+    out = book / "_build"
+    before = {path: path.read_bytes() for path in out.glob("[!.]*/*.*")}
+    with open_in_excel(out / "tables/study/predictions.csv"), pytest.raises(OSError, match="Close it"):
+        build(book=book, out=out, settings={"seed": 1}, workers=1)
+    assert {path: path.read_bytes() for path in out.glob("[!.]*/*.*")} == before
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="kernels are forked only on Linux")
+def test_a_forked_kernel_finds_its_modules_leaves_nothing_behind_and_may_die(tmp_path):
+    def run(code):
+        write(tmp_path, {"one.md": f"# One\n\n```{{code-cell}} ipython3\n{code}\n```\n"})
+        notebook, modules = execute(Chapter(tmp_path / "one.md"), {}, tmp_path, fork=True)
+        return notebook.cells[1].outputs[0].text, list(modules)
+
+    write(tmp_path, {"helper.py": "import numpy\nnumpy.pi = 3\n"})
+    assert run("import helper, numpy; print(numpy.pi)") == ("3\n", [str(tmp_path / "helper.py")])
+    with pytest.raises(BuildError, match="out of memory"):
+        run("import os; os._exit(1)")
+    assert run("import numpy; print(round(numpy.pi, 2))") == ("3.14\n", [])
 
 
 def test_an_installed_estimator_that_changes_makes_its_page_stale(book, tmp_path, monkeypatch):

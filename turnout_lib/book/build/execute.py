@@ -55,9 +55,10 @@ def execute(
         with TemporaryDirectory() as folder, _kernel(Path(folder), cache) as listing:
             began = time.time()
             notebook = _run(chapter, notebook, parameters, Path(folder), fork)
-            # A module that was saved while the chapter ran may not be the one that it imported.
-            for path in map(Path, json.loads(listing.read_bytes()) if listing.exists() else []):
-                modules[str(path)] = digest([path]) if not began < path.stat().st_mtime < time.time() else ""
+            imported = map(Path, json.loads(listing.read_bytes()) if listing.exists() else [])
+            for path in filter(Path.is_file, imported):
+                saved_meanwhile = began < path.stat().st_mtime < time.time()  # then it may not be what the chapter ran
+                modules[str(path)] = "" if saved_meanwhile else digest([path])
     facts = NotebookNode(result={}, warnings=[])
     notebook.metadata = NotebookNode(rendering, kernelspec=_KERNELSPEC, turnout=facts)
     notebook.cells = list(_tidy(notebook, parameters))

@@ -25,6 +25,7 @@ _READ_ON_IMPORT = ("_NUM_THREADS", "MPLBACKEND", "PYTHONPATH")
 _PARENT = """
 import gc, json, os, signal, sys
 gc.disable()
+sys.path[:] = filter(None, sys.path)  # a kernel adds its own folder
 answers = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
 from ipykernel.kernelapp import IPKernelApp
@@ -74,7 +75,7 @@ class _ForkingProvisioner(LocalProvisioner):
 
 @cache
 def _parent(*environment: tuple[str, str]) -> Any:
-    command = [sys.executable, "-P", "-c", _PARENT]
+    command = [sys.executable, "-c", _PARENT]
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     # In a session of its own, Ctrl+C reaches only the build, which then stops its kernels.
     parent = subprocess.Popen(command, env=os.environ | dict(environment), start_new_session=True, **pipes)

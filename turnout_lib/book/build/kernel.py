@@ -13,7 +13,8 @@ from typing import Any
 IN_BUILD = "TURNOUT_BUILD"
 #: The folder in which the build was started. A user's estimator may be imported from it.
 STARTED_IN = "TURNOUT_STARTED_IN"
-_INSTALLED = re.compile(r"(site|dist)-packages")
+#: In the path of an installed module, or of the one that some versions of torch write afresh at each import.
+_INSTALLED = re.compile(r"(site|dist)-packages|_remote_module_non_scriptable")
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -35,7 +36,7 @@ def _list_modules(result: Any) -> None:
         for file in files
         if isinstance(file, str) and not file.startswith(not_theirs) and not _INSTALLED.search(file)
     ]
-    Path(os.environ[IN_BUILD]).write_text(json.dumps([file for file in theirs if Path(file).is_file()]))
+    Path(os.environ[IN_BUILD]).write_text(json.dumps([str(Path(file).absolute()) for file in theirs]))
 
 
 def _figure(canvas: Any) -> Any:

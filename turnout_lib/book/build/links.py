@@ -16,7 +16,7 @@ _REFERENCE = re.compile(
     r"(\]\(|(?:\{(?:figure|image|include|literalinclude)\}|\.\. (?:figure|image|include)::) +|\{(?:doc|download)\}`(?:[^`<]*<)?)"
     r"([^\s()`<>#:]+)(?=[\s)`>#]|$)"
 )
-_QUOTED_FILE = re.compile(r"""["']([^"'\n:*?<>|{}]{1,200}\.\w{1,8})["']""")
+_QUOTED_FILE = re.compile(r"""["']([^"'\n:*?<>|{}]{1,75}\.\w{1,8})["']""")
 
 
 def relink(text: str, chapter: Chapter, names: Mapping[Path, str]) -> tuple[str, dict[str, Path]]:
