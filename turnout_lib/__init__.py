@@ -5,6 +5,8 @@ from typing import Any
 
 _HOMES = {
     "Curves": "curves.container",
+    "Logs": "logs",
+    "window": "curves.window",
     "InputError": "errors",
     "read_curves": "readers.curves",
     "diagnose": "station.diagnosis",

@@ -13,8 +13,31 @@ from turnout_lib.curves.container import SKIPPED_COLUMNS
 class Logs:
     """Documents, with a row of ``meta`` each: ``file``, ``label``, ``label2`` (the finer class) and ``turnout``.
 
-    ``turnout`` names the train or machine, where the data does. ``descriptions`` may hold some sentences on what each
-    class means. The other attributes are as in ``Curves``.
+    Index it with a slice, positions or a mask to get some of the documents.
+
+    Parameters
+    ----------
+    texts : list of str
+        The documents.
+    meta : DataFrame
+        A row for each document. ``turnout`` names the train or machine, where the data does.
+    source : str
+        Where the documents came from.
+    simulated : bool
+        Whether they are simulated.
+    notes : list of str
+        What the reader assumed or left out.
+    skipped : DataFrame
+        The rows or files that couldn't be read, and why.
+    descriptions : dict
+        For a class, some sentences on what it means.
+
+    Examples
+    --------
+    >>> from turnout_lib.simulate.logs import simulate_logs
+    >>> logs = simulate_logs(20, seed=0)
+    >>> len(logs[:5].texts)
+    5
     """
 
     texts: list[str]

@@ -10,6 +10,27 @@ def window(curves: list[np.ndarray], length: int, shrink: float = 1.0) -> np.nda
 
     Time is first shrunk by the factor ``shrink``. A short curve is then padded with zeros. A long one is never cut,
     because the long tail is the fault: whatever follows the first nine tenths is squeezed into the last tenth.
+
+    Parameters
+    ----------
+    curves : list of ndarray of shape (channels, samples)
+        Such as the ``values`` of a ``Curves``.
+    length : int
+        How many samples each curve is given.
+    shrink : float
+        With 2, every second of the curve takes half as many samples.
+
+    Returns
+    -------
+    ndarray of shape (curves, channels, length)
+        The curves, in the same order.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from turnout_lib import window
+    >>> window([np.array([[5.0, 2.0, 2.0]])], 5)
+    array([[[5., 2., 2., 0., 0.]]])
     """
     out = np.zeros((len(curves), len(curves[0]), length))
     head = length * 9 // 10
