@@ -120,11 +120,23 @@ def test_the_switch_leads_to_the_same_cells_in_chinese(site, visit, name):
 def test_every_slide_fits_and_works_offline(site, visit, deck):
     page = visit(site / f"html/slides/class-{deck}.html")
     page.wait_for_selector(".reveal.ready")
-    assert page.locator(".slides img").count() >= 1
+    assert page.locator(".slides :is(img, iframe, table)").count() >= 1
     assert page.locator("[data-mjx-error], .math:not(:has(mjx-container))").count() == 0
-    heights = page.evaluate("Reveal.getSlides().map((slide, n) => (Reveal.slide(n), slide.offsetHeight))")
-    assert len(heights) > 10
-    assert 0 < min(heights) <= max(heights) <= 720
+    assert page.locator(".notes mjx-assistive-mml").count() == 0  # the notes' window would show each symbol twice
+    slides = page.evaluate(
+        """Reveal.getSlides().map((slide, n) => {
+            Reveal.slide(n);
+            const [body, image] = [slide.querySelector(".body"), slide.querySelector("img")];
+            return {
+                title: slide.querySelector("h1, h2").textContent,
+                overflow: Math.max(body.scrollHeight - body.clientHeight, body.scrollWidth - body.clientWidth),
+                scale: image ? Math.min(image.width / image.naturalWidth, image.height / image.naturalHeight) : 1,
+            };
+        })"""
+    )
+    assert len(slides) > 10
+    # At a scale of 1, a figure's ordinary labels are 12 px high on a slide of 1280 by 720.
+    assert [slide for slide in slides if slide["overflow"] > 2 or slide["scale"] < 1] == []
 
 
 @pytest.mark.parametrize(

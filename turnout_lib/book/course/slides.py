@@ -17,6 +17,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Template
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from PIL import Image
@@ -38,21 +39,20 @@ from turnout_lib.book.course.exhibits import (
     position_of,
     sections_of,
 )
+from turnout_lib.font import chinese_font
 
 #: Stands between the English and the Chinese of a line.
 _BOTH = " || "
 #: Stands between the first and the last line of an excerpt of code.
 _TO = " ... "
 #: A figure that is wider than this, for its height, is larger above its words than beside them.
-_WIDE = 1.8
+_WIDE = 1.7
 _SHOW = re.compile(r"% (\w+) +(.+)")
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
 _BOX_MARK = re.compile(r"^:::.*$|^:class:.*$", re.MULTILINE)
 _NOTICE_TITLE = re.compile(r'class="admonition-title">([^<]*)')
-_LIVE_PAGE = (
-    '<!doctype html><html lang="{}"><style>html, body {{ height: 100%; margin: 0 }} body {{ font: 15px/1.35 system-ui, '
-    "sans-serif }} body > iframe {{ display: block; width: 100%; height: 100%; border: 0 }}</style>{}"
-)
+#: The page that holds an interactive part, in a frame on its slide.
+_LIVE_PAGE = Path(__file__).with_name("assets") / "live.html"
 
 
 def _maths(tex: str, options: dict[str, Any]) -> str:
@@ -157,10 +157,12 @@ def _show(slide: Slide, exhibit: Exhibit, words: str, figures: Path, chinese: bo
     elif exhibit.kind == CODE:
         slide.shown.append(highlight(_excerpt(exhibit.content, words), PythonLexer(), HtmlFormatter()))
     elif exhibit.kind == LIVE:
-        document = _LIVE_PAGE.format("zh-CN" if chinese else "en", exhibit.content)
+        document = Template(_LIVE_PAGE.read_text("utf-8")).render(
+            part=exhibit.content, language="zh-CN" if chinese else "en", chinese_font=chinese_font().name
+        )
         slide.layout = "beside"
         slide.shown.append(
-            f'<div class="live"><iframe title="{escape(words)}" srcdoc="{escape(document)}"></iframe></div>'
+            f'<div class="live"><iframe title="{escape(words)}" data-page="{escape(document)}"></iframe></div>'
         )
     else:
         slide.shown.append(f'<div class="{exhibit.kind}">{exhibit.content.replace("<details", "<details open")}</div>')
