@@ -103,4 +103,3 @@ def test_a_lesson_has_one_number_everywhere():
             said = re.findall(rf"\[{number}[^\]]*\]\(([\w-]+)\.md", text)
             said += [(title, name) for title in re.findall(rf"^# {number}", text, re.MULTILINE)]
             assert [(page, int(given)) for given, page in said if NUMBERS.get(page) != int(given)] == [], path
-            assert not re.search(r"第 \d+ 讲", text), path

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from turnout_lib import InputError
+from turnout_lib.book.build.manual import manual_files
 from turnout_lib.book.build.sources import Chapter, chapters_of
 from turnout_lib.book.build.translation import (
     chinese_passages,
@@ -14,11 +15,14 @@ from turnout_lib.book.build.translation import (
     link_notebooks,
     review,
     stamp,
+    translated_manual,
     untranslated,
 )
 from turnout_lib.files import SHIPPED
 
-TRANSLATED = {name: chapter for name, chapter in chapters_of(SHIPPED).items() if chapter.translated}
+TRANSLATED = {
+    name: chapter for name, chapter in chapters_of(SHIPPED).items() if chapter.translated
+} | translated_manual()
 #: What a translation must carry over unchanged: equations, commands, link targets, and the marks of headings and boxes.
 KEPT = re.compile(
     r"\$\$.*?\$\$|^```bash.*?^```|\]\([^)]*\)|href=\"[^\"]*?(?=(?:-zh)?\.html)|^#+ |^:::\{\w+\}", re.S | re.M
@@ -74,3 +78,20 @@ def test_a_translation_with_a_passage_missing_is_not_stamped(chapter):
 def test_links_stay_in_chinese_where_they_can():
     text = "[a](one.md) [b](two.md) [c](one.md#part)"
     assert link_notebooks(text, ["one"]) == "[a](one-zh.ipynb) [b](two.ipynb) [c](one.ipynb#part)"
+
+
+def test_a_chinese_page_of_the_manual_leads_to_chinese_pages():
+    assert link_notebooks("[a](../docs/teaching.md) [b](../docs/speed.md)", ["one"]) == (
+        "[a](../docs/teaching-zh.md) [b](../docs/speed.md)"
+    )
+    files = manual_files(["syllabus"], translated=["syllabus"])
+    assert "(syllabus-zh.ipynb)" in files["teaching-zh.md"].decode() and "语言模型" in files["teaching-zh.md"].decode()
+    assert b"(syllabus.ipynb)" in files["teaching.md"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "term"), [("(?<=[数据无出])泄漏", "泄露"), ("健康(因子|指标)", "健康指数"), ("第 \\d+ 讲", "第 N 课")]
+)
+def test_one_thing_has_one_chinese_term(variant, term):
+    files = [*SHIPPED.glob("chapters/**/*.md"), *SHIPPED.glob("docs/**/*.md"), *SHIPPED.glob("turnout_lib/**/*.py")]
+    assert [path.name for path in files if re.search(variant, path.read_text("utf-8"))] == [], f"Write {term}."

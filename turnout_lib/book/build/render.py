@@ -15,7 +15,7 @@ import yaml
 
 from turnout_lib.book.build import downloads
 from turnout_lib.book.build.contents import Entry, read_contents, with_names
-from turnout_lib.book.build.manual import link_to_manual, manual_files, manual_pages
+from turnout_lib.book.build.manual import chinese_manual_pages, link_to_manual, manual_files, manual_pages
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, chapters_of
 from turnout_lib.errors import BuildError, InputError
 from turnout_lib.font import chinese_font
@@ -51,7 +51,8 @@ def write_sources(book: Path, staged: Path, source: Path) -> None:
     """Lay out what Sphinx reads: the executed notebooks and the manual, side by side, and the book's settings."""
     files = {name: path.read_bytes() for name, path in _files_below(staged / "notebooks").items()}
     files |= {name: _as_page(content) for name, content in files.items() if "/" not in name}
-    files |= manual_files(chapters_of(book))
+    chapters = chapters_of(book)
+    files |= manual_files(chapters, [name for name, chapter in chapters.items() if chapter.translated])
     for static in (book / "chapters" / "_static", book / "_static"):
         files |= {f"_static/{name}": path.read_bytes() for name, path in _files_below(static).items()}
     files |= {path.relative_to(book).as_posix(): path.read_bytes() for path in configured_files(book)}
@@ -83,7 +84,7 @@ def site_contents(book: Path) -> Entry:
     chapters = chapters_of(book)
     contents = with_names(read_contents(book), {chapter.path: name for name, chapter in chapters.items()})
     chinese_pages = [name + CHINESE_SUFFIX for name, chapter in chapters.items() if chapter.translated]
-    for caption, pages in (("The tool's manual", manual_pages()), ("中文版", chinese_pages)):
+    for caption, pages in (("The tool's manual", manual_pages()), ("中文版", chinese_pages + chinese_manual_pages())):
         if pages:
             part = {"caption": caption, "titlesonly": True, "entries": [{"file": page} for page in pages]}
             contents.setdefault("subtrees", []).append(part)

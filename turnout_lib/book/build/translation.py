@@ -3,6 +3,8 @@
 A *passage* is the prose between two code cells. ``chapters/zh/NAME.md`` holds the Chinese passages of
 ``chapters/NAME.md``, each under a line ``% passage DIGEST`` that identifies the English text which it translates. An
 edit of the English changes its digest, which is how a translation is known to have fallen behind.
+
+A page of the manual is translated in the same way, in ``docs/zh``. It has no code cells, so it is one passage.
 """
 
 import copy
@@ -14,7 +16,7 @@ from typing import Any
 
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, Chapter, chapters_of
 from turnout_lib.errors import InputError
-from turnout_lib.files import replacing
+from turnout_lib.files import SHIPPED, replacing
 from turnout_lib.readers.text import read_text
 
 Notebook = dict[str, Any]
@@ -25,7 +27,6 @@ _NOTICE = "*本书的中文译文由语言模型撰写，未经人工审校；�
 _BEHIND = "*以下内容的英文已经修改，译文尚未更新，因此显示英文。*"
 _PROMPTS = {
     "solution": {"code_prompt_show": "显示参考答案", "code_prompt_hide": "隐藏参考答案"},
-    "self-check": {"code_prompt_show": "显示自查代码"},
     "parameters": {"code_prompt_show": "显示本页的设置"},
     "injected-parameters": {"code_prompt_show": "显示本次构建的设置"},
 }
@@ -70,15 +71,20 @@ def stamp(chapter: Chapter) -> None:
         scratch.write_text("\n".join(blocks), encoding="utf-8")
 
 
+def translated_manual() -> dict[str, Chapter]:
+    """The pages of the manual that have a translation."""
+    return {path.stem: Chapter(SHIPPED / "docs" / path.name) for path in sorted(SHIPPED.glob("docs/zh/*.md"))}
+
+
 def review(book: Path, current: Collection[str] = ()) -> list[str]:
     """Stamp the chapters named in ``current``, then describe each passage of the book that is still behind."""
-    chapters = chapters_of(book)
+    chapters = (translated_manual() if book == SHIPPED else {}) | chapters_of(book)
     for name in current:
         if name not in chapters:
             raise InputError(f"No chapter {name!r}. Choose from: {', '.join(chapters)}.")
         stamp(chapters[name])
     return [
-        f"chapters/zh/{chapter.path.name} lacks this passage:\n% passage {digest_of(passage)}\n{passage}"
+        f"{chapter.path.parent.name}/zh/{chapter.path.name} lacks this passage:\n% passage {digest_of(passage)}\n{passage}"
         for chapter in chapters.values()
         if chapter.translated
         for passage in untranslated(chapter)
@@ -112,7 +118,15 @@ def link_notebooks(text: str, chinese: Collection[str] = ()) -> str:
         suffix = CHINESE_SUFFIX if name in chinese and not heading else ""
         return f"]({name}{suffix}.ipynb{heading})"
 
-    return _PAGE_LINK.sub(relink, text)
+    text = _PAGE_LINK.sub(relink, text)
+    return link_chinese_manual(text, "../docs/") if chinese else text
+
+
+def link_chinese_manual(text: str, folder: str) -> str:
+    """Point links to whole pages of the manual, which lies in ``folder``, at their Chinese twins where they have one."""
+    for name in translated_manual():
+        text = text.replace(f"]({folder}{name}.md)", f"]({folder}{name}{CHINESE_SUFFIX}.md)")
+    return text
 
 
 def after_heading(passage: str, remark: str) -> str:
