@@ -26,13 +26,13 @@ def assign(
     out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
     students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,
     names: Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")] = None,
-    kind: Annotated[str, Option(help="zyj7, s700k or zd6.")] = "zd6",
+    kind: Annotated[str | None, Option(help="zyj7, s700k or zd6. By default they take turns.")] = None,
     seed: Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")] = None,
     config: Config = None,
 ) -> None:
     """Make a different simulated data set and answer key for each student."""
     from turnout_lib.book.course.assignments import assign as make
-    from turnout_lib.book.course.assignments import read_roll
+    from turnout_lib.book.course.roll import read_roll
 
     given_settings(config)
     roll = read_roll(names) if names else [""] * students
@@ -55,6 +55,39 @@ def mark(
     typer.echo(marking.mark_class(key, answers, out, options) if key.is_dir() else marking.mark(key, answers, options))
 
 
+@app.command()
+def exam(
+    out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
+    students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,
+    names: Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")] = None,
+    paper: Annotated[str, Option(help="exam, curves (the curve-reading test) or no-circuits.")] = "exam",
+    seed: Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")] = None,
+    config: Config = None,
+) -> None:
+    """Set a different railway exam, or curve-reading test, for each student, with keys."""
+    from turnout_lib.book.course.exam.papers import set_papers
+    from turnout_lib.book.course.roll import read_roll
+
+    given_settings(config)
+    roll = read_roll(names) if names else [""] * students
+    seed = set_papers(roll, out, paper, seed)
+    typer.echo(f"Wrote {len(roll)} papers to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret.")
+
+
+@app.command()
+def mark_exam(
+    papers: Annotated[Path, Argument(help="The folder that 'turnout exam' wrote.")],
+    answers: Annotated[Path, Argument(help="A folder or zip of the class's answer sheets.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The gradebook: CSV or xlsx.")] = Path("exam-marks.csv"),
+    config: Config = None,
+) -> None:
+    """Mark a class's answers to an exam or curve-reading test into a gradebook."""
+    from turnout_lib.book.build.settings import read_options
+    from turnout_lib.book.course.exam.sheets import mark_papers
+
+    typer.echo(mark_papers(papers, answers, out, read_options(given_settings(config))))
+
+
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = Path(), config: Config = None) -> None:
     """Open a book's chapters, or student notebooks, in JupyterLab. Further options go to JupyterLab."""
@@ -72,8 +105,8 @@ def hub(
     config: Config = None,
 ) -> None:
     """Set up a JupyterHub for a class: its settings, the students' notebooks and a password for each student."""
-    from turnout_lib.book.course.assignments import read_roll
     from turnout_lib.book.course.hub import CONFIG, PASSWORDS, write_hub
+    from turnout_lib.book.course.roll import read_roll
     from turnout_lib.files import SHIPPED
 
     given_settings(config)

@@ -1,6 +1,5 @@
 """Hand out the assignment: a folder for each student, and the keys for the lecturer."""
 
-import re
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -9,33 +8,42 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from jinja2 import Template
 
-from turnout_lib.book.course.rubric import BALANCED_ACCURACY, Key, label_scores
+from turnout_lib.book.course.defects import DEFECTS
+from turnout_lib.book.course.exam import papers
+from turnout_lib.book.course.exam.questions import PAPERS, Setter
+from turnout_lib.book.course.roll import handout_name
+from turnout_lib.book.course.rubric import BALANCED_ACCURACY, RAILWAY, Key, label_scores
 from turnout_lib.book.course.tasks import Task, make_task
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.rivals import nearest_neighbour, statistics_forest
-from turnout_lib.readers.text import read_text
 from turnout_lib.writers import write_curves, write_table
 
 _ASSETS = Path(__file__).with_name("assets")
-_LONGEST_FOLDER_NAME = 60
 _TOOL = "CurveClassifier"
 _REPAIRED = "random forest after both repairs"
+_HINT = "Part 1: {0}\nPart 3: {2}\n\n第一部分：{1}\n第三部分：{3}\n"
+#: Hints for finding the copies, which give away more and more.
+_COPY_HINTS = (
+    (
+        "Draw a histogram of each throw's distance to its nearest earlier throw, on a logarithmic scale.",
+        "对每次动作求出它与此前最近的一次动作之间的距离，用对数坐标画出直方图。",
+    ),
+    (
+        "Divide each distance by the size of the throw itself, np.linalg.norm(row), and look at each class apart.",
+        "把每个距离除以该次动作自身的大小 np.linalg.norm(row)，并分类别查看。",
+    ),
+    (
+        "Only faults were copied. A copy lies within 2.5% of its original, which is the earliest such throw.",
+        "被复制的只有故障。副本与原件的相对距离在 2.5% 以内，原件是这些动作中最早的一次。",
+    ),
+)
 
 
-def read_roll(path: Path) -> list[str]:
-    """The students' names, from a file with one on each line."""
-    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
-
-
-def handout_name(number: int, student: str) -> str:
-    """The name of a student's folder and key, such as ``01-Ada``."""
-    return re.sub(r"\W+", "-", f"{number:02} {student}")[:_LONGEST_FOLDER_NAME].strip("-")
-
-
-def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int | None = None) -> int:
+def assign(students: Sequence[str], folder: Path, kind: str | None = None, seed: int | None = None) -> int:
     """Write ``students/`` and ``keys/`` into ``folder``, and return the seed, which by default is secret."""
     if not students:
         raise InputError("Give the number of --students, or a file of --names with one on each line.")
@@ -47,27 +55,55 @@ def assign(students: Sequence[str], folder: Path, kind: str = "ZD6", seed: int |
     with publishing(folder, ["students", "keys"]) as new:
         for number, student in enumerate(students, 1):
             name = handout_name(number, student)
-            task = make_task(kind, seed, number)
-            _write_handout(task, kind, new / "students" / name)
-            facts = _write_key(task, student, new / "keys" / f"{name}.csv")
+            task = make_task(seed, number, kind)
+            _write_handout(task, new / "students" / name)
+            _write_help(task, name, new / "keys")
+            railway = _write_railway_paper(Setter(seed, number), student, name, new)
+            facts = _write_key(task, railway, new / "keys" / f"{name}.csv")
             overview.append({"student": student, "folder": name, "seed": seed} | facts)
         write_table(pd.DataFrame(overview).round(3), new / "keys" / "overview.csv")
     return seed
 
 
-def _write_handout(task: Task, kind: str, folder: Path) -> None:
+def _write_handout(task: Task, folder: Path) -> None:
     write_curves(task.train, folder / "train.csv")
     write_curves(replace(task.test, meta=task.test.meta.drop(columns="label")), folder / "test.csv")
-    text = (_ASSETS / "task.txt").read_text(encoding="utf-8").format(kind=kind.upper())
+    text = (_ASSETS / "task.txt").read_text(encoding="utf-8").format(kind=task.kind)
     (folder / "task.txt").write_text(text, encoding="utf-8")
     shutil.copyfile(_ASSETS / "starter.py.txt", folder / "starter.py")
 
 
-def _write_key(task: Task, student: str, path: Path) -> dict[str, Any]:
+def _write_help(task: Task, name: str, folder: Path) -> None:
+    """Write the student's hints, a folder for each stage, and their model solution."""
+    defect = DEFECTS[task.defect]
+    stages = zip(_COPY_HINTS, (defect.where_to_look, defect.what_it_is, defect.how_to_undo), strict=True)
+    files = {
+        f"hints-{stage}/{name}.txt": _HINT.format(*copies, *monitor).format(size=task.size)
+        for stage, (copies, monitor) in enumerate(stages, 1)
+    }
+    solution = Template((_ASSETS / "solution.py.jinja").read_text(encoding="utf-8"), trim_blocks=True)
+    files[f"solutions/{name}.py"] = solution.render(handout=name, defect=task.defect, size=task.size) + "\n"
+    for file, text in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(text, encoding="utf-8")
+
+
+def _write_railway_paper(setter: Setter, student: str, name: str, folder: Path) -> papers.Key:
+    """Write the student's railway questions and, among the solutions, the same with their answers."""
+    title, questions_by = PAPERS["no-circuits"]
+    questions = questions_by(setter)
+    code = f"railway-{setter.rng.integers(10**6):06}"
+    papers.write_paper(folder / "students" / name, title, questions, name, code, RAILWAY.points)
+    papers.write_key(folder / "keys" / "solutions", title, questions, name, code, RAILWAY.points)
+    return papers.Key(student=student, code=code, answers=papers.answers_to(questions, RAILWAY.points))
+
+
+def _write_key(task: Task, railway: papers.Key, path: Path) -> dict[str, Any]:
     """Write the labels to ``path`` and the rest of the key beside it. Returns the student's part of the overview."""
     benchmarks = _benchmarks(task)
     key = Key(
-        student=student,
+        student=railway.student,
+        railway=railway,
         originals=task.originals,
         leak_scores=task.leak_scores(),
         floor=benchmarks[_TOOL][BALANCED_ACCURACY],
@@ -76,7 +112,7 @@ def _write_key(task: Task, student: str, path: Path) -> dict[str, Any]:
     write_table(task.test.meta[["operation_id", "label"]], path)
     path.with_suffix(".json").write_text(key.model_dump_json(indent=1), encoding="utf-8")
     scores = {f"{model}, {score}": value for model, found in benchmarks.items() for score, value in found.items()}
-    return scores | key.leak_scores | {"monitor's gains": " ".join(f"{gain:.2f}" for gain in task.gains)}
+    return scores | key.leak_scores | {"machine": task.kind, "defect": task.defect, "its size (samples)": task.size}
 
 
 def _benchmarks(task: Task) -> dict[str, dict[str, float]]:

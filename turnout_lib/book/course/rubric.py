@@ -1,11 +1,13 @@
 """What each part of the assignment is worth, and how a result becomes points."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from pydantic import BaseModel
 from sklearn.metrics import f1_score, recall_score
+
+from turnout_lib.book.course.exam import papers
 
 BALANCED_ACCURACY = "balanced accuracy"
 #: The row of a student's ``scores`` that predicts their balanced accuracy on the test set.
@@ -28,14 +30,23 @@ class Part:
 
 
 #: Marked by F1. Copies of a curve that is nearly all zeros can't be told from its like, so full marks need less than 1.
-COPIES = Part("copies", points=20, none_at=0.4, full_at=0.9)
+COPIES = Part("copies", points=10, none_at=0.4, full_at=0.9)
 #: Marked by the worst score's distance from the key's, which allows for a few copies missed.
-LEAK = Part("leak", points=15, none_at=0.08, full_at=0.03)
-#: Marked by the share of the way from ``Key.floor`` to ``Key.target``.
-LABELS = Part("labels", points=25, none_at=0, full_at=1)
+LEAK = Part("leak", points=10, none_at=0.09, full_at=0.04)
+#: Marked by the share of the way from ``Key.floor`` to ``Key.target``. A measured repair is never quite exact.
+LABELS = Part("labels", points=20, none_at=0, full_at=0.85)
 #: Marked by the distance between the expected and the achieved score. An honest estimate is a few points out by chance.
-ESTIMATE = Part("estimate", points=10, none_at=0.12, full_at=0.05)
-PARTS = (COPIES, LEAK, LABELS, ESTIMATE)
+ESTIMATE = Part("estimate", points=5, none_at=0.16, full_at=0.08)
+#: Marked by the share of right answers, of which each earns the same.
+RAILWAY = Part("railway", points=25, none_at=0, full_at=1)
+PARTS = (COPIES, LEAK, LABELS, ESTIMATE, RAILWAY)
+#: Work that version 0.2.0 handed out has no railway paper, and is marked by the rubric that its students were given.
+_PARTS_WITHOUT_RAILWAY = (
+    replace(COPIES, points=20),
+    Part(LEAK.name, points=15, none_at=0.08, full_at=0.03),
+    Part(LABELS.name, points=25, none_at=0, full_at=1),
+    Part(ESTIMATE.name, points=10, none_at=0.12, full_at=0.05),
+)
 #: The lecturer marks the written report.
 REPORT_POINTS = 30
 #: Full marks lie at least this far above the floor, even on a fleet where the random forest does badly.
@@ -53,6 +64,13 @@ class Key(BaseModel):
     floor: float
     #: That of a plain random forest, once the copies and the monitor's defect are gone.
     target: float
+    #: The key of the railway questions.
+    railway: papers.Key | None = None
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """The parts that this student is marked on."""
+        return PARTS if self.railway else _PARTS_WITHOUT_RAILWAY
 
 
 def label_scores(truth: np.ndarray, answers: np.ndarray) -> dict[str, float]:
@@ -69,15 +87,16 @@ def copies_f1(key: Key, claimed: Mapping[str, str]) -> float:
     return 2 * right / (len(claimed) + len(key.originals))
 
 
-def points(key: Key, claimed: Mapping[str, str], stated: Mapping[str, float], achieved: float) -> dict[str, float]:
-    """The points for each part, from the ``claimed`` copies, the ``stated`` scores and the ``achieved`` balanced accuracy."""
-    climb = max(key.target - key.floor, _LEAST_CLIMB)
-    leak_errors = [abs(stated.get(name, np.inf) - score) for name, score in key.leak_scores.items()]
-    # It is easy to predict the score of answers that took no work.
-    estimate_error = abs(stated.get(EXPECTED, np.inf) - achieved) if achieved > key.floor else np.inf
-    return {
-        COPIES.name: COPIES.points_for(copies_f1(key, claimed)),
-        LEAK.name: LEAK.points_for(max(leak_errors)),
-        LABELS.name: LABELS.points_for((achieved - key.floor) / climb),
-        ESTIMATE.name: ESTIMATE.points_for(estimate_error),
-    }
+def leak_error(key: Key, stated: Mapping[str, float]) -> float:
+    """The greatest distance of the three ``stated`` scores from the key's."""
+    return max(abs(stated.get(name, np.inf) - score) for name, score in key.leak_scores.items())
+
+
+def climb(key: Key, achieved: float) -> float:
+    """How much of the way from the floor to the target the ``achieved`` balanced accuracy has come."""
+    return (achieved - key.floor) / max(key.target - key.floor, _LEAST_CLIMB)
+
+
+def estimate_error(key: Key, stated: Mapping[str, float], achieved: float) -> float:
+    """How far out the student's prediction was. It is easy to predict the score of answers that took no work."""
+    return abs(stated.get(EXPECTED, np.inf) - achieved) if achieved > key.floor else np.inf

@@ -1,80 +1,83 @@
-"""What students hand in: whose each file is, and what its tables say."""
+"""The tables in one student's hand-in: which file is which, and what each says."""
 
+import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
+from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
 
 import pandas as pd
 
+from turnout_lib.book.course.exam.sheets import read_sheet
+from turnout_lib.book.course.hand_ins import HandIn
 from turnout_lib.errors import InputError
-from turnout_lib.methods.tokens import HAN
 from turnout_lib.readers.class_names import spell_labels
-from turnout_lib.readers.formats import TABLES
+from turnout_lib.readers.formats import TABLES, read_grids
 from turnout_lib.readers.labels import first_with_labels
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.readers.remarks import Remarks
-from turnout_lib.readers.sources import Source, list_sources
+from turnout_lib.readers.sources import Source
 from turnout_lib.readers.spelling import fold, is_number, squash
-from turnout_lib.readers.tables import Table, tables_of
+from turnout_lib.readers.tables import Table
+
+Rows = list[tuple[str, ...]]
 
 ANSWERS = "answers"
 COPIES = "copies"
 SCORES = "scores"
+#: The railway questions' answer sheet.
+SHEET = "sheet"
 #: Files of the handout, which often come back with the answers.
-_HANDED_OUT = ("train", "test", "task", "starter")
-#: Formats that the readers take, but that in a submission are prose.
+_HANDED_OUT = ("train", "test", "task", "starter", "paper", "paper-zh")
+#: Formats that the readers take, but that in a submission are prose unless they are named after a table.
 _PROSE = (".txt", ".html", ".htm")
-#: A run of digits or of letters, or one Chinese character, since Chinese has no spaces to end a name.
-_WORD = re.compile(rf"\d+|[{HAN}]|[^\W\d_{HAN}]+")
+#: A student's code and figures may well be named after the table that they make or show.
+_WORKINGS = (".py", ".ipynb", ".r", ".m", ".png", ".jpg", ".svg")
 
 
-def sort_by_student(folder: Path, students: Mapping[str, str]) -> tuple[dict[str, list[Source]], list[str]]:
-    """The tables in a folder or archive, by the student whom their path names, and the names of those that fit nobody.
+def file_for(part: str, work: HandIn, options: ReadOptions) -> Source | None:
+    """The one file that is named after ``part``, or None if the student surely left that part out.
 
-    ``students`` gives the name of the student with each handout, such as ``{"01-Ada": "Ada"}``.
+    The answers may also have any other name. Raises ``InputError`` if the part may be there, but can't be read.
     """
-    owned: dict[str, list[Source]] = {handout: [] for handout in students}
-    strays = []
-    for source in list_sources(folder):
-        if source.path.suffix not in TABLES or source.path.suffix in _PROSE or source.path.stem in _HANDED_OUT:
-            continue
-        if owner := _owner(source.name, students):
-            owned[owner].append(source)
-        else:
-            strays.append(source.name)
-    return owned, strays
-
-
-def _owner(path: str, students: Mapping[str, str]) -> str:
-    """The handout whose own name, or whose student's, is the longest in ``path``; empty if none or several are."""
-    words = _words(path)
-    lengths = {
-        handout: max(
-            (len(name) for name in map(_words, (handout, student)) if name.strip() and name in words), default=0
+    files = [file for file in work.files if not _handed_out(file, options) and file.path.suffix not in _WORKINGS]
+    tables = [file for file in files if file.path.suffix in TABLES and file.path.suffix not in _PROSE]
+    unnamed = [file for file in tables if not _part_of(file)]
+    named = [file for file in tables if _part_of(file) == part] or [file for file in files if _part_of(file) == part]
+    if not named and part == ANSWERS:
+        named = unnamed
+    different = list({file.read(): file for file in named}.values())
+    if len(different) > 1:
+        raise InputError(f"Several files could be {part}.csv: {', '.join(file.name for file in different)}. Keep one.")
+    if different:
+        if not different[0].read():
+            raise InputError(f"{different[0].name} is empty. Its upload may have failed.")
+        return different[0]
+    if work.held:
+        raise InputError(" ".join(work.held))
+    if not tables:
+        raise InputError(
+            f"No table is among the files handed in: {', '.join(file.path.name for file in work.files[:5])}."
         )
-        for handout, student in students.items()
-    }
-    longest = max(lengths.values())
-    best = [handout for handout, length in lengths.items() if length == longest]
-    return best[0] if longest and len(best) == 1 else ""
+    if len(unnamed) > (0 if any(_part_of(file) == ANSWERS for file in tables) else 1):
+        raise InputError(
+            f"No {part}.csv, unless it is one of: {', '.join(file.name for file in unnamed)}. Rename it if so."
+        )
+    return None
 
 
-def _words(text: str) -> str:
-    """The words, each between spaces, so that Ada is found in ``2024Ada_v2`` but not in ``Adam``."""
-    return " " + " ".join(_WORD.findall(fold(text))) + " "
+def _handed_out(file: Source, options: ReadOptions) -> bool:
+    """Whether a file is as the student got it. The paper saves its answers beside the blank sheet, and not in it."""
+    if _part_of(file) != SHEET:
+        return file.path.stem in _HANDED_OUT
+    with suppress(InputError):
+        sheet = read_sheet(file, options)
+        return sheet is not None and not sheet.answers
+    return False
 
 
-def tables_for(part: str, sources: Collection[Source], options: ReadOptions) -> list[Table]:
-    """The tables of the one file that is named after ``part``. The answers may also have any other name."""
-    named = [source for source in sources if part in source.path.stem]
-    if part == ANSWERS and not named:
-        named = [source for source in sources if COPIES not in source.path.stem and SCORES not in source.path.stem]
-    if not named:
-        raise InputError(f"No {part}.csv.")
-    if len(named) > 1:
-        raise InputError(f"Several files could be {part}.csv: {', '.join(source.name for source in named)}. Keep one.")
-    return tables_of(named[0], options, Remarks())
+def _part_of(file: Source) -> str:
+    """The table that a file is named after."""
+    return next((part for part in (COPIES, SCORES, ANSWERS, SHEET) if part in file.path.stem), "")
 
 
 def labels_in(tables: list[Table], name: str, options: ReadOptions) -> pd.Series:
@@ -89,25 +92,38 @@ def labels_in(tables: list[Table], name: str, options: ReadOptions) -> pd.Series
     return labels.set_index("operation_id")["label"]
 
 
-def copies_in(tables: list[Table]) -> dict[str, str]:
+def copies_in(rows: Rows) -> dict[str, str]:
     """For each claimed copy, its original. Of the two ids in a row, the copy has the later one."""
-    pairs = ([fold(cell) for cell in row if fold(cell).startswith("train-")] for row in _rows(tables))
-    return {max(pair): min(pair) for pair in pairs if len(set(pair)) == 2}
+    pairs = ([fold(cell) for cell in row if fold(cell).startswith("train-")] for row in rows)
+    claimed = {max(pair): min(pair) for pair in pairs if len(set(pair)) == 2}
+    if not claimed and len(rows) > 1:
+        raise InputError("In copies.csv, no row holds two ids of train.csv.")
+    return claimed
 
 
-def scores_in(tables: list[Table], names: Collection[str]) -> dict[str, float]:
-    """The share that follows each of the ``names`` in a row. It may be written as 0.85, 85 or 85%."""
+def scores_in(rows: Rows, names: Collection[str]) -> dict[str, float]:
+    """The share that follows each of the ``names`` in a row, or stands under it. It may be written as 0.85, 85 or 85%."""
     known = {squash(name): name for name in names}
+    beside = [pair for row in rows for pair in pairwise(row)]
+    under = [pair for upper, lower in pairwise(rows) for pair in zip(upper, lower, strict=False)]
     scores = {}
-    for row in _rows(tables):
-        for name, cell in pairwise(row):
-            number = fold(cell).removesuffix("%")
-            if squash(name) in known and is_number(number) and not ("," in number and "." in number):
-                value = float(number.replace(",", "."))
-                scores[known[squash(name)]] = value / 100 if value > 1 or "%" in fold(cell) else value
-    return scores
+    for name, cell in under + beside:
+        number = fold(cell).removesuffix("%").strip()
+        if squash(name) in known and is_number(number) and not ("," in number and "." in number):
+            value = float(number.replace(",", "."))
+            scores[known[squash(name)]] = value / 100 if value > 1 or "%" in fold(cell) else value
+    if len(scores) < len(names) and sum(any(map(_is_decimal, row)) for row in rows) > len(scores):
+        raise InputError(f"In scores.csv, some scores aren't under the names {', '.join(names)}.")
+    return {name: score for name, score in scores.items() if math.isfinite(score)}
 
 
-def _rows(tables: list[Table]) -> Iterator[tuple[str, ...]]:
-    for table in tables:
-        yield from zip(*(table.column(at) for at in range(len(table.columns))), strict=True)
+def _is_decimal(cell: str) -> bool:
+    """Whether a cell holds what may be a score, unlike a row's number."""
+    return bool(re.search(r"\d[.,]\d|\d *%", fold(cell)))
+
+
+def rows_of(file: Source, options: ReadOptions) -> Rows:
+    """Every row that isn't blank, the header too: a student's table may have none."""
+    grids = read_grids(file, options)
+    rows = (row for grid in grids for row in zip(*(column.to_pylist() for column in grid.columns), strict=True))
+    return [row for row in rows if "".join(row).strip()]

@@ -12,6 +12,7 @@ from numpy.random import Generator
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import balanced_accuracy_score
 
+from turnout_lib.book.course.defects import DEFECTS
 from turnout_lib.curves.container import NORMAL, Curves, concatenate
 from turnout_lib.datasets.simulated import known_faults
 from turnout_lib.simulate.fleet import simulate_fleet
@@ -21,16 +22,13 @@ from turnout_lib.simulate.machines import machine_type
 BY_THROW = "by throw"
 BY_MACHINE = "by machine"
 WITHOUT_COPIES = "without copies"
+KINDS = ("ZD6", "S700K", "ZYJ7")
 COPIES_OF_EACH_FAULT = 3
 #: A copy is scaled by up to this share, and each of its samples gets noise of the second share.
 _COPY_GAIN = 0.01
 _COPY_NOISE = 0.002
 _MOST_ADDED_ZEROS = 6
 _LONGEST_DELAY_S = 30 * 86400
-#: The monitor's error repeats after one of these numbers of samples.
-_PERIODS = (4, 5, 6, 7)
-#: Within a period the monitor's gain runs from 1 down to a value in this range, in a random order.
-_LOWEST_GAIN = (0.4, 0.55)
 
 
 @dataclass(frozen=True)
@@ -58,15 +56,19 @@ class Task:
         The test set as a sound monitor would have recorded it.
     test : Curves
         The same through the defective monitor.
-    gains : ndarray of shape (period,)
-        What that monitor multiplies successive samples by.
+    kind : str
+        The type of machine.
+    defect, size : str, int
+        What is wrong with that monitor, as a key of ``DEFECTS``, and its size in samples.
     """
 
     train: Curves
     originals: dict[str, str]
     sound_test: Curves
     test: Curves
-    gains: np.ndarray
+    kind: str
+    defect: str
+    size: int
 
     @property
     def honest_train(self) -> Curves:
@@ -82,8 +84,14 @@ class Task:
         }
 
 
-def make_task(kind: str, seed: int, number: int) -> Task:
-    """The task of the student with this ``number``. It is part of each id, so one student's answers fit no other's key."""
+def make_task(seed: int, number: int, kind: str | None = None) -> Task:
+    """The task of the student with this ``number``. It is part of each id, so one student's answers fit no other's key.
+
+    Neighbours on the roll get different defects and, unless a ``kind`` is given, different machines.
+    """
+    class_rng = np.random.default_rng(seed)
+    defect = str(class_rng.permutation(list(DEFECTS))[number % len(DEFECTS)])
+    kind = (kind or str(class_rng.permutation(KINDS)[number % len(KINDS)])).upper()
     rng = np.random.default_rng([seed, number])
     resolution = machine_type(kind).resolution
     fleet = _fleet(kind, _TRAIN, "train", rng)
@@ -96,9 +104,11 @@ def make_task(kind: str, seed: int, number: int) -> Task:
     originals = {copy: original for copy, original in zip(ids, first_ids, strict=True) if copy != original}
 
     sound_test = _numbered(_fleet(kind, _TEST, "test", rng), f"test-{number:02}")
-    gains = rng.permutation(np.linspace(rng.uniform(*_LOWEST_GAIN), 1, rng.choice(_PERIODS)))
-    misread = [_rounded(curve * np.resize(gains, curve.shape[1]), resolution) for curve in sound_test]
-    return Task(train, originals, sound_test, replace(sound_test, values=misread), gains)
+    size = int(rng.choice(DEFECTS[defect].sizes))
+    level = float(np.median([np.median(curve) for curve in sound_test]))
+    monitor = DEFECTS[defect].monitor(size, level, rng)
+    test = replace(sound_test, values=[_rounded(monitor(curve), resolution) for curve in sound_test])
+    return Task(train, originals, sound_test, test, kind, defect, size)
 
 
 def _fleet(kind: str, size: _Size, part: str, rng: Generator) -> Curves:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from turnout_lib.book.course.rubric import COPIES, ESTIMATE, LEAK, PARTS, REPORT_POINTS
+from turnout_lib.book.course.rubric import COPIES, ESTIMATE, LABELS, LEAK, PARTS, REPORT_POINTS
 from turnout_lib.book.course.tasks import BY_MACHINE, BY_THROW, WITHOUT_COPIES, make_task
 from turnout_lib.book.pages import show
 
@@ -16,7 +16,7 @@ _NEIGHBOURS = {
 
 def show_leak(seed: int) -> None:
     """The three scores of one example task."""
-    scores = make_task("ZD6", seed, number=0).leak_scores()
+    scores = make_task(seed, number=0, kind="ZD6").leak_scores()
     english = [(name, words, f"{scores[name]:.0%}") for name, (words, _) in _NEIGHBOURS.items()]
     chinese = [(name, words, f"{scores[name]:.0%}") for name, (_, words) in _NEIGHBOURS.items()]
     show.table(
@@ -37,20 +37,25 @@ def show_rubric() -> None:
         ),
         "2. The leak": (f"All three within {LEAK.full_at:.0%} of the key's", f"One is {LEAK.none_at:.0%} out"),
         "3. Labels": (
-            "The balanced accuracy of a plain random forest on your repaired data",
-            "That of our CurveClassifier on your files as they are",
+            f"{LABELS.full_at:.0%} of the way up to a plain random forest's balanced accuracy on your repaired data",
+            "No better than our CurveClassifier on your files as they are",
         ),
         "4. Prediction": (
             f"Within {ESTIMATE.full_at:.0%} of your real score",
             f"{ESTIMATE.none_at:.0%} out, or no marks in part 3",
         ),
+        "5. The railway": ("Every answer is right", "None is"),
         "Report": ("See below", ""),
     }
     chinese = {
         "1. 副本": (f"F1（精确率与召回率的调和平均）不低于 {COPIES.full_at}", f"F1 不高于 {COPIES.none_at}"),
-        "2. 泄漏": (f"三个分数与答案相差都不超过 {LEAK.full_at:.0%}", f"有一个相差 {LEAK.none_at:.0%}"),
-        "3. 标签": ("达到普通随机森林在修复后数据上的平衡准确率", "不高于我们的 CurveClassifier 在原样文件上的得分"),
+        "2. 泄露": (f"三个分数与答案相差都不超过 {LEAK.full_at:.0%}", f"有一个相差 {LEAK.none_at:.0%}"),
+        "3. 标签": (
+            f"以普通随机森林在修复后数据上的平衡准确率为目标，完成了差距的 {LABELS.full_at:.0%}",
+            "不高于我们的 CurveClassifier 在原样文件上的得分",
+        ),
         "4. 预测": (f"与实际得分相差不超过 {ESTIMATE.full_at:.0%}", f"相差 {ESTIMATE.none_at:.0%}，或第三部分未得分"),
+        "5. 铁路知识": ("全部答对", "全部答错"),
         "报告": ("见下文", ""),
     }
     show.table(

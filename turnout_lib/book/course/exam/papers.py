@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 from pydantic import BaseModel
 
-from turnout_lib.book.course.assignments import handout_name
 from turnout_lib.book.course.exam.questions import PAPERS, Question, Setter
+from turnout_lib.book.course.roll import handout_name
 from turnout_lib.book.pages.railway.chart import chart
 from turnout_lib.book.pages.railway.widget import CHINESE, ENGLISH, render
 from turnout_lib.errors import InputError

@@ -1,0 +1,18 @@
+"""The list of a class's students, and the name of each one's handout."""
+
+import re
+from pathlib import Path
+
+from turnout_lib.readers.text import read_text
+
+_LONGEST_FOLDER_NAME = 60
+
+
+def read_roll(path: Path) -> list[str]:
+    """The students' names, from a file with one on each line."""
+    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
+
+
+def handout_name(number: int, student: str) -> str:
+    """The name of a student's folder and key, such as ``01-Ada``."""
+    return re.sub(r"\W+", "-", f"{number:02} {student}")[:_LONGEST_FOLDER_NAME].strip("-")
