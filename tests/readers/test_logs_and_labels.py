@@ -11,7 +11,7 @@ SAMPLES = SHIPPED / "data" / "samples"
 def test_a_folder_and_a_table_give_the_same_logs(tmp_path):
     table, folder = read_logs(SAMPLES / "logs.csv"), shutil.copytree(SAMPLES / "log-folder", tmp_path / "日志")
     first = folder / "logs" / "log0001.txt"
-    first.write_bytes(first.read_text().replace("\n", "\r\n").encode("utf-16"))
+    first.write_bytes(first.read_text("utf-8").replace("\n", "\r\n").encode("utf-16"))
     (folder / "logs" / "empty.txt").touch()
     logs = read_logs(folder)
     assert logs.texts == table.texts
