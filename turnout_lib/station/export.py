@@ -69,7 +69,9 @@ def _imports(store: Store, language: str) -> list[pd.DataFrame]:
         }
         for file in files
     ]
-    return [pd.DataFrame(rows, columns=["number", "added", "source", "throws", "new", "error", "state", "reason"])]
+    return [
+        pd.DataFrame(rows, columns=["number", "added", "source", "throws", "new", "error", "state", "reason", "visits"])
+    ]
 
 
 #: Each table's name, and how to make its parts with their sentences in a language.

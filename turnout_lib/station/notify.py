@@ -5,6 +5,7 @@ An address may hold a password. It is never stored, logged or shown; the store k
 
 import hashlib
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -88,10 +89,7 @@ class Notifier:
                 left = _deliver(store, address, apprise.Apprise(service), unsent)
                 count += len(unsent) - left
                 failure = _FAILED(count=left, service=service.service_name) if left else failure
-            told = failure and in_both_languages(failure)
-            if told != store.setting("notify_failure"):
-                with store.writing():
-                    store.keep("notify_failure", told)
+            store.keep("notify_failure", failure and {"said": in_both_languages(failure), "at": time.time()})
         return count, failure
 
 
@@ -134,5 +132,8 @@ def _news(store: Store) -> list[_News]:
         if file["state"] == HELD:
             reasons = Note(*(" ".join(side) for side in zip(*file["reasons"], strict=True)))
             text = _UNJUDGED(name=file["source"], reasons=reasons)
-            news.append(_News(f"file {file['id']}", 1, _HELD(station=station, name=file["source"]), text))
+            first_copy = store.value(
+                "SELECT min(first) FROM copy_runs WHERE import = ?", file["id"]
+            )  # stays as a file grows
+            news.append(_News(f"file {first_copy}", 1, _HELD(station=station, name=file["source"]), text))
     return news

@@ -7,43 +7,51 @@ from turnout_lib.station.detect.terms import FAULT
 from turnout_lib.station.register import backup, journal
 from turnout_lib.station.register.imports import ADDED, HELD, WITHDRAWN, find_files
 from turnout_lib.station.register.judging import catch_up
-from turnout_lib.station.register.store import Store, open_store
+from turnout_lib.station.register.store import LIST, Store, listed, open_store
 from turnout_lib.station.register.worklist import read_alarms
+
+_STILL_THERE = (
+    f"SELECT count(DISTINCT throw) FROM file_copies WHERE import IN {LIST} AND throw IN (SELECT id FROM throws)"
+)
+#: The later files that schema 1 took, and that repeated throws: they have fewer copies than throws.
+_OVERLAP_UNKNOWN = """SELECT source FROM imports WHERE id > ? AND included
+    AND throws > (SELECT count(*) FROM file_copies WHERE import = imports.id) ORDER BY id"""
 
 
 def withdraw_file(station: Path, file: str) -> str:
     """Take the import with this name or number out of a store."""
     with open_store(station) as store:
-        catch_up(store)
         numbers = find_files(store, file, (ADDED, HELD))
-        name, had = store.run("SELECT source, throws * included FROM imports WHERE id = ?", numbers[0]).fetchone()
-        gone = -_carry_out(store, journal.withdraw, numbers)
-        shared = f" Its other {had - gone:,} stay, since other files have them too." if had > gone else ""
-        return (
-            f"Withdrew {name}, and {gone:,} throws with it.{shared} What people wrote is kept.\n{standing_of(store)}\n"
-            f"To undo this: turnout accept {quoted(station)} {numbers[0]}"
-        )
+        lines = [f"Withdrew {_carry_out(store, journal.withdraw, numbers)} What people wrote is kept."]
+        if shared := store.value(_STILL_THERE, listed(numbers)):
+            lines.append(f"Other files have {shared:,} of its throws too. Those stay, as these files gave them.")
+        if later := store.values(_OVERLAP_UNKNOWN, numbers[-1]):
+            lines.append(
+                f"Release 0.2.0 didn't record which throws a file repeated. If {later[0]} or a later file had some of "
+                "those that have gone, add it again."
+            )
+        undo = f"To undo this: turnout accept {quoted(station)} {numbers[0] if len(numbers) == 1 else quoted(file)}"
+        return "\n".join([*lines, standing_of(store), undo])
 
 
 def accept_file(station: Path, file: str) -> str:
     """Add a file that is held, or put a withdrawn one back."""
     with open_store(station) as store:
-        catch_up(store)
         numbers = find_files(store, file, (HELD, WITHDRAWN))
-        name = store.value("SELECT source FROM imports WHERE id = ?", numbers[0])
-        new = _carry_out(store, journal.accept, numbers)
-        return f"Accepted {name}: {new:,} throws are new to {station}.\n{standing_of(store)}"
+        return f"Accepted {_carry_out(store, journal.accept, numbers)}\n{standing_of(store)}"
 
 
-def _carry_out(store: Store, action: Callable[[Store, int, journal.Signed], int], numbers: list[int]) -> int:
-    """Write an entry on each import and judge again. Returns by how many throws the station has grown."""
-    count = "SELECT count(*) FROM throws"
+def _carry_out(store: Store, action: Callable[[Store, int, journal.Signed], int], numbers: list[int]) -> str:
+    """Write an entry on each import and judge again. Returns the file's name, and how the station has changed."""
+    counts = "SELECT (SELECT count(*) FROM throws), (SELECT count(*) FROM standing WHERE action = 'visit')"
     with store.writing():
-        before = store.value(count)
+        before = store.run(counts).fetchone()
         for number in numbers:
             action(store, number, journal.Signed())
     catch_up(store)
-    return store.value(count) - before
+    throws, visits = (now - then for now, then in zip(store.run(counts).fetchone(), before, strict=True))
+    name = store.value("SELECT source FROM imports WHERE id = ?", numbers[0])
+    return f"{name}: {visits:+,} visits." if visits else f"{name}: {throws:+,} throws."
 
 
 def back_up_station(station: Path, file: Path) -> str:
@@ -65,6 +73,6 @@ def standing_of(store: Store) -> str:
     return f"Alarms not closed: {len(alarms):,}, {(alarms['status'] == FAULT).sum():,} of them faults."
 
 
-def quoted(path: Path) -> str:
+def quoted(path: Path | str) -> str:
     """A path for a command that a person may copy. Double quotes work in every shell."""
     return f'"{path}"' if " " in str(path) else str(path)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from turnout_lib import InputError
 from turnout_lib.station.register import journal, judging
-from turnout_lib.station.register.adding import add_curves, hold_curves
+from turnout_lib.station.register.adding import add_curves, add_maintenance, hold_curves
 from turnout_lib.station.register.curves import META, load_curves
 from turnout_lib.station.register.fit import misfits
 from turnout_lib.station.register.imports import read_imports
@@ -130,7 +130,7 @@ def test_what_people_wrote_outlives_a_withdrawal_and_finds_its_throws_again(jamm
     write(jammed, journal.close, alarm)
     before = contents(jammed)
 
-    assert f"{len(days)} throws" in withdraw_file(jammed.folder, "exports/week 3.csv")
+    assert f"-{len(days)} throws" in withdraw_file(jammed.folder, "exports/week 3.csv")
     kept = read_alarms(jammed).set_index("alarm_id").loc[alarm]
     assert kept[["state", "throws", "finding"]].tolist() == ["closed", 0, "stone"]
     assert journal.entries(jammed)["action"].tolist() == ["withdraw", "close", "finding"]
@@ -141,6 +141,28 @@ def test_what_people_wrote_outlives_a_withdrawal_and_finds_its_throws_again(jamm
     withdraw_file(jammed.folder, "2")
     feed(jammed, days)
     assert contents(jammed) == before
+
+
+def test_a_file_of_visits_comes_out_but_for_those_that_another_file_or_a_person_gave(jammed, season):
+    def give(source, *visits):
+        table = pd.DataFrame([("10#", *visit) for visit in visits], columns=["turnout", "kind", "time", "until"])
+        add_maintenance(jammed, season.days(0), table.astype({"until": "datetime64[us]"}), source)
+        catch_up(jammed)
+
+    def faults():
+        return len(read_alarms(jammed).query("status == 'fault'"))
+
+    test = ("tested", season.time(14, 1), season.time(14, 22))
+    by_hand, twice = ("greased", season.time(3), None), ("adjusted", season.time(5), None)
+    write(jammed, journal.log_visit, "10#", *by_hand)
+    give("wrong.csv", by_hand, twice, test)
+    give("right.csv", twice)
+    assert faults() == 0
+    assert "-1 visits" in withdraw_file(jammed.folder, "wrong.csv")
+    assert (faults(), journal.visits(jammed)["kind"].tolist()) == (1, ["greased", "adjusted"])
+    assert journal.entries(jammed).dropna(subset="undone_by")["name"].tolist() == ["tested"]
+    give("right after all.csv", test)
+    assert faults() == 0
 
 
 def test_a_name_means_every_import_of_one_file_and_no_other(store, season):

@@ -14,7 +14,7 @@ from turnout_lib.station.languages import in_both_languages, reading_notes
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.copies import copies_in, keep_copies, keep_curve
 from turnout_lib.station.register.curves import META
-from turnout_lib.station.register.imports import IS_HELD, content_of
+from turnout_lib.station.register.imports import IS_HELD
 from turnout_lib.station.register.store import LIST, Store, listed, now
 from turnout_lib.station.register.twins import Match, known_turnouts, match
 
@@ -64,7 +64,7 @@ def add_curves(store: Store, curves: Curves, stamp: str = "", is_history: bool =
         new = int(found.is_new.sum())
         reading = json.dumps(reading_notes(curves))
         store.run("UPDATE imports SET included = TRUE, new = ?, reading = ? WHERE id = ?", new, reading, number)
-        _forget_held_equals(store, number, curves.source)
+        _forget_held_versions(store, number, curves.source)
     return Added(curves, ids, new)
 
 
@@ -73,7 +73,7 @@ def hold_curves(store: Store, curves: Curves, reasons: Sequence[str], stamp: str
     with store.turn(), store.writing():
         number = _record_import(store, curves, stamp, is_history)
         keep_copies(store, number, *copies_in(curves))
-        _forget_held_equals(store, number, curves.source)
+        _forget_held_versions(store, number, curves.source)
         told = [json.dumps(facts) for facts in (list(map(in_both_languages, reasons)), reading_notes(curves))]
         store.run("UPDATE imports SET reasons = ?, reading = ? WHERE id = ?", *told, number)
     return number
@@ -85,7 +85,9 @@ def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: 
     station = replace(curves, values=[np.empty((0, 0))] * len(known), meta=known)
     fitted = fit_together(station, None, visits)
     with store.writing():
-        journal.add_visits(store, fitted.maintenance, source)
+        reading = json.dumps(reading_notes(Curves([], ())))
+        number = store.insert("imports", added=now(), source=source, visits=len(visits), included=True, reading=reading)
+        journal.add_visits(store, fitted.maintenance, number, source)
     return replace(curves, notes=fitted.curves.notes, skipped=fitted.curves.skipped)
 
 
@@ -94,11 +96,12 @@ def _record_import(store: Store, curves: Curves, stamp: str, is_history: bool) -
     return store.insert("imports", added=now(), stamp=stamp, is_history=is_history, **facts)
 
 
-def _forget_held_equals(store: Store, number: int, source: str) -> None:
-    """A held file that is given again is asked about once. One that the journal mentions stays."""
+def _forget_held_versions(store: Store, number: int, source: str) -> None:
+    """A held file that is given again, or grows, is asked about once. One that the journal mentions stays."""
     unmentioned = "NOT EXISTS (SELECT 1 FROM entries WHERE file = imports.id)"
+    copies = "SELECT id FROM file_copies WHERE import = ?"
     for held in store.values(f"SELECT id FROM imports WHERE source = ? AND {IS_HELD} AND {unmentioned}", source):
-        if content_of(store, held) == content_of(store, number):
+        if not store.value(f"{copies} EXCEPT {copies}", held, number):
             store.run("DELETE FROM imports WHERE id = ?", held)
             store.run("DELETE FROM copy_runs WHERE import = ?", held)
 

@@ -49,13 +49,13 @@ def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> No
     store.put("alarms", pd.DataFrame(rows, columns=["alarm_id", "turnout", "signs", "recurrence_of"], dtype=object))
     store.run("UPDATE alarms SET raised = ? WHERE alarm_id > ?", now(), last_alarm)
     throws = pd.DataFrame({"throw": timeline["id"], "alarm": after})
-    store.put("members", throws.join(_returns(timeline, after))[is_flagged & (is_judged | (after != before))])
+    is_touched = is_judged | (after != before)
+    store.put("members", throws.join(_returns(timeline, after))[is_flagged & is_touched])
     store.run(
         f"UPDATE members SET joined = ?, digest = (SELECT digest FROM throws WHERE id = throw) WHERE throw IN {LIST}",
         last_entry(store),
-        listed(timeline["id"][is_flagged & (after != before)]),
+        listed(timeline["id"][is_flagged & ~stays]),
     )
-    is_touched = is_judged | (after != before)
     describe_again(store, {*before[is_touched], *after[is_touched]} - {0})
 
 

@@ -33,7 +33,7 @@ _MOST_LISTED = 5
 def read_imports(store: Store, most: int = -1) -> list[dict[str, Any]]:
     """The latest files, and all that are held, latest first."""
     rows = store.records(
-        f"SELECT id, added, source, throws, new, {STATE} AS state, reasons, error, reading FROM imports WHERE id IN "
+        f"SELECT id, added, source, throws, new, visits, {STATE} AS state, reasons, error, reading FROM imports WHERE id IN "
         f"(SELECT id FROM imports WHERE {IS_HELD} UNION SELECT * FROM (SELECT id FROM imports ORDER BY id DESC LIMIT ?)) "
         "ORDER BY id DESC",
         most,
@@ -59,8 +59,8 @@ def out_of_step(store: Store) -> list[int]:
     )
 
 
-def content_of(store: Store, number: int) -> tuple[tuple[int, int], ...]:
-    """What two imports share if they gave just the same throws."""
+def _content_of(store: Store, number: int) -> tuple[tuple[int, int], ...]:
+    """What two imports share if they gave just the same throws. It is empty for a file of visits."""
     return tuple(store.run("SELECT first, last FROM copy_runs WHERE import = ? ORDER BY first", number))
 
 
@@ -77,7 +77,7 @@ def find_files(store: Store, name: str, states: tuple[str, ...]) -> list[int]:
     if not named:
         raise InputError(_NO_FILE(station=store.name, name=name))
     named = [file for file in named if file["state"] in states] or named[:1]
-    if (count := len({content_of(store, file["id"]) for file in named})) > 1:
+    if (count := len({_content_of(store, file["id"]) for file in named} - {()})) > 1:
         latest = (f"{file['id']} ({file['added'][:16]}, {file['throws']:,} throws)" for file in named[:_MOST_LISTED])
         raise InputError(_SEVERAL(count=count, name=name, latest="; ".join(latest)))
     return [file["id"] for file in named]

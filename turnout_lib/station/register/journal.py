@@ -18,7 +18,7 @@ from turnout_lib.station.alarms import CLOSED, OPEN
 from turnout_lib.station.register.imports import ADDED, HELD, WITHDRAWN, state_of
 from turnout_lib.station.register.outcomes import TEACH_NOTHING
 from turnout_lib.station.register.settings import options_of, shown
-from turnout_lib.station.register.store import BEGINNING, LIST, Store, listed, moment_of, moments, now
+from turnout_lib.station.register.store import BEGINNING, LIST, Store, listed, moment_of, now, plain_rows
 from turnout_lib.station.register.worklist import IS_FLAGGED, read_alarm
 
 #: In a query on ``throws``: what was last found of the throw, or NULL.
@@ -28,6 +28,9 @@ FINDING = """(SELECT name FROM entry_throws JOIN standing ON standing.id = entry
 LABEL = f"(SELECT iif(lower(told) IN {TEACH_NOTHING}, '', told) FROM (SELECT coalesce({FINDING}, label) AS told))"
 #: The label that the detector is given. As without a store, a file's own labels count only if it came as a history.
 COUNTED_LABEL = f"iif(is_history OR {FINDING} IS NOT NULL, {LABEL}, '')"
+#: In a query on ``entries``: the withdrawal that took a visit out with its maintenance file, or NULL.
+_WITHDRAWN_BY = """(SELECT max(withdrawal.id) FROM entry_files JOIN entries AS withdrawal ON withdrawal.file = import
+    WHERE entry = entries.id AND NOT EXISTS (SELECT 1 FROM standing WHERE standing.id = entry))"""
 #: A visit may be logged so long before it happens. Any further is taken for a slip in the date.
 FURTHEST_AHEAD = timedelta(days=31)
 #: The kind of visit by which a person chooses a new reference.
@@ -155,13 +158,19 @@ def log_visit(store: Store, turnout: str, kind: str, time: datetime, until: date
     return _visit(store, by, turnout, kind, moment_of(time), moment_of(until) if until else None)
 
 
-def add_visits(store: Store, visits: pd.DataFrame, source: str) -> None:
-    """Log the visits of a maintenance file. One that was logged before isn't logged again, even if it has been undone."""
-    known = set(store.run("SELECT turnout, name, time, until FROM entries WHERE action = 'visit'"))
-    window = (moments(visits[name]).to_numpy(dtype=object, na_value=None) for name in ("time", "until"))
-    for visit in dict.fromkeys(zip(visits["turnout"], visits["kind"], *window, strict=True)):
-        if visit not in known:
-            _visit(store, Signed(note=source), *visit)
+def add_visits(store: Store, visits: pd.DataFrame, file: int, source: str) -> None:
+    """Log the visits of the maintenance file numbered ``file``. One that was logged before isn't again, even if it was undone."""
+    logged = store.run(
+        f"SELECT turnout, name, time, until, id, id IN (SELECT entry FROM entry_files), {_WITHDRAWN_BY} "
+        "FROM entries WHERE action = 'visit'"
+    )
+    known = {tuple(visit): (entry, is_of_files, withdrawal) for *visit, entry, is_of_files, withdrawal in logged}
+    for visit in dict.fromkeys(plain_rows(visits[["turnout", "kind", "time", "until"]])):
+        entry, is_of_files, withdrawal = known.get(visit) or (_visit(store, Signed(note=source), *visit), True, None)
+        if is_of_files:
+            store.insert("entry_files", entry=entry, **{"import": file})
+        if withdrawal:  # it went with a withdrawn file, and comes back with this one
+            store.judge_again_from(visit[2])
 
 
 def _visit(store: Store, by: Signed, turnout: str, kind: str, time: int, until: int | None) -> int:
@@ -236,7 +245,7 @@ def entries(store: Store, alarm_id: int | None = None, most: int = -1) -> pd.Dat
         "SELECT id AS entry, written, author, action, alarm, turnout, name, note, undoes, file, value, "
         "iif(action = 'visit', time, NULL) AS time, iif(action = 'visit', until, NULL) AS until, "
         "(SELECT count(*) FROM entry_throws WHERE entry = entries.id) AS throws, "
-        "(SELECT id FROM entries AS later WHERE later.undoes = entries.id) AS undone_by "
+        f"coalesce((SELECT id FROM entries AS later WHERE later.undoes = entries.id), {_WITHDRAWN_BY}) AS undone_by "
         "FROM entries WHERE ?1 IS NULL OR alarm = ?1 ORDER BY id DESC LIMIT ?2",
         alarm_id,
         most,

@@ -10,7 +10,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.errors import InputError
-from turnout_lib.notes import Note
+from turnout_lib.notes import Note, Wording
 from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.model.file import save_model
@@ -33,6 +33,7 @@ _NOTHING_NEW = Note(
     "No fault has been confirmed since the current model was trained. Record what was found, then retrain.",
     "当前模型训练之后还没有新确认的故障。请先记录检查结果，再重新训练。",
 )
+_NO_THROWS = Wording("{folder} has no throws yet.", "{folder} 中还没有动作记录。")
 _TOO_FEW = Note(
     "Retraining needs faults confirmed in two separate cases: one to learn from, and one to test on.",
     "重新训练至少需要两起分别确认的故障：一起用于学习，一起用于测试。",
@@ -64,7 +65,7 @@ def _labelled_curves(store: Store) -> Curves:
         .join(told, on="id")
     )
     if throws.empty:
-        raise InputError(f"{store.folder} has no throws yet.")
+        raise InputError(_NO_THROWS(folder=store.folder))
     stated = throws["told"].fillna("").astype(str)
     throws["label"] = stated.mask((stated == "") & (throws["status"] == NORMAL), NORMAL)
     turn = throws.groupby("turnout").cumcount()

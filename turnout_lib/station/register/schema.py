@@ -120,6 +120,16 @@ INSERT INTO settings SELECT 'last_throw', coalesce(max(id), 0) FROM throws;
 -- The journal also takes withdrawals, and settings. Those of version 1 stay where they were, with the catalogue's text.
 ALTER TABLE entries ADD file INTEGER;
 ALTER TABLE entries ADD value TEXT;
+-- A visit that maintenance files gave stands while any of those files is included.
+CREATE TABLE entry_files (entry INTEGER, import INTEGER, PRIMARY KEY (entry, import)) WITHOUT ROWID;
+ALTER TABLE imports ADD visits INTEGER NOT NULL DEFAULT 0;
+DROP VIEW standing;
+CREATE VIEW standing AS
+    SELECT * FROM entries WHERE NOT EXISTS (SELECT 1 FROM entries AS later WHERE later.undoes = entries.id) AND (
+        action != 'visit' OR coalesce(
+            (SELECT max(included) FROM entry_files JOIN imports ON imports.id = import WHERE entry = entries.id), TRUE
+        )
+    );
 CREATE INDEX entries_by_file ON entries (file) WHERE file IS NOT NULL;
 UPDATE settings SET value = json_set(value, '$.catalogue', json_object(
     'name', json_extract(value, '$.catalogue'), 'text', text_of_file(json_extract(value, '$.catalogue'))

@@ -23,6 +23,9 @@ def follow_imports(store: Store) -> None:
             _remove(store, throws)
             _admit_again(store, throws, number)
             _clear_up(store, throws)
+            visit = store.value("SELECT min(time) FROM entry_files JOIN entries ON id = entry WHERE import = ?", number)
+            if visit is not None:
+                store.judge_again_from(visit)
 
 
 def _borne_on(store: Store, number: int) -> set[int]:

@@ -7,7 +7,6 @@ import shutil
 import sqlite3
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -38,6 +37,8 @@ POLL_S = 1.0
 RETRY_S = 15.0
 #: Of many waiting files, those of so long are added and then judged, so that verdicts come while the rest wait.
 ADDING_S = 3.0
+#: A failure to notify is shown for a week after the last try, so that it goes if nobody uses --notify any more.
+UNSENT_SHOWN_S = 7 * 86_400
 
 
 class Worker(threading.Thread):
@@ -75,13 +76,14 @@ class Worker(threading.Thread):
     def status(self, store: Store) -> dict[str, Any]:
         """What is being done, and whether anything is still to do."""
         waiting = bool(self._retraining or self._has_backlog or self._uploads() or is_behind(store))
+        unsent = store.setting("notify_failure")
         return status_of(self.watch) | {
             "job": self._job,
             "busy": waiting or self._job is not None,
             "failure": self._failure,
             "retraining": self._retraining is not None,
             "retrain_failure": self._retrain_failure,
-            "notify_failure": store.setting("notify_failure"),
+            "notify_failure": unsent["said"] if unsent and time.time() - unsent["at"] < UNSENT_SHOWN_S else None,
             "held": store.value(f"SELECT count(*) FROM imports WHERE {IS_HELD}"),
             "revision": store.setting("revision", 0),
         }
@@ -168,9 +170,10 @@ class Worker(threading.Thread):
                     self._say(f"{name} is held until it is accepted on the page. {' '.join(reasons)}")
                 else:
                     add_curves(store, curves, stamp)
-            except (OSError, sqlite3.Error, zlib.error):
-                raise
             except Exception as error:  # one bad file must not hold up those behind it
+                # Readers raise OSError for some damaged files too, but only the system's own has a number.
+                if isinstance(error, sqlite3.Error | PermissionError) or getattr(error, "errno", None):
+                    raise
                 record_refusal(store, name, error_in_both_languages(error))
                 self._refused.add(stamp)
                 self._say(f"{name} is refused. {error}")
