@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNKNOWN
-from turnout_lib.station.detect.terms import ALL_TURNOUTS, CUT, FLAGGED, STALLED, STATUSES, UNCHECKED, WEAR
+from turnout_lib.station.detect.terms import ALL_TURNOUTS, FLAGGED, STATUSES, UNCHECKED, WEAR
 
 OPEN = "open"
 ACKNOWLEDGED = "acknowledged"
@@ -49,12 +49,12 @@ class Sign(NamedTuple):
 
 @dataclass
 class Problem:
-    """An alarm, as far as gathering needs it. A closed one takes only throws up to the moment ``closed_through``."""
+    """An alarm, as far as gathering needs it. A closed one takes no more throws."""
 
     alarm_id: int
     turnout: str
     signs: set[Sign] = field(default_factory=set)
-    closed_through: float = np.inf
+    is_closed: bool = False
     recurrence_of: int | None = None
 
     def shows(self, sign: Sign, follows: bool = False) -> bool:
@@ -74,7 +74,7 @@ def subjects(throws: pd.DataFrame) -> pd.Series:
 def gather(throws: pd.DataFrame, known: Iterable[Problem] = ()) -> tuple[pd.Series, list[Problem]]:
     """Give each flagged throw an alarm.
 
-    ``throws`` are in order of time, with their ``moment`` and the ``alarm`` that they already have (0 for none).
+    ``throws`` are in order of time, with the ``alarm`` that they already have (0 for none).
     Returns each throw's alarm, and the problems that gained a throw.
     """
     throws = throws.assign(turnout=subjects(throws))
@@ -87,16 +87,16 @@ def gather(throws: pd.DataFrame, known: Iterable[Problem] = ()) -> tuple[pd.Seri
     places = pd.Series(np.arange(len(throws))).groupby(throws["turnout"].to_numpy())
     before = np.column_stack([places.shift(n + 1, fill_value=-1) for n in range(FOLLOWS_WITHIN)])
     flagged = np.flatnonzero(throws["status"].isin(FLAGGED))
-    columns = (throws[name].iloc[flagged].tolist() for name in ("turnout", "moment", *Sign._fields))
+    columns = (throws[name].iloc[flagged].tolist() for name in ("turnout", *Sign._fields))
     grown = {}
-    for place, turnout, moment, *shown in zip(flagged, *columns, strict=True):
+    for place, turnout, *shown in zip(flagged, *columns, strict=True):
         sign = Sign(*shown)
         if alarms[place] and sign.family == next(iter(problems[alarms[place]].signs)).family:
             continue
         followed = {alarms[earlier] for earlier in before[place] if earlier >= 0}
         alike = [other for other in of_turnout[turnout] if other.shows(sign, other.alarm_id in followed)]
-        if able := [other for other in alike if moment <= other.closed_through]:
-            problem = min(able, key=lambda other: (other.closed_through, sign not in other.signs, -other.alarm_id))
+        if able := [other for other in alike if not other.is_closed]:
+            problem = min(able, key=lambda other: (sign not in other.signs, -other.alarm_id))
         else:
             problem = Problem(next_id, turnout, recurrence_of=alike[-1].alarm_id if alike else None)
             problems[next_id] = problem
@@ -128,33 +128,12 @@ def describe(members: pd.DataFrame) -> pd.DataFrame:
     return spans.join(leads).rename_axis("alarm_id").reset_index()
 
 
-def worst_first(alarms: pd.DataFrame) -> pd.DataFrame:
-    """Faults first and closed alarms last.
-
-    Among equals: what nobody has seen; then throws that never finished, and what still shows; then the latest.
-    """
-    waiting = alarms["state"] != CLOSED
-    unfinished = alarms["ending"].isin([STALLED, CUT])
-    lasting = alarms["normal_since"] < FOLLOWS_WITHIN
-    keys = pd.DataFrame(
-        {
-            "waiting": waiting,
-            "flagged": waiting & (alarms["throws"] > 0),
-            "gravity": alarms["status"].map(STATUSES.index).where(waiting, 0),
-            "unseen": alarms["state"] == OPEN,
-            "urgency": waiting * (unfinished.astype(int) + lasting),
-            "sudden": waiting & ~alarms["diagnosis"].isin([WEAR, UNCHECKED]),
-            "latest": alarms["last_moment"],
-        }
-    )
-    return alarms.loc[keys.sort_values(list(keys), ascending=False, kind="stable").index].reset_index(drop=True)
-
-
 def alarms_of(throws: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
     """Each throw's alarm, and the alarms, of throws that no store remembers. All are open."""
     numbers, _ = gather(throws.assign(alarm=0))
-    normal_so_far = (~throws["status"].isin(FLAGGED)).groupby(throws["turnout"]).cumsum()
+    is_future = throws["time"] > pd.Timestamp.now() + pd.Timedelta(days=1)  # such a throw shows no recovery
+    normal_so_far = (~throws["status"].isin(FLAGGED) & ~is_future).groupby(throws["turnout"]).cumsum()
     normal_after = normal_so_far.groupby(throws["turnout"]).transform("max") - normal_so_far
     alarms = describe(throws.assign(alarm=numbers)[numbers > 0])
     normal_since = alarms["alarm_id"].map(normal_after.groupby(numbers).min()).clip(upper=MOST_NORMAL_SINCE)
-    return numbers, worst_first(alarms.assign(state=OPEN, normal_since=normal_since))
+    return numbers, alarms.assign(state=OPEN, normal_since=normal_since)

@@ -51,7 +51,7 @@ def jams(store):
 )
 def test_the_throws_of_one_problem_are_one_alarm(throws, alarms):
     table = pd.DataFrame([SIGNS[sign] for sign in throws], columns=["status", "diagnosis", "stage", "symptom"])
-    numbers, _ = gather(table.assign(turnout="1#", moment=table.index, alarm=0))
+    numbers, _ = gather(table.assign(turnout="1#", alarm=0))
     assert "".join(map(str, numbers)) == alarms
 
 

@@ -6,17 +6,21 @@ Its measurements are marked as another detector's.
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.curves import load_curves
+from turnout_lib.station.register.curves import Trace, load_curves
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import FILE_NAME, open_store
 from turnout_lib.station.register.worklist import read_alarms
+from turnout_lib.station.upkeep import withdraw_file
 
 
 def test_a_store_of_schema_1_keeps_everything_and_takes_another_day(tmp_path, feed):
@@ -41,3 +45,26 @@ def test_a_store_of_schema_1_keeps_everything_and_takes_another_day(tmp_path, fe
         assert current_model(store).method == "nearest-neighbour"
         assert (tmp_path / FILE_NAME).stat().st_mode & 0o077 == 0 or os.name == "nt"
         assert (options_of(store).language, options_of(store).fault_limit) == ("zh", 0.35)
+
+
+def test_what_schema_1_left_wrong_can_be_put_right(tmp_path):
+    """That release let a file replace good curves, kept a catalogue's path, and listed faults that had no throws left."""
+    shutil.copy(Path(__file__).with_name("schema-1.sqlite"), tmp_path / FILE_NAME)
+    (catalogue := tmp_path / "ours.yml").write_text("S700K:\n  - name: ice\n", encoding="utf-8")
+    wrong = Trace(("power",), np.full((1, 100), 9000.0))
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as old, old:
+        number = old.execute("INSERT INTO imports (added, source, throws) VALUES ('', 'wrong.csv', 1)").lastrowid
+        curve = old.execute("INSERT INTO curves VALUES (NULL, ?, ?, ?)", (number, *wrong.pack())).lastrowid
+        old.execute("UPDATE throws SET curve = ?, digest = ? WHERE id = 7", (curve, wrong.digest()))
+        old.execute(
+            "UPDATE settings SET value = json_set(value, '$.catalogue', ?) WHERE name = 'options'", [str(catalogue)]
+        )
+        old.execute(
+            "INSERT INTO alarms (alarm_id, turnout, signs, throws, status) VALUES (99, '10#', '[]', 0, 'fault')"
+        )
+    withdraw_file(tmp_path, "wrong.csv")
+    catalogue.unlink()
+    with open_store(tmp_path) as store:
+        assert load_curves(store, range(1, 145)).flat()[0].sum() == 18_432_928
+        assert "name: ice" in options_of(store).catalogue.read_text(encoding="utf-8")
+        assert 99 not in read_alarms(store)["alarm_id"].tolist()

@@ -75,7 +75,7 @@ def _problems(store: Store, loosened: set[int], judged: pd.Series) -> dict[int, 
         f"WHERE throws > 0 OR {IS_WRITTEN_ON}"
     ):
         if signs := remaining[number] if number in loosened else {Sign(*sign) for sign in json.loads(kept)}:
-            problems[number] = Problem(number, turnout, signs, -np.inf if is_closed else np.inf, earlier)
+            problems[number] = Problem(number, turnout, signs, bool(is_closed), earlier)
     return problems
 
 

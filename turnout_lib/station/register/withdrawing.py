@@ -71,7 +71,7 @@ def _admit_again(store: Store, throws: str, number: int) -> None:
     wanted = store.table(
         f"SELECT import, id FROM file_copies WHERE {_INCLUDED} AND (import = ? OR throw IN {LIST})", number, throws
     )
-    renumbered = {}
+    renumbered: dict[int, int] = {}
     for file, ids in wanted.groupby("import")["id"]:
         copies, traces = load_copies(store, ids)
         admitted, _ = admit(store, int(str(file)), match(store, copies, traces))
