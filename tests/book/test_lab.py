@@ -156,4 +156,4 @@ ClassList.system_user_exists = lambda self, user: True
             page.click("[type=submit]")
             page.wait_for_selector(then)
         assert "lesson-first-classifier-zh.ipynb" in page.inner_text(".jp-DirListing-content")
-        assert (home / "lesson-dbn.ipynb").read_text() == "my work"
+        assert (home / "lesson-dbn.ipynb").read_text("utf-8") == "my work"

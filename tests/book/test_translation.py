@@ -39,7 +39,7 @@ def chapter(tmp_path):
 
 
 def edited(chapter, old, new):
-    chapter.path.write_text(chapter.path.read_text().replace(old, new))
+    chapter.path.write_text(chapter.path.read_text("utf-8").replace(old, new), encoding="utf-8")
     return Chapter(chapter.path)
 
 

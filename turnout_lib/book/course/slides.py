@@ -14,6 +14,7 @@ import re
 import textwrap
 from dataclasses import dataclass, field
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -97,8 +98,10 @@ def slides_of(script: str, english: Notebook, page: Notebook, figures: Path) -> 
     sections = sections_of(page)
     headings = [heading for heading, _ in sections_of(english)]
     notes = {heading: _notes(prose) for heading, (_, prose) in zip(headings, sections, strict=False)}
-    notices = [exhibit.content for exhibit in exhibits if exhibit.kind == NOTICE]
-    slides = [Slide(_inline(sections[0][0]), "".join(notices), notes=notes[headings[0]], layout="opening")]
+    notices = _notices(exhibits)
+    slides = [
+        Slide(_inline(sections[0][0]), next(iter(notices.values()), ""), notes=notes[headings[0]], layout="opening")
+    ]
     lacking = []
     for draft in _drafts(script or _figures_alone(named), chinese):
         if draft.section and draft.section not in notes:
@@ -113,12 +116,20 @@ def slides_of(script: str, english: Notebook, page: Notebook, figures: Path) -> 
                 break
             _show(slide, exhibits[at], words, figures, chinese)
             if kind in (TABLE, OUTPUT):
-                slide.source = " · ".join(_NOTICE_TITLE.findall("".join(notices)))
+                in_force = [markup for start, markup in notices.items() if start < at]
+                slide.source = " · ".join(_NOTICE_TITLE.findall("".join(in_force[-1:])))
         else:
             slides.append(slide)
     for question, answer in QUIZ.findall("".join(prose for _, prose in sections)):
         slides.append(Slide(_inline(question), f'<div class="fragment">{_html(answer)}</div>', layout="question"))
     return slides, list(dict.fromkeys(lacking))
+
+
+def _notices(exhibits: list[Exhibit]) -> dict[int, str]:
+    """What a page says of its data from each position on. Notices that stand together hold until the next ones."""
+    runs = groupby(enumerate(exhibits), lambda pair: pair[1].kind == NOTICE)
+    together = [list(run) for are_notices, run in runs if are_notices]
+    return {run[0][0]: "".join(notice.content for _, notice in run) for run in together}
 
 
 def _drafts(script: str, chinese: bool) -> list[_Draft]:
