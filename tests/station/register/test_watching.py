@@ -1,6 +1,7 @@
 """What happens unattended: the watched folder, uploads and notifications."""
 
 import json
+import os
 import shutil
 import threading
 from dataclasses import replace
@@ -105,6 +106,19 @@ def test_a_locked_file_is_tried_again_and_a_lost_folder_stops_nothing_else(jamme
     write_curves(season.days(16), inbox / "later.csv")
     watcher.work()
     assert (watcher.status(jammed)["watch_failure"], states(jammed)["later.csv"]) == (None, "added")
+
+
+def test_a_withdrawn_file_does_not_come_back_by_itself(jammed, season, inbox):
+    write_curves(season.days(15), file := inbox / "export.csv")
+    watcher = Worker(jammed.folder, inbox, ReadOptions())
+    watcher.work()
+    with jammed.writing():
+        journal.withdraw(jammed, 2, ME)
+    watcher.work()
+    os.utime(file, (0, 0))
+    watcher.work()
+    assert [file["state"] for file in read_imports(jammed)] == ["held", "withdrawn", "added"]
+    assert jammed.value("SELECT count(*) FROM throws") == len(season.days(0, 14))
 
 
 def test_small_files_are_judged_as_they_come_and_share_their_measurements(store, season, inbox, monkeypatch):

@@ -53,7 +53,8 @@ class Trace(NamedTuple):
     def agrees_with(self, other: "Trace") -> bool:
         """Whether both could be one throw: equal, but for rounding, wherever both have samples."""
         ours, theirs = self._overlap(other)
-        rounding = np.maximum(_rounding_steps(ours), _rounding_steps(theirs))
+        steps = _rounding_steps(ours), _rounding_steps(theirs)
+        rounding = np.where(np.equal(*steps), 0, np.maximum(*steps))  # copies that are rounded alike would be equal
         return not (np.abs(ours - theirs) > np.maximum(ROUNDING * _peaks(ours), rounding)).any()
 
     def completed_by(self, other: "Trace") -> "Trace | None":

@@ -19,14 +19,15 @@ def latest_entry(column: str, action: str) -> str:
 
 
 # An acknowledgement covers what could be seen. The alarm is open again once a warning is a fault, or the problem returns.
-_RETURNED = f"coalesce({latest_entry('id', 'acknowledge')} <= returned_after, FALSE)"
-STATE = f"""CASE WHEN {latest_entry("id", "close")} THEN '{CLOSED}' WHEN {_RETURNED} THEN '{OPEN}'
-    WHEN {latest_entry("name", "acknowledge")} IN ('fault', status) THEN '{ACKNOWLEDGED}' ELSE '{OPEN}' END"""
+_WAS_SEEN = f"{latest_entry('name', 'acknowledge')} IN ('fault', status)"
+_RETURNED = f"coalesce({_WAS_SEEN} AND {latest_entry('id', 'acknowledge')} <= returned_after, FALSE)"
+_STATE = f"""CASE WHEN {latest_entry("id", "close")} THEN '{CLOSED}'
+    WHEN {_WAS_SEEN} AND NOT {_RETURNED} THEN '{ACKNOWLEDGED}' ELSE '{OPEN}' END"""
 # An alarm on a whole station counts the throws of one of its turnouts. Throws dated in the future show no recovery.
 _NORMAL_SINCE = f"""(SELECT count(*) FROM (SELECT 1 FROM verdicts
     WHERE verdicts.turnout = coalesce((SELECT turnout FROM throws WHERE id = lead), alarms.turnout)
     AND moment > last_moment AND moment < ?1 AND verdicts.status IN ('normal', 'explained') LIMIT {MOST_NORMAL_SINCE}))"""
-_ALARMS = f"""SELECT alarm_id, turnout, {STATE} AS state, opened, latest, last_moment, throws, lead, recurrence_of,
+_ALARMS = f"""SELECT alarm_id, turnout, {_STATE} AS state, opened, latest, last_moment, throws, lead, recurrence_of,
     {", ".join(FROM_LEAD)}, {latest_entry("name", "finding")} AS finding, {latest_entry("written", "close")} AS closed,
     {latest_entry("written", "acknowledge")} AS acknowledged, raised, {_NORMAL_SINCE} AS normal_since,
     {_RETURNED} AS returned, coalesce(last_import >= {LAST_FILE}, FALSE) AS fresh

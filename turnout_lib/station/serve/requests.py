@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, Json, NaiveDatetime, StringConstraints, ValidationError
+from pydantic import BaseModel, Field, NaiveDatetime, StringConstraints, ValidationError
 
 from turnout_lib.errors import InputError
 from turnout_lib.notes import Note
@@ -28,44 +28,10 @@ _FAULTS = {
 }  # fmt: skip
 
 
-class Nothing(BaseModel):
-    """A question without particulars."""
-
-
-class Numbered(BaseModel):
-    """One throw or one alarm."""
-
-    id: Number
-
-
-class CurvesWanted(BaseModel):
-    """Some throws."""
-
-    ids: Json[Numbers]
-
-
 class OffersWanted(BaseModel):
     """Throws to label: those that are ``like`` this one, or else the most useful."""
 
     like: Number | None = None
-
-
-class TrendWanted(BaseModel):
-    """A turnout, and the dates that the reader has zoomed to."""
-
-    turnout: str = ""
-    start: NaiveDatetime | None = None
-    end: NaiveDatetime | None = None
-
-
-class ThrowsWanted(BaseModel):
-    """The throws of the station, of a turnout or of an alarm; up to the end of the day ``until``."""
-
-    turnout: str | None = None
-    alarm: Number | None = None
-    show: Literal["all", "flagged", "faults", "explained"] = "all"
-    text: str = ""
-    until: NaiveDatetime | None = None
 
 
 class Entry(BaseModel):

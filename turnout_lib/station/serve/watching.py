@@ -48,6 +48,11 @@ class Arrival:
     stamp: str
 
 
+def undated(stamp: str) -> str:
+    """A stamp's name and size, without the time at which the file last changed."""
+    return stamp.rpartition(" ")[0]
+
+
 class Watch:
     """A folder and its subfolders. Nothing in them is ever moved or changed."""
 

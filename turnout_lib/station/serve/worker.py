@@ -17,16 +17,17 @@ from typing import TYPE_CHECKING, Any
 from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
 from turnout_lib.files import MARKER
+from turnout_lib.notes import Note
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.station.languages import error_in_both_languages
 from turnout_lib.station.register.adding import add_curves, hold_curves
 from turnout_lib.station.register.fit import misfits
-from turnout_lib.station.register.imports import IS_HELD, record_refusal
+from turnout_lib.station.register.imports import IS_HELD, STATE, WITHDRAWN, record_refusal
 from turnout_lib.station.register.journal import Signed
 from turnout_lib.station.register.judging import catch_up, is_behind
 from turnout_lib.station.register.store import PRIVATE_FOLDER, Store, open_store
-from turnout_lib.station.serve.watching import Arrival, Watch, status_of
+from turnout_lib.station.serve.watching import Arrival, Watch, status_of, undated
 
 if TYPE_CHECKING:
     from turnout_lib.station.notify import Notifier
@@ -39,6 +40,13 @@ RETRY_S = 15.0
 ADDING_S = 3.0
 #: A failure to notify is shown for a week after the last try, so that it goes if nobody uses --notify any more.
 UNSENT_SHOWN_S = 7 * 86_400
+_WAS_WITHDRAWN = Note("A file of this name and size was withdrawn.", "同名且大小相同的文件此前已被撤回。")
+
+
+def _returning(store: Store, name: str, stamp: str) -> list[Note]:
+    """A withdrawn file stays in the watched folder, and must not slip back in when a program copies it there again."""
+    withdrawn = store.values(f"SELECT stamp FROM imports WHERE source = ? AND {STATE} = ?", name, WITHDRAWN)
+    return [_WAS_WITHDRAWN] if undated(stamp) in map(undated, withdrawn) else []
 
 
 class Worker(threading.Thread):
@@ -107,8 +115,10 @@ class Worker(threading.Thread):
                 self.work()
                 self._failure = None
             except Exception as error:  # the page must say so, and go on taking what people write
-                logging.exception("turnout serve: a job failed")
-                self._failure = error_in_both_languages(error)
+                failure = error_in_both_languages(error)
+                if failure != self._failure:
+                    logging.error("turnout serve: %s", error, exc_info=not isinstance(error, InputError | OSError))
+                self._failure = failure
             self.wake.wait(RETRY_S if self._failure else 0 if self._has_backlog else POLL_S)
 
     def work(self) -> None:
@@ -165,7 +175,7 @@ class Worker(threading.Thread):
         with self._doing("reading", name):
             try:
                 curves = read()
-                if reasons := misfits(store, curves):
+                if reasons := misfits(store, curves) + (_returning(store, name, stamp) if stamp else []):
                     hold_curves(store, curves, reasons, stamp)
                     self._say(f"{name} is held until it is accepted on the page. {' '.join(reasons)}")
                 else:
