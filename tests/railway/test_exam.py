@@ -143,3 +143,11 @@ def test_what_cannot_be_marked_is_held_and_stops_nobody_else(exam, handed_in, sp
     assert book["status"].tolist() == ["held", "marked", "held"]
     assert book["marks (of 90)"].isna().tolist() == [True, False, True]
     assert reason in book.loc["01-Ada", "reason"]
+
+
+def test_the_commands_set_and_mark_the_curve_reading_test(turnout, tmp_path, handed_in):
+    (tmp_path / "class.txt").write_text("Ada\n", "utf-8")
+    turnout("exam", "--names", tmp_path / "class.txt", "--paper", "curves", "--out", tmp_path / "test")
+    right_sheet(tmp_path / "test")[1:].to_csv(handed_in / "01-Ada-sheet.csv", index=False)
+    turnout("mark-exam", tmp_path / "test", handed_in, "--out", tmp_path / "marks.xlsx")
+    assert pd.read_excel(tmp_path / "marks.xlsx")["marks (of 100)"].tolist() == [90]
