@@ -30,7 +30,7 @@ class Remarks:
     notes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def note(self, note: Note) -> None:
+    def note(self, note: str) -> None:
         """Add a note, unless it has been made already, as for another file of the folder."""
         if note not in self.notes:
             self.notes.append(note)
