@@ -3,6 +3,8 @@
 import re
 import shutil
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -165,6 +167,7 @@ def test_a_week_of_mornings_with_a_kill_in_the_middle(serve, open_page, jammed, 
 
     shutil.rmtree(inbox)
     expect(page.locator("#troubles")).to_contain_text("inbox")
+    expect(page.locator("#troubles")).to_contain_text("No throw has come in since 2024")
     server.kill()
 
 
@@ -190,6 +193,28 @@ def test_a_double_click_closes_one_alarm_and_the_message_names_it(server, open_p
     assert page.locator(".card.fault h4 a").all_inner_texts() == [second]
     press(page, "Undo")
     expect(page.locator(".card.fault h4 a")).to_have_text([first, second])
+
+
+def test_a_form_that_was_open_while_more_throws_came_says_so_and_a_failure_to_notify_shows(
+    serve, open_page, jammed, season, feed
+):
+    class Failing(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.send_error(503)
+
+    with HTTPServer(("127.0.0.1", 0), Failing) as hook:
+        Thread(target=hook.serve_forever, daemon=True).start()
+        page = open_page(server := serve(jammed.folder, "--notify", f"json://127.0.0.1:{hook.server_port}/"))
+        expect(page.locator("#troubles")).to_contain_text("hasn't been sent")
+        record(page, card_of(page, "10#"), "no fault found")
+        feed(jammed, season.days(15, 19))
+        press(page, "Save")
+        expect(page.locator("dialog .problem")).not_to_be_empty()
+        expect(page.locator("dialog")).to_contain_text("5 throws")
+        press(page, "Save")
+        expect(card_of(page, "10#")).to_have_count(0)
+        server.kill()
+        hook.shutdown()
 
 
 def test_an_acknowledged_card_stays_where_it_was_until_the_view_is_left(server, open_page):

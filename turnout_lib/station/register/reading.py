@@ -29,7 +29,7 @@ def read_throws(store: Store, ids: Iterable[int]) -> pd.DataFrame:
         listed(ids),
     )
     numbers = ["confidence", "from_s", "to_s", "score", "start_s", "rise_level", "rise_power", "rise_time"]
-    kinds = {"alarm": "Int64", "step_checked": bool, "position_checked": bool}
+    kinds = {"alarm": "Int64", "machine": "Int64", "step_checked": bool, "position_checked": bool}
     return table.astype(dict.fromkeys(numbers, float) | kinds)
 
 

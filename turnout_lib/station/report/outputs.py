@@ -1,6 +1,6 @@
 """Write a diagnosis: tables for a spreadsheet, and the report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.files import publishing
 from turnout_lib.logs import Logs
 from turnout_lib.notes import in_language
+from turnout_lib.station.alarms import ACKNOWLEDGED, CLOSED, OPEN
+from turnout_lib.station.detect.terms import CHINESE
 from turnout_lib.station.diagnosis import Diagnosis
 from turnout_lib.station.report.page import curve_report, log_report
 from turnout_lib.station.report.review import Review, review_of
@@ -23,24 +25,30 @@ OUTPUTS = (REPORT, "operations.csv", "turnouts.csv", "skipped.csv", "alarms.csv"
 OPERATION_COLUMNS = [
     "operation_id", "turnout", "time", "direction", "status", "diagnosis", "confidence", "from_s", "to_s", "reason", "basis",
     "likely_cause", "check_first", "score", "reference", "step_checked", "stage", "symptom", "position_checked",
-    "turnout_group", "event_id",
+    "turnout_group", "event_id", "machine", "second_diagnosis",
 ]  # fmt: skip
 ALARM_COLUMNS = [
     "alarm_id", "turnout", "state", "opened", "diagnosis", "throws", "status", "latest", "normal_since", "recurrence_of", "basis",
-    "stage", "symptom", "reason", "likely_cause", "check_first", "finding", "closed",
+    "stage", "symptom", "reason", "likely_cause", "check_first", "finding", "closed", "group", "returned", "fresh", "raised",
+    "acknowledged",
 ]  # fmt: skip
+#: Programs and label files match the words in these columns, so they stay English. A Chinese table adds their Chinese.
+_TERMS = ("status", "state", "diagnosis")
+_STATES = {OPEN: "未确认", ACKNOWLEDGED: "已确认", CLOSED: "已关闭"}
 
 
-def worded(table: pd.DataFrame, language: str) -> pd.DataFrame:
-    """``table`` with its sentences in one language. Names stay English, since programs and label files match them."""
-    translated = [name.removesuffix("_zh") for name in table if name.endswith("_zh")]
-    chinese = {name: table[f"{name}_zh"] for name in translated if language == "zh" and name != "diagnosis"}
-    return table.assign(**chinese).drop(columns=[f"{name}_zh" for name in translated])
-
-
-def operations_table(diagnosis: Diagnosis | Review, language: str) -> pd.DataFrame:
-    """The rows of ``operations.csv``, with reasons and advice in ``language``."""
-    return worded(diagnosis.operations, language)[OPERATION_COLUMNS]
+def worded(table: pd.DataFrame, language: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    """Those of the ``columns`` that ``table`` has (by default, all), with its sentences in one language."""
+    shown = table.filter(columns or [name for name in table if not name.endswith("_zh")])
+    if language != "zh":
+        return shown
+    sentences = {name: table[f"{name}_zh"] for name in shown if f"{name}_zh" in table and name not in _TERMS}
+    terms = {f"{name}_zh": table[name].map(CHINESE | _STATES) for name in _TERMS if name in shown}
+    if "diagnosis_zh" in table:
+        terms["diagnosis_zh"] = (
+            table["diagnosis_zh"].replace("", None).fillna(terms["diagnosis_zh"]).fillna(table["diagnosis"])
+        )
+    return shown.assign(**sentences, **terms)
 
 
 def for_spreadsheet(table: pd.DataFrame, simulated: bool) -> pd.DataFrame:
@@ -86,9 +94,12 @@ def write_diagnosis(diagnosis: Diagnosis, folder: str | Path) -> Path:
 def write_review(review: Review, folder: Path, with_alarms: bool = False) -> Path:
     """The same for a review. Only a store knows an alarm's state, so only its review is written ``with_alarms``."""
     language = review.options.language
-    tables = {"operations.csv": operations_table(review, language), "turnouts.csv": worded(review.turnouts, language)}
+    tables = {
+        "operations.csv": worded(review.operations, language, OPERATION_COLUMNS),
+        "turnouts.csv": worded(review.turnouts, language),
+    }
     if with_alarms:
-        tables["alarms.csv"] = worded(review.alarms, language)[ALARM_COLUMNS]
+        tables["alarms.csv"] = worded(review.alarms, language, ALARM_COLUMNS)
     return _write(folder, curve_report(review), tables, review.read, language)
 
 

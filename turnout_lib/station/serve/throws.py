@@ -49,7 +49,7 @@ def turnout(store: Store, wanted: TrendWanted) -> dict[str, Any]:
         moment_of(wanted.end) if wanted.end else END,
     )
     ids, is_normal = np.array(found.fetchall(), dtype=int).reshape(-1, 2).T
-    numbers = {}
+    numbers: dict[int, int] = {}
     for places in (np.flatnonzero(is_normal), np.flatnonzero(is_normal == 0)):
         kept = places[np.linspace(0, len(places) - 1, min(len(places), MOST_POINTS)).astype(int)]
         numbers |= dict(zip(ids[kept].tolist(), kept + 1, strict=True))

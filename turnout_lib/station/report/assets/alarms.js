@@ -102,7 +102,9 @@ async function alarmCards(parent, alarms) {
     return members.map((alarm) => alarmCard(parent, alarm));
   });
   const records = await page.source.sketches(alarms.map((alarm) => alarm.lead));
-  places.forEach((place, i) => sketch(place, records.find((record) => record.row?.id === alarms[i].lead)));
+  places.forEach((place, i) =>
+    sketch(place, records.find(({ row }) => row?.id === alarms[i].lead && row.alarm === alarms[i].alarm_id))
+  );
 }
 
 // A heading with the counts, and the cards.
@@ -135,7 +137,7 @@ export async function alarmView(parent, id) {
   facts(parent, alarm, ["machine", "reason", "stage", "symptom", "likely_cause", "check_first", "finding"]);
   page.desk.alarm(parent, alarm);
   const [lead] = await page.source.curves([alarm.lead]);
-  curveSection(parent, lead);
+  if (lead?.row?.alarm === alarm.alarm_id) curveSection(parent, lead); // its file may have been taken out
   if (alarm.before) link(box(parent, "controls"), word("throw_before"), "throw", alarm.before.id);
   page.desk.history(parent, alarm);
   await throwList(parent, { alarm: alarm.alarm_id }, "all");

@@ -1,7 +1,7 @@
 // The first view's parts: the alarms, with what is known of the station as a whole.
 import { alarmList } from "report/alarms.js";
 import { badge } from "report/cells.js";
-import { isGiven, toMinute } from "report/data.js";
+import { isGiven, toDay, toMinute } from "report/data.js";
 import { add, box, note } from "report/dom.js";
 import { byColumn } from "report/lists.js";
 import { link } from "report/routes.js";
@@ -52,6 +52,16 @@ export async function standing(parent, events, size) {
   const about = box(section, "about");
   summary(about);
   dueSoon(about);
+  const silent = page.overview.turnouts.filter((row) => row.silent);
+  turnoutLine(
+    about,
+    "silent",
+    word("silent_lead"),
+    silent,
+    (row) => word("silent_since", machineName(row.turnout), toDay(row.last_time)),
+  );
+  const remarked = page.overview.turnouts.filter((row) => row.remark && !row.silent);
+  turnoutLine(about, "remarked", word("remarked"), remarked, (row) => machineName(row.turnout));
   if (!setup.logs) await alarmList(box(section), page.overview.alarms, { size });
   commonCauses(parent, events);
 }

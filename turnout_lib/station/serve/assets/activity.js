@@ -1,5 +1,6 @@
 // Follow the server's work, show what changes, and tell the reader what happened.
 import { draw } from "report/app.js";
+import { DAY_S, secondsOf, toMinute } from "report/data.js";
 import { add, box, button } from "report/dom.js";
 import { link } from "report/routes.js";
 import { page } from "report/state.js";
@@ -12,6 +13,8 @@ const POLL_MS = { idle: 2000, busy: 300 };
 const MESSAGE_MS = 60_000;
 // A redrawing waits for a pause this long in the reader's typing and clicking, so as not to cut into a word or a drag.
 const PAUSE_MS = 1000;
+// A watched folder that brings no throw for this long has probably lost its feed.
+const STARVED_DAYS = 3;
 // What the server is doing that shows in a view, besides the store's revision.
 const SHOWN_IN_VIEWS = ["retraining", "retrain_failure", "watching", "waiting", "passed_over"];
 
@@ -43,7 +46,11 @@ const clearFailure = () => messageLine.matches(".failed") && messageLine.replace
 // What needs a person, whichever view is open.
 function showTroubles() {
   const { held, watch_failure: watch, notify_failure: notify } = known.status;
+  const { latest } = page.overview ?? {};
+  const isStarved = known.status.watching && latest && Date.now() / 1000 - secondsOf(latest) > STARVED_DAYS * DAY_S;
   const texts = [
+    isStarved && word("nothing_since", toMinute(latest)),
+
     notify && word("notify_failed", either(notify)),
     watch && either(watch),
     held && word("held_count", held),

@@ -47,7 +47,8 @@ function withdrawDialog(file) {
 
 function fileEntry(parent, file, isLatest) {
   const details = add(parent, "details", "", { class: `import ${file.error ? "failed" : file.state}` });
-  const outcome = file.state === "added" ? word("added", file.new, file.throws) : word(`file_${file.state}`);
+  const brought = file.visits ? word("added_visits", file.visits) : word("added", file.new, file.throws);
+  const outcome = file.state === "added" ? brought : word(`file_${file.state}`);
   const summary = add(details, "summary", dotted(`#${file.id}`, toMinute(file.added), file.source, outcome));
   details.open = recall(`file ${file.id}`, isLatest || Boolean(file.error));
   summary.onclick = () => remember(`file ${file.id}`, !details.open);
@@ -73,7 +74,10 @@ function settingsSection(parent, settings) {
   const section = add(parent, "section", "", { id: "settings" });
   add(section, "h2", word("settings"));
   const changed = (row) => row.value !== row.default;
-  const lines = table(section, ["setting", "value", "default"].map((name) => column(name)), settings);
+  const lines = table(section, [
+    column("setting", (_, row) => dotted(word(`setting_${row.setting}`), row.setting)),
+    ...["value", "default"].map((name) => column(name, (_, row) => row[name] || "–")),
+  ], settings);
   lines.forEach((line, i) => line.classList.toggle("changed", changed(settings[i])));
   note(section, word("settings_note"));
 }

@@ -1,6 +1,6 @@
 // The forms: a finding, labels, a visit, a new reference, and a plain "are you sure?".
 import { findingName } from "report/cells.js";
-import { byNumberWithin, timeOf } from "report/data.js";
+import { byNumberWithin, timeOf, toMinute } from "report/data.js";
 import { add, box, button, note, options } from "report/dom.js";
 import { page } from "report/state.js";
 import { alarmName, dotted, faultName, hasWord, machineName, told, word } from "report/words.js";
@@ -71,6 +71,7 @@ export function dialog(title, action, build, saveKey = "save") {
     } catch (error) {
       problem.textContent = error.message;
       save.disabled = false;
+      form.dispatchEvent(new Event("refused"));
     }
   };
   frame.showModal();
@@ -109,6 +110,18 @@ const outcomeNames = () => page.overview.finding_names.outcomes.map(([name]) => 
 
 export function findingDialog(alarm) {
   dialog(word("finding_title", alarmSubject(alarm)), "finding", (form) => {
+    // The finding covers the throws that the form tells of. If more have come, it is refused, and the form tells of those.
+    const covers = note(form, "");
+    let seen;
+    function show(current) {
+      seen = current;
+      covers.textContent = dotted(
+        word("alarm_throws", seen.throws),
+        seen.latest && word("last_seen", toMinute(seen.latest)),
+      );
+    }
+    show(alarm);
+    form.addEventListener("refused", async () => show(await page.source.alarm(alarm.alarm_id) ?? seen));
     const canVisit = alarm.opened && alarm.turnout;
     const [select, name] = nameField(form, alarm, outcomeNames().filter((name) => canVisit || !TIMED[name]));
     const times = {
@@ -120,11 +133,9 @@ export function findingDialog(alarm) {
     const closes = field(form, "and_close", "input", { type: "checkbox" });
     closes.checked = alarm.state !== "closed";
     askIf(closes, closes.checked);
-    let { throws } = alarm;
     return () => {
       const time = times[TIMED[select.value]]?.value;
-      const entry = { alarm: alarm.alarm_id, throws, name: name(), time, close: closes.checked };
-      throws = undefined; // if this is refused because throws have come meanwhile, the reader has been told of them
+      const entry = { alarm: alarm.alarm_id, throws: seen.throws, name: name(), time, close: closes.checked };
       return [
         entry,
         word(closes.checked ? "done_finding_closed" : "done_finding", alarmSubject(alarm), findingName(name())),
