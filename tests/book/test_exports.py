@@ -88,8 +88,9 @@ def test_latex_compiles_with_the_packages_that_it_names_and_fits_the_page(tmp_pa
     ]
     tables = [table_files(frame, " ".join(texts), True)[".tex"] for frame in frames]
     assert all(("ctex" in table) == (engine == "xelatex") for table in tables)
+    assert r"a method & 93.1\% (90.0, 95.2) &" in tables[2]
     assert "first 500 of 2,000 rows" in tables[3]
-    preamble = r"\documentclass{article}\usepackage{array,booktabs,longtable}" + r"\usepackage{ctex}" * (
+    preamble = r"\documentclass{article}\usepackage{array,booktabs,longtable}" + r"\usepackage[scheme=plain]{ctex}" * (
         engine == "xelatex"
     )
     (tmp_path / "paper.tex").write_text("\n".join([preamble, r"\begin{document}", *tables, r"\end{document}"]), "utf-8")

@@ -20,12 +20,12 @@ _NO_NUMBERS = (math.nan, math.nan, math.nan)
 _LINE_LENGTH = 76
 _COLUMN_GAP = 2
 #: A taller table can't float, since it has to break across pages.
-_LINES_A_PAGE = 40
+_LINES_A_PAGE = 30
 #: Nobody prints the predictions for every throw. The CSV file has all the rows.
 _MOST_LATEX_ROWS = 500
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", '"': "''"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", '"': "''", "\xa0": "~"}
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, either would be read as part of the line break before it
     | {"<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$", "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$"}
     | {"→": r"$\rightarrow$", "α": r"$\alpha$", "β": r"$\beta$", "λ": r"$\lambda$", "σ": r"$\sigma$"}
@@ -121,11 +121,17 @@ def as_latex(frame: pd.DataFrame, caption: str, number_format: str) -> str:
     shown = frame.head(_MOST_LATEX_ROWS).astype(object).itertuples(index=False)
     rows = [list(frame.columns), *([_text(cell, number_format) for cell in row] for row in shown)]
     numeric = [column.dtype.kind in "iuf" for _, column in frame.items()]
+    size = r"\footnotesize"
+    if sum(_longest_words(rows)) + _COLUMN_GAP * len(numeric) > _LINE_LENGTH:  # set it smaller, and let intervals break
+        size = r"\scriptsize"
+        rows = [[cell.replace("\xa0", " ") for cell in row] for row in rows]
     columns, height = _layout(rows, numeric)
     heading, *body = (" & ".join(map(_escaped, row)) + r" \\" for row in rows)
+    if height > len(rows):  # rows of several lines would run together
+        body[:-1] = [row + r" \addlinespace" for row in body[:-1]]
     head = [r"\toprule", heading, r"\midrule"]
     title = rf"\caption{{{_escaped(caption)}}}"
-    small = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+    small = size + r"\setlength{\tabcolsep}{3pt}"
     if height > _LINES_A_PAGE:
         packages = "array,booktabs,longtable"
         lines = [r"\begingroup" + small, rf"\begin{{longtable}}{{{columns}}}", title + r" \\", *head, r"\endfirsthead"]
@@ -135,14 +141,21 @@ def as_latex(frame: pd.DataFrame, caption: str, number_format: str) -> str:
         lines = [r"\begin{table}[htbp]", r"\centering", title, small, rf"\begin{{tabular}}{{{columns}}}", *head]
         lines += [*body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
     table = "\n".join(lines)
-    chinese = r", and for its Chinese \usepackage{ctex} and XeLaTeX" if _BEYOND_LATIN.search(table) else ""
+    chinese = (
+        r", and for its Chinese \usepackage[scheme=plain]{ctex} and XeLaTeX" if _BEYOND_LATIN.search(table) else ""
+    )
     return f"% Needs \\usepackage{{{packages}}}{chinese}\n{table}\n"
 
 
 def _text(cell: Any, number_format: str) -> str:
     if pd.isna(cell) is True:
         return ""
-    return format(cell, number_format) if isinstance(cell, float) else str(cell)
+    return format(cell, number_format) if isinstance(cell, float) else _INTERVAL.sub(_compact, str(cell))
+
+
+def _compact(interval: re.Match[str]) -> str:
+    """An interval as a paper writes it, with both ends on one line: "93.1% (90.0, 95.2)"."""
+    return f"{interval[1]} ({interval[2].removesuffix('%')},\N{NO-BREAK SPACE}{interval[3].removesuffix('%')})"
 
 
 def _escaped(text: str) -> str:
@@ -158,7 +171,7 @@ def _layout(rows: list[list[str]], numeric: list[bool]) -> tuple[str, int]:
     if sum(whole) <= room:
         return "".join("r" if is_number else "l" for is_number in numeric), len(rows)
     # Each column gets room for its longest word, and what is left over goes to those with most text.
-    words = [max(map(len, re.split("[\\s\u2e80-\uffef]", " ".join(column)))) + 1 for column in columns]
+    words = _longest_words(rows)
     spare = max(room - sum(words), 0) / sum(whole)
     widths = [word + spare * length for word, length in zip(words, whole, strict=True)]
     height = sum(max(math.ceil(_length(cell) / width) for cell, width in zip(row, widths, strict=True)) for row in rows)
@@ -167,7 +180,12 @@ def _layout(rows: list[list[str]], numeric: list[bool]) -> tuple[str, int]:
     return "".join("\n  " + column % (share - 0.001) for share in shares), height
 
 
+def _longest_words(rows: list[list[str]]) -> list[int]:
+    """For each column, the room that its longest word needs. Chinese may break anywhere."""
+    return [max(map(len, re.split("[ \u2e80-\uffef]", " ".join(column)))) + 1 for column in zip(*rows, strict=True)]
+
+
 def _length(text: str) -> int:
     return len(
-        text.encode("gb18030", "replace")
+        text.replace("\xa0", " ").encode("gb18030", "replace")
     )  # a Chinese character takes two bytes here, and the room of two letters
