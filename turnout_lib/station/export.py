@@ -34,7 +34,7 @@ def _parts(store: Store, condition: str = "TRUE") -> Iterator[list[int]]:
 
 def _operations(store: Store, language: str, condition: str = "TRUE") -> Iterator[pd.DataFrame]:
     for ids in _parts(store, condition):
-        yield worded(reading.read_throws(store, ids), language)[[*OPERATION_COLUMNS, "alarm", "finding"]]
+        yield worded(reading.read_throws(store, ids), language, [*OPERATION_COLUMNS, "alarm", "finding"])
 
 
 def _findings(store: Store, language: str) -> Iterator[pd.DataFrame]:
@@ -76,7 +76,7 @@ def _imports(store: Store, language: str) -> list[pd.DataFrame]:
 
 #: Each table's name, and how to make its parts with their sentences in a language.
 TABLES: dict[str, Callable[[Store, str], Iterable[pd.DataFrame]]] = {
-    "alarms": lambda store, language: [worded(read_alarms(store), language)[ALARM_COLUMNS]],
+    "alarms": lambda store, language: [worded(read_alarms(store), language, ALARM_COLUMNS)],
     "turnouts": lambda store, language: [worded(reading.read_turnouts(store, read_alarms(store)), language)],
     "operations": _operations,
     "findings": _findings,

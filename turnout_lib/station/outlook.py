@@ -1,4 +1,4 @@
-"""What a store and a report add to a turnout's row of the maintenance list: the basis of its name, and its forecast by date."""
+"""A turnout's forecast by date, as a store keeps it and a report draws it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,14 +9,6 @@ import pandas as pd
 #: A forecast's dates assume the pace of so many of the trend's latest points.
 PACE_POINTS = 40
 _CLOCK = "%Y-%m-%d %H:%M:%S"
-
-
-def with_basis(turnouts: pd.DataFrame, operations: pd.DataFrame) -> pd.DataFrame:
-    """``turnouts`` with the ``basis`` of each one's diagnosis, so that a suggestion is marked as one there too."""
-    keys = ["turnout", "diagnosis"]
-    return turnouts.assign(
-        **turnouts[keys].merge(operations.drop_duplicates(keys, keep="last")[[*keys, "basis"]], how="left")
-    )
 
 
 def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:

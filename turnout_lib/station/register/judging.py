@@ -16,7 +16,7 @@ from turnout_lib.station.detect.judge import Memory, Verdicts, judge
 from turnout_lib.station.detect.turnouts import maintenance_list
 from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.options import StationOptions
-from turnout_lib.station.outlook import forecast_line, with_basis
+from turnout_lib.station.outlook import forecast_line
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.adding import Progress, unwatched
 from turnout_lib.station.register.curves import load_curves
@@ -169,7 +169,7 @@ def _keep_events(store: Store, event_ids: set[str]) -> None:
 def _keep_turnouts(store: Store, recent: pd.DataFrame, options: StationOptions) -> None:
     """Each turnout's row of the maintenance list, with counts over its whole past."""
     turnouts, trends = maintenance_list(recent, options)
-    turnouts = with_basis(turnouts, recent).drop(columns="operation_id")
+    turnouts = turnouts.drop(columns="operation_id")
     counts = store.table(
         "SELECT turnout, count(*) AS operations, sum(status = 'warning') AS warnings, sum(status = 'fault') AS faults, "
         "sum(status = 'explained') AS explained FROM verdicts GROUP BY turnout"
