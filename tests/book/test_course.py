@@ -19,6 +19,7 @@ from turnout_lib.book.course.assignments import assign
 from turnout_lib.book.course.defects import DEFECTS
 from turnout_lib.book.course.marking import mark, mark_class
 from turnout_lib.book.course.rubric import Key, copies_f1
+from turnout_lib.book.course.submissions import scores_in
 from turnout_lib.book.course.tasks import KINDS
 from turnout_lib.files import SHIPPED
 from turnout_lib.simulate.fleet import faults_of
@@ -210,3 +211,15 @@ def test_marking(tmp_path):
 
 def test_the_assumptions_page_gathers_every_paper():
     assert chapters_of(SHIPPED)["assumptions"].text.count("| The paper leaves open |") == 5
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("0", "By_Throw", "99.5%"), ("1", "expected", "85")],
+        [("value", "name"), ("0,995", "by throw"), ("0,85", "expected")],
+        [("by throw", "expected"), ("0.995", "0.85")],
+    ],
+)
+def test_scores_are_found_however_they_are_laid_out(rows):
+    assert scores_in(rows, ["by throw", "expected"]) == {"by throw": 0.995, "expected": 0.85}

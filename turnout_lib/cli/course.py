@@ -10,6 +10,11 @@ from turnout_lib.cli.options import Book, Config, given_settings
 
 app = typer.Typer()
 
+Handouts = Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")]
+Students = Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")]
+Names = Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")]
+SecretSeed = Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")]
+
 
 @app.command()
 def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
@@ -23,11 +28,11 @@ def notebooks(folder: Path, book: Book = None, config: Config = None) -> None:
 
 @app.command()
 def assign(
-    out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
-    students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,
-    names: Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")] = None,
+    out: Handouts,
+    students: Students = 0,
+    names: Names = None,
     kind: Annotated[str | None, Option(help="zyj7, s700k or zd6. By default they take turns.")] = None,
-    seed: Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")] = None,
+    seed: SecretSeed = None,
     config: Config = None,
 ) -> None:
     """Make a different simulated data set and answer key for each student."""
@@ -57,11 +62,11 @@ def mark(
 
 @app.command()
 def exam(
-    out: Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")],
-    students: Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")] = 0,
-    names: Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")] = None,
+    out: Handouts,
+    students: Students = 0,
+    names: Names = None,
     paper: Annotated[str, Option(help="exam, curves (the curve-reading test) or no-circuits.")] = "exam",
-    seed: Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")] = None,
+    seed: SecretSeed = None,
     config: Config = None,
 ) -> None:
     """Set a different railway exam, or curve-reading test, for each student, with keys."""

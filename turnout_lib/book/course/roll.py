@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from turnout_lib.errors import InputError
 from turnout_lib.readers.text import read_text
 
 _LONGEST_FOLDER_NAME = 60
@@ -10,7 +11,10 @@ _LONGEST_FOLDER_NAME = 60
 
 def read_roll(path: Path) -> list[str]:
     """The students' names, from a file with one on each line."""
-    return [line.strip() for line in read_text(path).splitlines() if line.strip()]
+    names = [line.strip() for line in read_text(path).splitlines() if line.strip()]
+    if not names:
+        raise InputError(f"{path} holds no names. Write a student's name on each line.")
+    return names
 
 
 def handout_name(number: int, student: str) -> str:

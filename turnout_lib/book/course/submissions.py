@@ -102,12 +102,13 @@ def copies_in(rows: Rows) -> dict[str, str]:
 
 
 def scores_in(rows: Rows, names: Collection[str]) -> dict[str, float]:
-    """The share that follows each of the ``names`` in a row, or stands under it. It may be written as 0.85, 85 or 85%."""
+    """The share that stands after, under or else before each of the ``names``. It may be written as 0.85, 85 or 85%."""
     known = {squash(name): name for name in names}
     beside = [pair for row in rows for pair in pairwise(row)]
     under = [pair for upper, lower in pairwise(rows) for pair in zip(upper, lower, strict=False)]
+    before = [(name, cell) for cell, name in beside if _is_decimal(cell)]
     scores = {}
-    for name, cell in under + beside:
+    for name, cell in before + under + beside:
         number = fold(cell).removesuffix("%").strip()
         if squash(name) in known and is_number(number) and not ("," in number and "." in number):
             value = float(number.replace(",", "."))
