@@ -68,6 +68,18 @@ def simulate_fleet(
         Each fault's severity is uniform in this range: 0 is barely visible and 1 is gross.
     spread : float
         Multiplies how much the machines differ in level, time, peak and step.
+
+    Returns
+    -------
+    Curves
+        The throws in order of time, with their labels.
+
+    Examples
+    --------
+    >>> from turnout_lib import simulate_fleet
+    >>> fleet = simulate_fleet("S700K", {"normal": 8, "hard locking": 2}, machines=3)
+    >>> len(fleet), fleet.channels
+    (10, ('power',))
     """
     faults = faults_of(kind)
     rng = np.random.default_rng([seed, *kind.upper().encode()])

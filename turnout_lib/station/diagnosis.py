@@ -27,13 +27,14 @@ _SAME_THROW = ["turnout", "time", "run", "drive level", "drive peak"]
 class Diagnosis:
     """What ``diagnose`` finds.
 
-    Attributes
+    Parameters
     ----------
     operations : DataFrame
         A row for each throw of ``curves``: ``status``, ``stage``, ``symptom``, ``diagnosis``, ``reason`` and more.
     turnouts : DataFrame
         A row for each turnout, worst first.
     curves : Curves
+        The throws that were judged.
     references : DataFrame
         What throws were compared with, by their ``reference_id``. ``band`` draws one.
     events : DataFrame
@@ -41,11 +42,22 @@ class Diagnosis:
     trends : dict
         For each turnout, its rise over its baseline and its forecast, as points to draw.
     options : StationOptions
+        The settings that they were judged by.
     notes : list of str
+        What was assumed, or could not be checked.
     maintenance : DataFrame or None
+        The logged visits.
     history : Curves or None
+        The earlier throws, if any were given.
     earlier : DataFrame
         The verdicts on the history's or the model's throws; ``place`` is each one's row there.
+
+    Examples
+    --------
+    >>> from turnout_lib import diagnose, simulate_fleet
+    >>> found = diagnose(simulate_fleet("S700K", {"normal": 60}, machines=2))
+    >>> len(found.operations), len(found.turnouts)
+    (60, 2)
     """
 
     operations: pd.DataFrame
@@ -61,7 +73,18 @@ class Diagnosis:
     earlier: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def band(self, row: int) -> dict[str, np.ndarray]:
-        """The reference of one operation: for each unit, seconds and the low and high edge. Empty if it has none."""
+        """The reference of one operation, as a band to draw.
+
+        Parameters
+        ----------
+        row : int
+            The operation's position in ``operations``.
+
+        Returns
+        -------
+        dict
+            For each unit, seconds and the low and high edge. Empty if the operation has no reference.
+        """
         name = self.operations["reference_id"].iat[row]
         return band(self.references.loc[name], self.operations["start_s"].iat[row]) if name else {}
 

@@ -35,20 +35,39 @@ def typical_peaks(curves: Curves) -> list[float]:
 class Model:
     """What ``train`` returns and a model file holds.
 
-    Attributes
+    Parameters
     ----------
     kind : {"curves", "logs"}
+        What it was trained on.
     method : str
+        The name of the classifier's method.
     classifier : estimator or None
         None for curves without labels: the model is then only a reference.
+    source : str
+        Where the training data came from.
+    simulated : bool
+        Whether that data was simulated.
     scores : dict
         The held-out scores, and how they were measured.
-    channels, interval_s, peaks
-        What the training curves were like. ``units`` follows from the channels.
-    throws, examples
-        The measurements and labels of the training throws, and some of the healthy curves.
+    channels : tuple of str
+        Those of the training curves. ``units`` follows from them.
+    interval_s : float
+        The seconds between their samples.
+    peaks : list of float
+        Each channel's typical peak.
+    throws : DataFrame or None
+        The measurements and labels of the training throws.
+    examples : Curves or None
+        Some of the healthy curves.
     hierarchy : dict
         For logs, each class's first-level class.
+
+    Examples
+    --------
+    >>> from turnout_lib import simulate_fleet, train
+    >>> model = train(simulate_fleet("S700K", {"normal": 60}, machines=2))
+    >>> model.kind, model.units
+    ('curves', ['W'])
     """
 
     kind: str
@@ -77,7 +96,13 @@ class Model:
         return measured_again(self.throws, self.examples) if is_first_release(self.throws) else self.throws
 
     def check(self, data: Curves | Logs) -> None:
-        """Refuse data of another kind, with none of the training data's channels, or on another scale."""
+        """Refuse data of another kind, with none of the training data's channels, or on another scale.
+
+        Parameters
+        ----------
+        data : Curves or Logs
+            What the model is to be used on.
+        """
         if self.kind != ("logs" if isinstance(data, Logs) else "curves"):
             raise InputError(f"The model was trained on {self.kind}, and {data.source} doesn't hold {self.kind}.")
         if isinstance(data, Logs):
@@ -97,7 +122,18 @@ class Model:
                 )
 
     def diagnose(self, data: Curves | list[str]) -> pd.DataFrame:
-        """The classifier's ``diagnosis`` and ``confidence``, with whatever else it can say."""
+        """Ask the classifier about each record.
+
+        Parameters
+        ----------
+        data : Curves or list of str
+            Curves, or the texts of logs.
+
+        Returns
+        -------
+        DataFrame
+            Its ``diagnosis`` and ``confidence``, with whatever else it can say.
+        """
         if hasattr(self.classifier, "diagnose"):
             return self.classifier.diagnose(data)
         chances = (
