@@ -4,19 +4,23 @@ from collections.abc import Mapping
 from typing import Any
 
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import MinMaxScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 
 from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.features import CurveWindow, StageFeatures
+from turnout_lib.methods.field_rivals import GreyRelationalClassifier, RegimeDiscriminant
 from turnout_lib.methods.pso_svc import PSOSVC
 from turnout_lib.methods.rbf.network import RBFClassifier
 
 #: A quick build trains for one part in so many.
 QUICK_SHARE = 8
+#: The linear rivals read at most so many samples of a channel.
+LINEAR_SAMPLES = 330
 
 
 def effort(full: int, quick: bool) -> int:
@@ -55,3 +59,19 @@ def rbf_rivals(seed: int, quick: bool = False, units: int = 52, length: int = 10
 def nearest_neighbour() -> Pipeline:
     """The class of the closest training curve, in physical units: the floor that any method should clear."""
     return make_pipeline(CurveWindow(), KNeighborsClassifier(1))
+
+
+def logistic_regression(quick: bool = False) -> Pipeline:
+    """A lightly regularised linear model on standardised samples."""
+    model = LogisticRegression(C=100, class_weight="balanced", max_iter=effort(300, quick))
+    return make_pipeline(CurveWindow(LINEAR_SAMPLES), StandardScaler(), model)
+
+
+def discriminant(regimes: int, shrinkage: float | None, seed: int) -> Pipeline:
+    """Shrinkage discriminant analysis on the samples, in each of so many ``regimes``."""
+    return make_pipeline(CurveWindow(LINEAR_SAMPLES), RegimeDiscriminant(regimes, shrinkage, seed))
+
+
+def grey_relational() -> Pipeline:
+    """Grey relational matching on the statistics of four stages."""
+    return make_pipeline(StageFeatures(4, 10), MinMaxScaler(clip=True), GreyRelationalClassifier())

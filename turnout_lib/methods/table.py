@@ -7,15 +7,18 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, Literal
 
 from sklearn.pipeline import make_pipeline
 
 from turnout_lib.errors import InputError
-from turnout_lib.methods import rivals
+from turnout_lib.methods import readings, rivals
+from turnout_lib.methods.rbf.stretching import Stretched
 
 OURS = "CurveClassifier"
 FOREST = "statistics + random forest"
+TRANSFORMER = "fine-tuned transformer"
 #: What ``turnout train`` calls this project's own model, for curves and for logs.
 RECOMMENDED = "recommended"
 
@@ -48,6 +51,8 @@ class Method:
     reads : {"curves", "logs"}
     retired : tuple of str
         Modules of ``methods`` that run what earlier releases saved under this command.
+    needs : str
+        The optional package without which it can't be fitted.
     """
 
     name: str
@@ -56,6 +61,12 @@ class Method:
     alternative: dict[str, Any] = field(default_factory=dict)
     reads: Literal["curves", "logs"] = "curves"
     retired: tuple[str, ...] = ()
+    needs: str = ""
+
+    @property
+    def available(self) -> bool:
+        """Whether what it ``needs`` is installed."""
+        return not self.needs or find_spec(self.needs) is not None
 
 
 def _new(path: str, request: Request, **settings: Any) -> Any:
@@ -65,17 +76,20 @@ def _new(path: str, request: Request, **settings: Any) -> Any:
     return estimator(random_state=request.seed, **settings)
 
 
-def _network(path: str) -> Callable[[Request], Any]:
-    return lambda request: _new(path, request, iterations=rivals.effort(300, request.quick))
+def _network(path: str, iterations: int, reading: Mapping[str, Any]) -> Callable[[Request], Any]:
+    return lambda request: _new(path, request, iterations=rivals.effort(iterations, request.quick), **reading)
 
 
 def _dbn(request: Request) -> Any:
-    return _new("dbn.classifier.DBNELMClassifier", request, generations=rivals.effort(10, request.quick))
+    return _new(
+        "dbn.classifier.DBNELMClassifier", request, generations=rivals.effort(10, request.quick), **readings.DBN
+    )
 
 
 def _genetic_rbf(request: Request) -> Any:
     generations = rivals.effort(100, request.quick)
-    return _new("rbf.genetic.CostSensitiveRBFClassifier", request, costs=request.costs, generations=generations)
+    network = _new("rbf.genetic.CostSensitiveRBFClassifier", request, costs=request.costs, generations=generations)
+    return make_pipeline(Stretched(), network)  # its chapter chose stretched curves over padded ones in every run
 
 
 def _rbf_rival(name: str, command: str, alternative: dict[str, Any]) -> Method:
@@ -84,7 +98,11 @@ def _rbf_rival(name: str, command: str, alternative: dict[str, Any]) -> Method:
 
 def _peer(name: str) -> Method:
     return Method(
-        name, lambda request: _new("peers.AeonClassifier", request, name=name), "", {"class_weight": "balanced"}
+        name,
+        lambda request: _new("peers.AeonClassifier", request, name=name),
+        "",
+        {"class_weight": "balanced"},
+        needs="aeon",
     )
 
 
@@ -94,17 +112,53 @@ def _text_classifier(request: Request) -> Any:
 
 
 def _labeled_lda(request: Request) -> Any:
-    return make_pipeline(_new("lda.labeled_lda.LabeledLDA", request), _new("pso_svc.PSOSVC", request))
+    topics = _new("lda.labeled_lda.LabeledLDA", request, **readings.LABELED_LDA)
+    return make_pipeline(topics, _new("pso_svc.PSOSVC", request, **readings.LDA_SWARM))
+
+
+#: What the literature on point machines would try first. Their two settings were chosen on validation folds, as ours were.
+_FIELD = (
+    Method(
+        "logistic regression",
+        lambda request: rivals.logistic_regression(request.quick),
+        alternative={"logisticregression__C": 1},
+    ),
+    Method(
+        "shrinkage discriminant",
+        lambda request: rivals.discriminant(1, 0.01, request.seed),
+        alternative={"regimediscriminant__shrinkage": None},
+    ),
+    Method(
+        "k-means + discriminant",
+        lambda request: rivals.discriminant(6, None, request.seed),
+        alternative={"regimediscriminant__shrinkage": 0.5},
+    ),
+    Method(
+        "DTW nearest neighbour",
+        lambda request: _new("elastic.DTWNeighbour", request),
+        alternative={"band": 0.1},
+        needs="aeon",
+    ),
+    Method(
+        "grey relational matching",
+        lambda request: rivals.grey_relational(),
+        alternative={"greyrelationalclassifier__kept": 1.0},
+    ),
+    Method("1-D CNN", _network("cnn.CNNClassifier", 400, {}), alternative={"centred": False}),
+)
+FIELD_RIVALS = tuple(method.name for method in _FIELD)
 
 
 METHODS = (
     Method(
         "masked autoencoder",
-        _network("autoencoder.classifier.MaskedAutoencoderClassifier"),
+        _network("autoencoder.classifier.MaskedAutoencoderClassifier", 300, readings.AUTOENCODER),
         "masked-autoencoder",
         {"noise": 0.02},
     ),
-    Method("CNN-GRU", _network("autoencoder.cnn_gru.CNNGRUClassifier"), "cnn-gru", {"noise": 0.02}),
+    Method(
+        "CNN-GRU", _network("autoencoder.cnn_gru.CNNGRUClassifier", 300, readings.CNN_GRU), "cnn-gru", {"noise": 0.02}
+    ),
     Method("PSO-DBN-ELM", _dbn, "pso-dbn-elm", {"elm_units": 40}),
     Method(
         "statistics + PSO-SVM",
@@ -112,7 +166,7 @@ METHODS = (
         "statistics-pso-svm",
         {"psosvc__cv": 5},
     ),
-    Method("cost-sensitive RBF", _genetic_rbf, "cost-sensitive-rbf", {"start": "curves"}),
+    Method("cost-sensitive RBF", _genetic_rbf, "cost-sensitive-rbf", {"costsensitiverbfclassifier__start": "curves"}),
     _rbf_rival("plain RBF", "plain-rbf", {"rbfclassifier__units": 150}),
     _rbf_rival("BP network", "bp-network", {"mlpclassifier__alpha": 0.1}),
     _rbf_rival("ELM", "elm", {"elmclassifier__units": 150}),
@@ -137,10 +191,17 @@ METHODS = (
     _peer("MiniRocket"),
     _peer("QUANT"),
     _peer("MultiRocket-Hydra"),
+    *_FIELD,
     Method(
         "TextClassifier", _text_classifier, RECOMMENDED, reads="logs", retired=("text_classifier.edition_1.classifier",)
     ),
     Method("LLDA + PSO-SVM", _labeled_lda, "labeled-lda", reads="logs"),
+    Method(
+        TRANSFORMER,
+        lambda request: _new("transformer.FineTunedTransformer", request),
+        reads="logs",
+        needs="transformers",
+    ),
 )
 CURVE_METHODS = {method.name: method for method in METHODS if method.reads == "curves"}
 

@@ -1,4 +1,4 @@
-"""Our classifier beside the three peers at their defaults, on real faults, with the two checks for a learned sensor."""
+"""Our classifier beside the three peers and the field's rivals, at their defaults, on real faults, with the two checks for a learned sensor."""
 
 from functools import partial
 
@@ -6,14 +6,14 @@ from turnout_lib.datasets.actuator import LOADS, load_actuator, split_by_run
 from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.evaluation.perturb import JITTER, perturb
 from turnout_lib.methods.peers import AEON
-from turnout_lib.methods.table import CURVE_METHODS, OURS, Request
+from turnout_lib.methods.table import CURVE_METHODS, FIELD_RIVALS, OURS, Request
 from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
 LATER_RUNS = "runs 6-10"
 UNSEEN_LOAD = "unseen load"
-METHODS = {name: CURVE_METHODS[name].build(Request()) for name in (OURS, *AEON)}
+METHODS = {name: CURVE_METHODS[name].build(Request()) for name in (OURS, *AEON, *FIELD_RIVALS)}
 
 
 def jobs(method: str) -> list[partial]:

@@ -1,4 +1,4 @@
-"""Error against the number of examples of each class on real data: our classifier and the three peers, at their defaults."""
+"""Error against the number of examples of each class on real data: ours, the peers and the field's rivals, untuned."""
 
 from functools import partial
 from itertools import product
@@ -13,7 +13,7 @@ from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.datasets.hydraulic import TRAINING_PRESSURES, load_hydraulic, split_by_pressure
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.peers import AEON
-from turnout_lib.methods.table import CURVE_METHODS, OURS, Request
+from turnout_lib.methods.table import CURVE_METHODS, FIELD_RIVALS, OURS, Request
 from turnout_lib.studies.comparisons import hydraulic
 from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
@@ -73,7 +73,7 @@ def probe(method: str) -> pd.DataFrame:
 
 STUDY = Study(
     "real_few_shot",
-    {method: _model(method, 0) for method in (OURS, *AEON)},
+    {method: _model(method, 0) for method in (OURS, *AEON, *FIELD_RIVALS)},
     jobs,
     probe,
     data=lambda: [

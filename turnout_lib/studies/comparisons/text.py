@@ -14,13 +14,16 @@ from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.datasets.fra import cause_descriptions, load_fra, split_by_year
 from turnout_lib.evaluation.splits import split
 from turnout_lib.logs import Logs
+from turnout_lib.methods import readings
 from turnout_lib.methods.lda.features import SelectedTerms
 from turnout_lib.methods.lda.labeled_lda import LabeledLDA
 from turnout_lib.methods.lda.two_level import TwoLevelClassifier
 from turnout_lib.methods.peers import TomotopyLLDA
 from turnout_lib.methods.pso_svc import PSOSVC
+from turnout_lib.methods.table import TRANSFORMER
 from turnout_lib.methods.text_classifier.classifier import TextClassifier
 from turnout_lib.methods.text_rivals import TextSVM
+from turnout_lib.methods.transformer import FineTunedTransformer
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.studies.comparisons.probes import probe_trial
 from turnout_lib.studies.comparisons.trial import trial
@@ -67,19 +70,21 @@ def _jobs(
         candidates = [model, clone(model).set_params(**alternative)] if alternative else [model]
         return partial(trial, seed, method, candidates, train, {setting: test}, "label2", **extra)
 
-    topics = LabeledLDA(random_state=seed)
+    topics = LabeledLDA(**readings.LABELED_LDA, random_state=seed)
+    swarm = PSOSVC(**readings.LDA_SWARM, random_state=seed)
     tfidf = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
     found = [  # the budget is two candidates; the swarm is itself a search, and the last two were set on validation years
         job("WF + SVM", make_pipeline(SelectedTerms("frequency"), SVC(C=10)), {"selectedterms__count": 1000}),
         job("CHI + SVM", make_pipeline(SelectedTerms("chi-square"), SVC(C=10)), {"selectedterms__count": 1000}),
         job("LLDA + SVM", make_pipeline(topics, SVC(C=10)), {"labeledlda__chi_square": False}),
-        job("LLDA + PSO-SVM", make_pipeline(topics, PSOSVC(random_state=seed))),
-        job("FLLDA + PSO-SVM", TwoLevelClassifier(random_state=seed), coarse=train.labels),
+        job("LLDA + PSO-SVM", make_pipeline(topics, swarm)),
+        job("FLLDA + PSO-SVM", TwoLevelClassifier(topics, swarm, random_state=seed), coarse=train.labels),
         job("tomotopy labelled LDA", TomotopyLLDA(random_state=seed), {"alpha": 0.1}),
         job(
             WORD_SVM, make_pipeline(tfidf, LinearSVC(class_weight="balanced", random_state=seed)), {"linearsvc__C": 10}
         ),
         job(BASELINE, TextSVM(random_state=seed)),
+        job(TRANSFORMER, FineTunedTransformer(random_state=seed)),
         job(OURS, TextClassifier(random_state=seed)),
     ]
     if descriptions:
