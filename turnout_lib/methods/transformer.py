@@ -51,7 +51,7 @@ class FineTunedTransformer(ClassifierMixin, BaseEstimator):
         self,
         pretrained: str = "sentence-transformers/all-MiniLM-L6-v2",
         epochs: int = 3,
-        learning_rate: float = 1e-4,
+        learning_rate: float = 2e-4,
         balance: float = 0.5,
         random_state: Any = None,
     ) -> None:

@@ -1,4 +1,4 @@
-"""Our classifier beside the three peers and the field's rivals, at their defaults, on real faults, with the two checks for a learned sensor."""
+"""Our classifier and its rivals at their defaults, on real faults, with the two checks for a learned sensor."""
 
 from functools import partial
 

@@ -84,7 +84,6 @@ def _jobs(
             WORD_SVM, make_pipeline(tfidf, LinearSVC(class_weight="balanced", random_state=seed)), {"linearsvc__C": 10}
         ),
         job(BASELINE, TextSVM(random_state=seed)),
-        job(TRANSFORMER, FineTunedTransformer(random_state=seed)),
         job(OURS, TextClassifier(random_state=seed)),
     ]
     if descriptions:
@@ -94,6 +93,7 @@ def _jobs(
             job(ENCODER_SVM, TextSVM(descriptions, ENCODER, keep_tfidf=False, random_state=seed)),
             job(BASELINE_ENCODED, TextSVM(descriptions, ENCODER, random_state=seed)),
             job(ENCODED, TextClassifier(descriptions=descriptions, encoder=ENCODER, random_state=seed)),
+            job(TRANSFORMER, FineTunedTransformer(random_state=seed)),  # slow, so only on the real reports
         ]
     if unlabelled:
         found.append(
