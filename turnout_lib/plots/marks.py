@@ -12,7 +12,7 @@ from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
 from turnout_lib.plots.style import COLOURS
 
 #: Shapes that can be told apart when small. No method has the circle, which is the mark of a lone series.
-_METHOD_SHAPES = "Ds^v<>PX*"
+_METHOD_SHAPES = "Ds^v<>PX*phd"
 _SHAPES = "o" + _METHOD_SHAPES
 
 

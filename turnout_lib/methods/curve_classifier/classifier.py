@@ -1,5 +1,6 @@
 """The curve classifier that this project recommends."""
 
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -9,13 +10,31 @@ from sklearn.utils import check_consistent_length
 from turnout_lib.curves.band import healthy_band, outside
 from turnout_lib.curves.container import Curves
 from turnout_lib.methods.base import encode_labels, generator, machines_of, normal_class
+from turnout_lib.methods.conformal import Calibration
 from turnout_lib.methods.costs import cost_matrix
 from turnout_lib.methods.curve_classifier.decisions import CurveDiagnoser
+from turnout_lib.methods.curve_classifier.familiarity import Familiarity, Recentring
 from turnout_lib.methods.curve_classifier.features import FeatureExtractor, Features
 from turnout_lib.methods.curve_classifier.general_expert import jittered_copies
 from turnout_lib.methods.curve_classifier.novelty import NoveltyScale
-from turnout_lib.methods.curve_classifier.panel import TEMPLATE, Panel, TrainingSet, by_expert, cross_validate
-from turnout_lib.methods.curve_classifier.weighting import learn_weights, prior_weights, quiet_prior, stage_fit
+from turnout_lib.methods.curve_classifier.panel import (
+    TEMPLATE,
+    HeldOut,
+    Panel,
+    TrainingSet,
+    by_expert,
+    cross_validate,
+    inner_folds,
+)
+from turnout_lib.methods.curve_classifier.weighting import (
+    allow_for_drift,
+    learn_weights,
+    prior_weights,
+    quiet_prior,
+    repeatability,
+    stage_fit,
+    without_idlers,
+)
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.storing import storable
 
@@ -23,20 +42,25 @@ from turnout_lib.methods.storing import storable
 MOST_OF_A_CLASS = 1000
 #: At most so many are used in all. The largest classes are thinned first.
 MOST_CURVES = 3000
-#: From this ``stage_fit_``, the traits may overrule a vote for health.
+#: From this ``stage_fit_`` the curves count as throws, whose traits may overrule a vote for health.
 TRAITS_OVERRULE = 0.4
 
 
 @storable(
     "curve classifier 2",
     "band_",
+    "calibration_",
     "costs_",
     "extractor_",
+    "familiarity_",
     "log_prior_",
     "normal_",
     "novelty_scale_",
     "panel_",
+    "recentring_",
+    "repeatability_",
     "stage_fit_",
+    "trait_offsets_",
     "weights_",
 )
 class CurveClassifier(CurveDiagnoser):
@@ -44,8 +68,9 @@ class CurveClassifier(CurveDiagnoser):
 
     Three experts vote. The stage expert measures a throw's durations, levels and shape against healthy curves, and
     imagines each fault milder, grosser and on other machines. The template expert keeps a denoised mean curve of each
-    class in each operating regime. The general expert assumes nothing about the curve. The healthy curves give each a
-    first weight; cross-validation by machine corrects the weights, and calibrates the probabilities.
+    class in each operating regime, and a linear discriminant on the samples. The general expert assumes nothing about the
+    curve. The look of the curves gives each a first weight; cross-validation by machine corrects the weights, and
+    calibrates the probabilities and the sets of ``predict_set``.
 
     Parameters
     ----------
@@ -54,8 +79,8 @@ class CurveClassifier(CurveDiagnoser):
         gives the class of least expected cost.
     priors : mapping, optional
         How often each class occurs in use; the probabilities are calibrated to that mix. By default all faults are
-        equally likely. Health, if it is the commoner in training and faults have several examples,
-        gains odds to keep false alarms on held-out machines under 1%.
+        equally likely, except that, where health is the commoner in training, each fault loses odds until next to no
+        held-out healthy curve is given its name.
     random_state : int, RandomState or None
         Seeds the kernels, the variants, the forests and the folds.
 
@@ -67,9 +92,11 @@ class CurveClassifier(CurveDiagnoser):
         The place in ``classes_`` of the healthy class: the one called ``normal``, or else the commonest.
     stage_fit_ : float
         From 0 to 1, how much the healthy curves look like throws.
-    weights_ : ndarray of shape (5,)
-        The say of the forest and the linear model on traits, of the templates, of the forest on quantiles, and of the
-        linear model on convolutions.
+    repeatability_ : float
+        From 0 to 1, how well the curves line up sample for sample.
+    weights_ : ndarray of shape (6,)
+        The say of the forest and the linear model on traits, of the templates, of the forest on quantiles, of the linear
+        model on convolutions, and of the discriminant. A model saved by release 0.2.0 lacks the last, which counts as 0.
 
     Notes
     -----
@@ -86,7 +113,15 @@ class CurveClassifier(CurveDiagnoser):
     ['obstruction']
     >>> list(model.diagnose(test))
     ['diagnosis', 'confidence', 'novelty', 'from_s', 'to_s']
+    >>> model.predict_set(test)
+    [['obstruction']]
     """
+
+    #: None in a model that release 0.2.0 saved.
+    familiarity_: Familiarity | None = None
+    #: Set by ``recentred``.
+    recentring_: Recentring | None = None
+    trait_offsets_: np.ndarray | float = 0.0
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Learn from labelled curves.
@@ -124,20 +159,57 @@ class CurveClassifier(CurveDiagnoser):
         self.band_ = healthy_band(healthy.values)
         self.extractor_ = FeatureExtractor.learn(curves, healthy, rng)
         table = self.extractor_.trait_table
-        copies, sources = jittered_copies(self.extractor_.window(curves), codes, rng)
-        data = TrainingSet(
-            self._measure(curves), codes, self.normal_, table.families, self.extractor_.convolutions(copies), sources
-        )
+        self.recentring_ = None
+        features = self._measure(curves)
+        copies, sources = jittered_copies(features.windows, codes, rng)
+        data = TrainingSet(features, codes, self.normal_, table.families, self.extractor_.convolutions(copies), sources)
 
         self.panel_ = Panel.learn(data, np.arange(len(codes)), rng)
         self.stage_fit_ = stage_fit(table, self.panel_.stage.spread, healthy)
-        held = cross_validate(data, None if machines is None else machines[kept], rng)
-        self.weights_ = learn_weights(held, prior_weights(self.stage_fit_))
+        self.repeatability_ = repeatability(features.coarse, len(self.classes_))
+        folds = list(inner_folds(features.coarse, codes, None if machines is None else machines[kept], rng))
+        held = cross_validate(data, folds, rng)
+        self.weights_ = self._weigh(held)
         self.log_prior_ = (
             quiet_prior(held, self.weights_, counts, self.normal_) if stated_prior is None else stated_prior
         )
         self.novelty_scale_ = NoveltyScale.learn(held, self.weights_, self.normal_)
+        self.familiarity_ = Familiarity.learn(features.coarse, codes, self.normal_, folds)
+        held_probabilities = softmax(np.tensordot(self.weights_, held.log_scores, 1) + self.log_prior_, axis=1)
+        is_fault = np.arange(len(self.classes_)) != self.normal_
+        self.calibration_ = Calibration.learn(held_probabilities, held.codes, is_fault.astype(int))
         return self
+
+    def recentred(self, healthy: Any) -> Self:
+        """A copy for a machine or a load that training never saw, given some of its healthy curves. It needs no fault.
+
+        The copy moves each curve, and its traits, by as much as those healthy curves differ from the nearest ones of
+        training. That removes most false alarms. Faults may still look otherwise there, so it names them less well than a
+        model that was trained on that machine.
+
+        Parameters
+        ----------
+        healthy : Curves, array-like or list of arrays
+            Ten or more, if possible, in any form that ``fit`` takes.
+
+        Returns
+        -------
+        CurveClassifier
+            To be used on that machine only. This classifier stays as it is.
+        """
+        features = Features.of(self._curves(healthy), self.extractor_)
+        if self.familiarity_ is None:
+            raise ValueError("A model saved by release 0.2.0 keeps no healthy curve to re-centre on. Train it again.")
+        model = copy(self)
+        model.recentring_ = Recentring.learn(features.coarse, self.familiarity_.centres[self.familiarity_.healthy])
+        model.trait_offsets_ = self.panel_.stage.centre - np.median(features.traits, axis=0)
+        return model
+
+    def _weigh(self, held: HeldOut) -> np.ndarray:
+        weights = learn_weights(held, prior_weights(self.stage_fit_, self.repeatability_))
+        if self.stage_fit_ < TRAITS_OVERRULE:
+            weights = allow_for_drift(held, weights, self.repeatability_)
+        return without_idlers(weights)
 
     def _stated_prior(self) -> np.ndarray | None:
         if self.priors is None:
@@ -148,10 +220,18 @@ class CurveClassifier(CurveDiagnoser):
         return np.log(shares)
 
     def _measure(self, curves: Curves) -> Features:
-        return self.extractor_.measure(curves)
+        features = Features.of(curves, self.extractor_)
+        if self.recentring_ is not None:
+            features.windows = self.recentring_(features.windows)
+            features.traits += self.trait_offsets_
+        return features
+
+    def _beyond(self, features: Features) -> np.ndarray:
+        return super()._beyond(features) if self.familiarity_ is None else self.familiarity_.beyond(features.coarse)
 
     def _probabilities(self, features: Features) -> np.ndarray:
-        scores = np.tensordot(self.weights_, self.panel_.log_scores(features), 1) + self.log_prior_
+        voting = np.flatnonzero(self.weights_).tolist() or [0]  # even a vote in which no model has a say needs a shape
+        scores = np.tensordot(self.weights_[voting], self.panel_.log_scores(features, voting), 1) + self.log_prior_
         if self.stage_fit_ >= TRAITS_OVERRULE:
             from_health = self.panel_.stage.strangeness(features.traits, np.full(len(scores), self.normal_))
             scores[:, self.normal_] -= self.novelty_scale_.against_health(from_health)

@@ -1,6 +1,7 @@
 """Curves as the three experts read them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -23,20 +24,6 @@ MOST_TEMPLATE_SAMPLES = 400
 _LARGEST = 1e6
 #: A template needs so many samples to have a second difference.
 _SHORTEST_TEMPLATE = 3
-
-
-@dataclass
-class Features:
-    """What the experts read. ``coarse`` is the templates' windows, of shape (curves, channels, samples)."""
-
-    quantiles: np.ndarray
-    convolutions: np.ndarray
-    traits: np.ndarray
-    landmarks: np.ndarray
-    coarse: np.ndarray
-
-    def __getitem__(self, rows: np.ndarray) -> "Features":
-        return Features(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
 @storable("curve window 2")
@@ -80,16 +67,55 @@ class FeatureExtractor:
         kernels = (Convolutions.learn(series, rng) for series in (windows, np.diff(windows)))
         return cls(TraitTable.learn(healthy), scaled, *kernels)
 
-    def measure(self, curves: Curves) -> Features:
-        """Everything that the experts read."""
-        windows = self.window(curves)
-        landmarks = self.trait_table.landmarks(curves)
-        traits = self.trait_table.measure(curves, landmarks)
-        return Features(interval_quantiles(windows), self.convolutions(windows), traits, landmarks, _coarse(windows))
-
     def convolutions(self, windows: np.ndarray) -> np.ndarray:
         """The kernels' features of these windows and of their slopes."""
         return np.hstack([self.of_samples.measure(windows), self.of_slopes.measure(np.diff(windows))])
+
+
+class Features:
+    """What the models read of some curves. The costly features are measured when first read, so a silent model is free.
+
+    Attributes
+    ----------
+    windows : ndarray of shape (curves, channels, samples)
+    coarse : ndarray of shape (curves, channels, samples)
+        The same at the resolution of the templates and the discriminant.
+    landmarks, traits : ndarray
+    """
+
+    def __init__(
+        self, extractor: FeatureExtractor, windows: np.ndarray, landmarks: np.ndarray, traits: np.ndarray
+    ) -> None:
+        self.extractor = extractor
+        self.windows = windows
+        self.landmarks = landmarks
+        self.traits = traits
+
+    @classmethod
+    def of(cls, curves: Curves, extractor: FeatureExtractor) -> Self:
+        """The features of ``curves``."""
+        landmarks = extractor.trait_table.landmarks(curves)
+        return cls(extractor, extractor.window(curves), landmarks, extractor.trait_table.measure(curves, landmarks))
+
+    @cached_property
+    def coarse(self) -> np.ndarray:
+        return _coarse(self.windows)
+
+    @cached_property
+    def quantiles(self) -> np.ndarray:
+        return interval_quantiles(self.windows)
+
+    @cached_property
+    def convolutions(self) -> np.ndarray:
+        return self.extractor.convolutions(self.windows)
+
+    def __getitem__(self, rows: np.ndarray) -> "Features":
+        """Some of the curves. Everything is measured first, once for all the subsets that cross-validation takes."""
+        part = Features(self.extractor, self.windows[rows], self.landmarks[rows], self.traits[rows])
+        part.coarse = self.coarse[rows]
+        part.quantiles = self.quantiles[rows]
+        part.convolutions = self.convolutions[rows]
+        return part
 
 
 def _coarse(windows: np.ndarray) -> np.ndarray:

@@ -76,12 +76,12 @@ class GeneralExpert:
         linear = LinearModel.learn(X, codes, PENALTY * max(float(np.vdot(X, X)) / len(X), 1))
         return cls(forest, linear, centre, inverse_spread, relevance, means, reach)
 
-    def probabilities(self, quantiles: np.ndarray, convolutions: np.ndarray) -> list[np.ndarray]:
-        """The forest's and the linear model's, each of shape (curves, classes)."""
+    def linear_probabilities(self, convolutions: np.ndarray) -> np.ndarray:
+        """The linear model's, of shape (curves, classes)."""
         X = _standardised(convolutions, self.centre, self.inverse_spread)
         X /= np.maximum(_mean_squares(X) / self.reach, 1)
         X *= self.relevance
-        return [self.forest.predict_proba(quantiles), self.linear.predict_proba(X)]
+        return self.linear.predict_proba(X)
 
     def strangeness(self, convolutions: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """The logarithm of each curve's distance from the mean of the class given for it, in spreads within classes."""

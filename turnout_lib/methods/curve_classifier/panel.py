@@ -1,6 +1,6 @@
 """The three experts side by side, and what they say of curves that they weren't fitted on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from turnout_lib.methods.curve_classifier.discriminant import Discriminant
 from turnout_lib.methods.curve_classifier.features import Features
 from turnout_lib.methods.curve_classifier.general_expert import GeneralExpert
 from turnout_lib.methods.curve_classifier.stage_expert import StageExpert
-from turnout_lib.methods.curve_classifier.template_expert import TemplateExpert
-from turnout_lib.methods.partition import folds
+from turnout_lib.methods.curve_classifier.template_expert import TemplateExpert, cells_of
+from turnout_lib.methods.partition import stratified_parts
 from turnout_lib.methods.storing import storable
 
 EXPERTS = STAGE, TEMPLATE, GENERAL = range(3)
@@ -23,15 +24,18 @@ MODELS = {
     "templates": TEMPLATE,
     "forest on quantiles": GENERAL,
     "linear model on convolutions": GENERAL,
+    "discriminant on samples": TEMPLATE,
 }
-#: Added to a forest's and to a linear model's probabilities, so that no one model can rule a class out.
-PROBABILITY_FLOORS = (0.02, 0.05)
+TRAIT_FOREST, TRAIT_LINE, TEMPLATES, QUANTILE_FOREST, CONVOLUTION_LINE, DISCRIMINANT = range(len(MODELS))
+#: Added to a model's probabilities, so that no one model can rule a class out. Ridge regression's are the roughest.
+FLOOR = 0.02
+RIDGE_FLOOR = 0.05
 FOLDS = 3
 
 
 def by_expert(weights: np.ndarray) -> np.ndarray:
     """The sum of the ``weights`` of each expert's models."""
-    return np.bincount(list(MODELS.values()), weights)
+    return np.bincount(list(MODELS.values())[: len(weights)], weights)
 
 
 @dataclass
@@ -54,6 +58,8 @@ class Panel:
     stage: StageExpert
     template: TemplateExpert
     general: GeneralExpert
+    #: None in a model that release 0.2.0 saved, where its weight is zero.
+    discriminant: Discriminant | None = None
 
     @classmethod
     def learn(cls, data: TrainingSet, rows: np.ndarray, rng: Generator) -> Self:
@@ -68,14 +74,23 @@ class Panel:
             rng,
         )
         stage = StageExpert.learn(features.traits, codes, data.normal, data.families, rng)
-        return cls(stage, TemplateExpert.learn(features.coarse, codes), general)
+        return cls(
+            stage, TemplateExpert.learn(features.coarse, codes), general, Discriminant.learn(features.coarse, codes)
+        )
 
-    def log_scores(self, features: Features) -> np.ndarray:
-        """What each of ``MODELS`` makes of each class, on a logarithmic scale, of shape (models, curves, classes)."""
-        floors = np.reshape(PROBABILITY_FLOORS, (-1, 1, 1))
-        stage = np.log(floors + self.stage.probabilities(features.traits))
-        general = np.log(floors + self.general.probabilities(features.quantiles, features.convolutions))
-        return np.array([*stage, self.template.log_score(features.coarse), *general])
+    def log_scores(self, features: Features, models: Sequence[int] = range(len(MODELS))) -> np.ndarray:
+        """What these of ``MODELS`` make of each class, on a logarithmic scale, of shape (models, curves, classes)."""
+        stage, general = self.stage, self.general
+        voters: dict[int, Callable[[], np.ndarray]] = {
+            TRAIT_FOREST: lambda: np.log(FLOOR + stage.forest.predict_proba(stage.squashed(features.traits))),
+            TRAIT_LINE: lambda: np.log(RIDGE_FLOOR + stage.linear.predict_proba(stage.squashed(features.traits))),
+            TEMPLATES: lambda: self.template.log_score(features.coarse),
+            QUANTILE_FOREST: lambda: np.log(FLOOR + general.forest.predict_proba(features.quantiles)),
+            CONVOLUTION_LINE: lambda: np.log(RIDGE_FLOOR + general.linear_probabilities(features.convolutions)),
+        }
+        if discriminant := self.discriminant:
+            voters[DISCRIMINANT] = lambda: np.log(FLOOR + discriminant.predict_proba(features.coarse))
+        return np.array([voters[model]() for model in models])
 
     def strangeness(self, features: Features, codes: np.ndarray) -> np.ndarray:
         """How unlike the class given for it each expert finds each curve, of shape (experts, curves)."""
@@ -97,13 +112,13 @@ class HeldOut:
     strangeness: np.ndarray
 
 
-def cross_validate(data: TrainingSet, machines: np.ndarray | None, rng: Generator) -> HeldOut:
-    """Show each curve that can be spared to a panel that was fitted without it, and without its machine."""
+def cross_validate(data: TrainingSet, folds: Sequence[tuple[np.ndarray, np.ndarray]], rng: Generator) -> HeldOut:
+    """Show the test rows of each fold to a panel that was fitted on its training rows."""
     count = len(data.codes)
     log_scores = np.zeros((len(MODELS), count, data.codes.max() + 1))
     strangeness = np.zeros((len(EXPERTS), count))
     held = np.zeros(count, dtype=bool)
-    for train, test in inner_folds(data.codes, machines, rng):
+    for train, test in folds:
         panel = Panel.learn(data, train, rng)
         features = data.features[test]
         log_scores[:, test] = panel.log_scores(features)
@@ -113,12 +128,13 @@ def cross_validate(data: TrainingSet, machines: np.ndarray | None, rng: Generato
 
 
 def inner_folds(
-    codes: np.ndarray, machines: np.ndarray | None, rng: Generator
+    windows: np.ndarray, codes: np.ndarray, machines: np.ndarray | None, rng: Generator
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """(train, test) rows, with every class in each training part.
 
     Machines are kept whole, except that a class seen on only one machine is split by curve. With about two examples a
-    class there are two folds, so that no class trains on twice as many as another.
+    class there are two folds, so that no class trains on twice as many as another. Each regime of a class is spread over
+    the folds, or the templates would be blamed for regimes that they never saw.
     """
     groups = None
     if machines is not None:
@@ -126,7 +142,9 @@ def inner_folds(
         on_one_machine = pd.Series(numbers).groupby(codes).transform("nunique").to_numpy() == 1
         groups = None if on_one_machine.all() else np.where(on_one_machine, -1 - np.arange(len(codes)), numbers)
     count = int(np.clip(np.median(np.bincount(codes)), 2, FOLDS))
-    for train, test in folds(codes, groups, count, rng):
+    parts = stratified_parts(cells_of(windows, codes), groups, [1] * count, rng)
+    for part in range(count):
+        train, test = np.flatnonzero(parts != part), np.flatnonzero(parts == part)
         spared = np.isin(codes[test], codes[train])
         if spared.any():
             yield np.union1d(train, test[~spared]), test[spared]

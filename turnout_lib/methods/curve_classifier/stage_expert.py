@@ -128,14 +128,13 @@ class StageExpert:
         linear = LinearModel.learn(X, y, PENALTY * len(X))
         return cls(centre, spread, forest, linear, X.astype(np.float32), y, np.sqrt(variances))
 
-    def probabilities(self, traits: np.ndarray) -> list[np.ndarray]:
-        """The forest's and the linear model's, each of shape (curves, classes)."""
-        X = squash(self._z(traits))
-        return [self.forest.predict_proba(X), self.linear.predict_proba(X)]
+    def squashed(self, traits: np.ndarray) -> np.ndarray:
+        """What the forest and the linear model read."""
+        return squash(self._z(traits))
 
     def strangeness(self, traits: np.ndarray, codes: np.ndarray) -> np.ndarray:
         """The logarithm of each curve's distance from the nearest point of the class given for it, in its spreads."""
-        X = squash(self._z(traits)) / self.class_spreads[codes]
+        X = self.squashed(traits) / self.class_spreads[codes]
         for code in np.unique(codes):
             points = self.points[self.point_codes == code] / self.class_spreads[code]
             nearest = (np.square(points).sum(axis=1) - 2 * X[codes == code] @ points.T).argmin(axis=1)

@@ -55,6 +55,15 @@ def regimes(X: np.ndarray, depth: int = DEPTH) -> np.ndarray:
     return found
 
 
+def cells_of(windows: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """A number for each class in each of its regimes, rising with the class."""
+    X = windows.reshape(len(windows), -1)
+    cells = np.full(len(X), -1)
+    for code in range(codes.max() + 1):
+        cells[codes == code] = cells.max() + 1 + regimes(X[codes == code])
+    return cells
+
+
 @storable("template expert 2")
 @dataclass
 class TemplateExpert:
@@ -76,9 +85,7 @@ class TemplateExpert:
     def learn(cls, windows: np.ndarray, codes: np.ndarray) -> Self:
         """Fit on ``windows`` of shape (curves, channels, samples)."""
         X = windows.reshape(len(windows), -1)
-        cells = np.full(len(X), -1)
-        for code in range(codes.max() + 1):
-            cells[codes == code] = cells.max() + 1 + regimes(X[codes == code])
+        cells = cells_of(windows, codes)
         _, first_rows, counts = np.unique(cells, return_index=True, return_counts=True)
         cell_codes = codes[first_rows]
 

@@ -4,14 +4,24 @@ import numpy as np
 from scipy.optimize import minimize
 
 from turnout_lib.curves.container import Curves
-from turnout_lib.methods.curve_classifier.panel import HeldOut
+from turnout_lib.methods.curve_classifier.panel import (
+    CONVOLUTION_LINE,
+    DISCRIMINANT,
+    QUANTILE_FOREST,
+    TEMPLATES,
+    TRAIT_FOREST,
+    HeldOut,
+)
 from turnout_lib.methods.curve_classifier.trait_table import SHAPE_COLUMNS, TraitTable
 from turnout_lib.methods.stacking import log_loss
 
-#: The weights of ``MODELS`` before any cross-validation, for curves that are throws and for curves that are not.
-#: Templates need repeats, so they start with no say and have to earn it.
-FOR_THROWS = np.array([1.0, 0.8, 0.0, 0.12, 0.12])
-FOR_OTHERS = np.array([0.0, 0.0, 0.0, 0.6, 0.6])
+#: The weights of ``MODELS`` before any cross-validation: for throws, for other curves that repeat, and for the rest.
+FOR_THROWS = np.array([1.0, 0.8, 0.0, 0.12, 0.12, 0.0])
+FOR_REPEATS = np.array([0.0, 0.0, 0.3, 0.4, 0.4, 0.6])
+FOR_OTHERS = np.array([0.0, 0.0, 0.0, 0.6, 0.6, 0.0])
+#: Curves half repeat if their variance about the mean curve is this share of that curve's own variance along its length.
+#: The rigs' cycles have 0.1 to 0.7, and appliances, whose curves don't line up, 30.
+REPEAT_VARIANCE = 0.7
 #: Stages half fit curves whose healthy shape varies by this share of its level. Real throws vary by a tenth of that.
 SHAPE_SPREAD = 0.15
 #: They fit this much less if the motor is never seen at rest.
@@ -20,10 +30,17 @@ NEVER_AT_REST = 0.25
 SHARE_PENALTY = 8.0
 #: What it costs to move the sum of their weights by a factor of e.
 SUM_PENALTY = 1.0
-#: The share of held-out healthy curves that may be called faults, unless the user gives priors.
-FALSE_ALARMS = 0.01
+#: The most of the forests' say that the discriminant takes over. It gets half of that if its error is so much above the vote's.
+HANDED_OVER = 0.9
+NEARLY_AS_ACCURATE = 0.15
+#: A slow model with a smaller share of the vote than this changed next to no answer on validation folds.
+LEAST_SAY = 0.075
+#: The share of held-out healthy curves that may be given any one fault's name, unless the user gives priors.
+FALSE_ALARMS = 0.005
 #: Further log-odds for health, since the few machines of a training set understate how unusual a healthy one can be.
-MARGIN = 1.0
+MARGIN = 0.5
+#: The most log-odds that a fault with one example may lose.
+MOST_LOST = 2.0
 _TINY = 1e-6
 
 
@@ -35,9 +52,16 @@ def stage_fit(table: TraitTable, spread: np.ndarray, healthy: Curves) -> float:
     return float(repeatable * at_rest * enough)
 
 
-def prior_weights(fit: float) -> np.ndarray:
-    """The weights before any cross-validation, for this ``stage_fit``."""
-    return fit * FOR_THROWS + (1 - fit) * FOR_OTHERS
+def repeatability(windows: np.ndarray, classes: int) -> float:
+    """From 0 to 1, how well these curves line up sample for sample. It takes a second curve of some class to show that."""
+    along = max(float(windows.mean(axis=0).var(axis=-1).mean()), _TINY**2)
+    repeats = len(windows) - classes
+    return repeats / (repeats + 1) / (1 + (float(windows.var(axis=0).mean()) / along / REPEAT_VARIANCE) ** 2)
+
+
+def prior_weights(fit: float, repeats: float) -> np.ndarray:
+    """The weights before any cross-validation, for this ``stage_fit`` and this ``repeatability``."""
+    return fit * FOR_THROWS + (1 - fit) * (repeats * FOR_REPEATS + (1 - repeats) * FOR_OTHERS)
 
 
 def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
@@ -61,19 +85,49 @@ def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
     return minimize(objective, prior, jac=True, bounds=[(0, None)] * len(prior)).x if sample_weight.any() else prior
 
 
-def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
-    """Log-odds for each class: 0 for faults, and for health enough to keep held-out curves under ``FALSE_ALARMS``.
+def allow_for_drift(held: HeldOut, weights: np.ndarray, repeats: float) -> np.ndarray:
+    """Give most of the forests' say to the discriminant, where curves repeat and it is nearly as accurate as the vote.
 
-    Two limits follow from the training ``counts``. Health gains odds only as far as it is commoner than the median fault
-    (the square of that ratio), and only as far as faults have examples (half their number): a fault that is known from
-    one or two is found by a narrow margin, which any odds would swallow.
+    Cross-validation flatters a forest. Held-out machines have near twins in training, whose exact levels it remembers;
+    once the levels drift, it is confidently wrong. The discriminant ignores whatever varies within a class, drift
+    included. Where the templates do better still, they already fill its role.
     """
-    is_healthy = np.arange(len(counts)) == normal
+    of_vote = _balanced_error(np.tensordot(weights, held.log_scores, 1), held.codes)
+    of_discriminant, of_templates = (_balanced_error(held.log_scores[m], held.codes) for m in (DISCRIMINANT, TEMPLATES))
+    if of_discriminant > of_templates:
+        return weights
+    share = HANDED_OVER * repeats / (1 + (max(of_discriminant - of_vote, 0) / NEARLY_AS_ACCURATE) ** 4)
+    moved = share * weights * np.isin(np.arange(len(weights)), [TRAIT_FOREST, QUANTILE_FOREST])
+    weights = weights - moved
+    weights[DISCRIMINANT] += moved.sum()
+    return weights
+
+
+def _balanced_error(scores: np.ndarray, codes: np.ndarray) -> float:
+    """The mean of the classes' error rates; 0 if fewer than two classes were held out, which shows nothing."""
+    rates = [np.mean(scores[codes == code].argmax(axis=1) != code) for code in np.unique(codes)]
+    return float(np.mean(rates)) if len(rates) > 1 else 0.0
+
+
+def without_idlers(weights: np.ndarray) -> np.ndarray:
+    """Silence the slow models that have little say. The sum of the weights, and so the vote's firmness, stays."""
+    is_slow = np.isin(np.arange(len(weights)), [TEMPLATES, QUANTILE_FOREST, CONVOLUTION_LINE])
+    kept = np.where(is_slow & (weights < LEAST_SAY * weights.sum()), 0, weights)
+    return kept * weights.sum() / (kept.sum() or 1)
+
+
+def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
+    """Log-odds for each class: 0 for health, and for each fault as much less as keeps held-out healthy curves from it.
+
+    Healthy machines are mistaken for only a few faults, such as a slow throw. Odds for health against all faults alike
+    would cost twice the misses. No fault loses more than the square of how much commoner health is than the median fault,
+    so with equal classes nothing changes. Nor does it lose more than its number of examples allows: one that is known from
+    a single mild example is found by a narrow margin, which large odds would swallow.
+    """
     scores = np.tensordot(weights, held.log_scores[:, held.codes == normal], 1)
     if not len(scores):
         return np.zeros(len(counts))
-    shortfalls = scores[:, ~is_healthy].max(axis=1) - scores[:, normal]
-    needed = np.quantile(shortfalls, 1 - FALSE_ALARMS) + MARGIN
-    examples = np.median(counts[~is_healthy])
-    allowed = np.log(min((counts[normal] / examples) ** 2, examples / 2))
-    return max(min(needed, allowed), 0) * is_healthy
+    is_fault = np.arange(len(counts)) != normal
+    needed = np.quantile(scores - scores[:, [normal]], 1 - FALSE_ALARMS, axis=0) + MARGIN
+    allowed = np.minimum(2 * np.log(counts[normal] / np.median(counts[is_fault])), MOST_LOST + np.log(counts))
+    return -np.maximum(np.minimum(needed, allowed), 0) * is_fault

@@ -1,4 +1,4 @@
-"""The SOM health index beside three simpler ones. None has labels to tune on, so all run at their defaults."""
+"""The SOM health index beside four others. None has labels to tune on, so all run at their defaults."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,16 +15,19 @@ from turnout_lib.curves.container import NORMAL, PHASES, Curves
 from turnout_lib.datasets.actuator import LOADS, load_actuator, split_by_run
 from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes, station_export
 from turnout_lib.evaluation.outcome import Outcome
+from turnout_lib.methods.elastic import ElasticOneClassSVM
 from turnout_lib.methods.features import CurveWindow, StageFeatures
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.partition import stratified_parts
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
+from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.study import Study
 
 EXPORT = "real export"
 WEAR = "actuator wear"
+ELASTIC = "one-class SVM, elastic distance"
 STAGES = range(1, 9)
 SEEDS = range(3)
 #: The share of the healthy curves' variance that the principal components keep.
@@ -60,12 +63,17 @@ def _isolation(healthy: Curves, seed: int) -> Index:
     return lambda curves: -forest.score_samples(curves)
 
 
+def _elastic(healthy: Curves, seed: int) -> Index:
+    return ElasticOneClassSVM(random_state=seed).fit(healthy).health_index
+
+
 #: Each is fitted on healthy curves, and gives a function that is larger for less healthy ones.
 INDICES = {
     "SOM": _som,
     "distance to the mean curve": _distance_to_mean,
     "PCA residual": _pca_residual,
     "isolation forest": _isolation,
+    ELASTIC: _elastic,
 }
 
 
@@ -112,10 +120,17 @@ def on_wear(name: str, actuator: Curves, seed: int) -> pd.DataFrame:
     return outcome.scores
 
 
+def probe(name: str) -> pd.DataFrame:
+    """A small simulated fleet. The elastic distance is another project's, so only what it is handed is probed."""
+    if name == ELASTIC:
+        return probe_trial(name, [ElasticOneClassSVM()], *small_fleets())
+    return on_export(name, simulate_fleet("ZYJ7", {NORMAL: 40}, 10), 0, folds=2)
+
+
 STUDY = Study(
     "health",
     dict.fromkeys(INDICES, SEEDS),
     jobs,
-    probe=lambda name: on_export(name, simulate_fleet("ZYJ7", {NORMAL: 40}, 10), 0, folds=2),
+    probe,
     data=lambda: [published_hashes("actuator"), EXPORT_HASH],
 )

@@ -16,6 +16,8 @@ from turnout_lib.methods.tuning import VALIDATION_SHARE
 
 #: The edges of the reliability diagram's bins. They narrow towards 1, where most predictions lie.
 CONFIDENCE_BINS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.0)
+#: Added before a logarithm is taken, since a forest gives probabilities of exactly zero.
+_LEAST_PROBABILITY = 1e-12
 
 
 def trial(
@@ -73,3 +75,11 @@ def _calibration(outcome: Outcome, setting: str, method: str, model: Any, test: 
     for number in np.unique(bins):
         outcome.measure(setting, method, f"confidence {number}", confidence[bins == number])
         outcome.measure(setting, method, f"right {number}", right[bins == number])
+
+
+def class_scores(model: Any, data: Any) -> np.ndarray | None:
+    """A score for each class on a logarithmic scale, of shape (rows, classes); None for a model that only names a class."""
+    if hasattr(model, "decision_function"):
+        scores = model.decision_function(data)
+        return scores if scores.ndim == 2 else np.column_stack([np.zeros_like(scores), scores])
+    return np.log(model.predict_proba(data) + _LEAST_PROBABILITY) if hasattr(model, "predict_proba") else None

@@ -19,6 +19,8 @@ COMPARISONS = (
     "health",
     "hydraulic",
     "real_few_shot",
+    "sets",
+    "station",
     "text",
     "unknown",
 )
