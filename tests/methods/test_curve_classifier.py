@@ -8,6 +8,7 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from turnout_lib import CurveClassifier
 from turnout_lib.datasets.simulated import known_faults
+from turnout_lib.methods.curve_classifier.panel import TEMPLATE, by_expert
 from turnout_lib.methods.curve_classifier.template_expert import regimes
 from turnout_lib.methods.rivals import nearest_neighbour
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
@@ -90,7 +91,7 @@ def test_templates_take_over_where_only_fine_detail_differs():
     y = rng.integers(3, size=400)
     X = loads[:, None] + ripples[y] + 0.05 * rng.normal(size=(400, 200))
     model = CurveClassifier(random_state=0).fit(X[:200], y[:200])
-    assert model.weights_.argmax() == 2
+    assert by_expert(model.weights_).argmax() == TEMPLATE
     assert model.score(X[200:], y[200:]) > 0.9
     assert (model.diagnose(X[200:220])["to_s"].dropna() <= 8).all()
     assert len(set(zip(regimes(X[y == 0]), loads[y == 0], strict=True))) == 2

@@ -21,7 +21,8 @@ from turnout_lib.studies.study import Study
 
 ACTUATOR = "actuator"
 ALL = "all"
-SETS = (ACTUATOR, *hydraulic.SETTINGS, *ARCHIVE)
+MACHINES = (ACTUATOR, *hydraulic.SETTINGS)
+SETS = (*MACHINES, *ARCHIVE)
 #: No part of these had any say in the classifier's design. Of the other sets, the training parts did.
 LEFT_OUT = ("ArrowHead", "ItalyPowerDemand", "JapaneseVowels")
 #: The labelled examples of a class that a model gets.
@@ -51,10 +52,11 @@ def few_of_each(curves: Curves, shots: int, seed: int) -> Curves:
 def jobs(method: str) -> list[partial]:
     """Each seed draws its own examples. A setting reads ``ACSF1: 5`` or ``ACSF1: all``.
 
-    The two rigs have no setting ``all`` here: the studies ``actuator`` and ``hydraulic`` hold that.
+    The two rigs have no setting ``all`` here: the studies ``actuator`` and ``hydraulic`` hold that. The
+    field's rivals are meant for machines, and run on those alone.
     """
     found = []
-    for name in SETS:
+    for name in MACHINES if method in FIELD_RIVALS else SETS:
         train, test = _split(name)
         test = test[thin(test.labels, TEST_CURVES, np.random.default_rng(0))]
         smallest_class = pd.Series(train.labels).value_counts().min()
