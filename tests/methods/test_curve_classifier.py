@@ -1,3 +1,7 @@
+import warnings
+from copy import copy
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,9 +12,12 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from turnout_lib import CurveClassifier
 from turnout_lib.datasets.simulated import known_faults
-from turnout_lib.methods.curve_classifier.panel import TEMPLATE, by_expert
+from turnout_lib.methods.curve_classifier import features
+from turnout_lib.methods.curve_classifier.decisions import UnfamiliarCurvesWarning
+from turnout_lib.methods.curve_classifier.panel import DISCRIMINANT, TEMPLATE, by_expert
 from turnout_lib.methods.curve_classifier.template_expert import regimes
 from turnout_lib.methods.rivals import nearest_neighbour
+from turnout_lib.methods.storing import put_together, take_apart
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 
 
@@ -140,3 +147,49 @@ def test_priors_multiply_the_odds():
     assert ratios[:, 1] / ratios[:, 0] == pytest.approx(5)
     with pytest.raises(ValueError, match="a positive number for each"):
         CurveClassifier(priors={"normal": 1}).fit(train, train.labels)
+
+
+def cycles(levels, rng):
+    """Cycles of three classes that differ by a sliver of what the machine's own level adds."""
+    y = np.arange(len(levels)) % 3
+    time = np.linspace(0, 1, 40)
+    drift = np.outer(levels, 1 + time)
+    return 100 + 30 * (time > 0.5) + drift + y[:, None] + rng.normal(0, 0.1, drift.shape), y
+
+
+def test_the_discriminant_follows_a_drift_that_the_forests_would_memorise():
+    rng = np.random.default_rng(0)
+    model = CurveClassifier(random_state=0).fit(*cycles(np.repeat([0, 4, 8], 60), rng))
+    assert model.weights_.argmax() == DISCRIMINANT
+    with pytest.warns(UnfamiliarCurvesWarning):
+        assert model.score(*cycles(np.repeat([2, 6], 30), rng)) > 0.95
+
+
+def test_another_kind_of_machine_is_noticed_and_recentring_quiets_it(fitted):
+    model, test = fitted
+    other = replace(test, values=[1.5 * curve for curve in test])
+    healthy = other[other.labels == "normal"]
+    with warnings.catch_warnings(action="error"):
+        model.predict(test)
+    assert model.unfamiliar(healthy) and not model.unfamiliar(healthy[:5])
+    with pytest.warns(UnfamiliarCurvesWarning, match="recentred"):
+        assert np.mean(model.predict(healthy[20:]) == "normal") < 0.2
+    moved = put_together(take_apart(model.recentred(healthy[:20])))
+    assert np.mean(moved.predict(healthy[20:]) == "normal") > 0.9
+    assert moved.score(other, other.labels) > 0.85
+    assert model.recentring_ is None
+
+
+def test_many_healthy_curves_keep_false_alarms_down_from_one_example():
+    train, test = fleet("ZYJ7", 300, 1, 706), fleet("ZYJ7", 300, 10, 707)
+    called_normal = CurveClassifier(random_state=0).fit(train, train.labels).predict(test) == "normal"
+    assert called_normal[test.labels == "normal"].mean() >= 0.98
+    assert called_normal[test.labels != "normal"].mean() < 0.25
+
+
+def test_a_model_without_a_say_measures_nothing(fitted, monkeypatch):
+    model, test = copy(fitted[0]), fitted[1]
+    model.weights_ = np.array([1.0, 1, 0, 0, 0, 0])
+    monkeypatch.setattr(features, "interval_quantiles", None)
+    monkeypatch.setattr(features.FeatureExtractor, "convolutions", None)
+    assert model.score(test, test.labels) > 0.85

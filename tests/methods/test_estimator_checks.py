@@ -15,9 +15,11 @@ from turnout_lib import (
     SOMHealthIndex,
 )
 from turnout_lib.methods.autoencoder.cnn_gru import CNNGRUClassifier
+from turnout_lib.methods.cnn import CNNClassifier
 from turnout_lib.methods.costs import LeastCostClassifier
 from turnout_lib.methods.dbn.elm import ELMClassifier
 from turnout_lib.methods.features import CurveWindow, StageFeatures
+from turnout_lib.methods.field_rivals import GreyRelationalClassifier, RegimeDiscriminant
 from turnout_lib.methods.health.forecast import BPForecaster, RNNForecaster
 from turnout_lib.methods.health.series import MovingAverageForecaster
 from turnout_lib.methods.lda.features import PlainLDA, SelectedTerms, TfidfFeatures
@@ -29,6 +31,9 @@ ESTIMATORS = [
     MaskedAutoencoderClassifier(**NETWORK),
     CNNGRUClassifier(**NETWORK),
     DBNELMClassifier(particles=2, generations=1, pretrain_steps=2, tune_steps=10),
+    CNNClassifier(iterations=12, learning_rate=0.03),
+    RegimeDiscriminant(2),
+    GreyRelationalClassifier(1.0),
     ELMClassifier(),
     CostSensitiveRBFClassifier(units=10, generations=2, subpopulations=2, size=3),
     RBFClassifier(units=10),

@@ -1,4 +1,4 @@
-"""Model files outlive the code. The files in ``format-1`` were written by release 0.1.0: never make them again."""
+"""Model files outlive the code. Releases 0.1.0 and 0.2.0 wrote those in ``format-1`` and ``format-2``: never make them again."""
 
 import io
 import json
@@ -24,6 +24,7 @@ from turnout_lib.station.model.trained import Model
 from turnout_lib.studies.comparisons.probes import cut_down
 
 FORMAT_1 = Path(__file__).with_name("format-1")
+RELEASED = sorted(Path(__file__).parent.glob("format-*/*.json"))
 OFFERED = [method for method in METHODS if method.command]
 
 
@@ -41,13 +42,22 @@ def assert_answers(model, expected):
             assert np.allclose(found[name].astype(float), column.astype(float), 1e-4, 1e-4, equal_nan=True), name
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in FORMAT_1.glob("*.json")))
-def test_format_1_gives_the_same_answers_and_still_does_when_saved_again(name, tmp_path):
-    expected = json.loads((FORMAT_1 / f"{name}.json").read_text("utf-8"))
-    model = load_model(FORMAT_1 / f"{name}.model")
+@pytest.mark.parametrize("answers", RELEASED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_released_model_gives_the_same_answers_and_still_does_when_saved_again(answers, tmp_path):
+    expected = json.loads(answers.read_text("utf-8"))
+    model = load_model(answers.with_suffix(".model"))
     assert_answers(model, expected)
     save_model(model, tmp_path / "again")
     assert_answers(load_model(tmp_path / "again"), expected)
+
+
+@pytest.mark.parametrize("name", ["format-1/curves", "format-2/curves", "format-1/logs", "format-2/logs"])
+def test_a_released_model_gives_sets_from_its_probabilities(name):
+    model = load_model(FORMAT_1.parent / f"{name}.model")
+    path = FORMAT_1 / "inputs" / json.loads((FORMAT_1.parent / f"{name}.json").read_text("utf-8"))["input"]
+    inputs = read_logs(path).texts if model.kind == "logs" else read_curves(path)
+    chances = pd.DataFrame(model.classifier.predict_proba(inputs), columns=model.classifier.classes_)
+    assert all(chances.loc[row, found].sum() >= 0.9 for row, found in enumerate(model.classifier.predict_set(inputs)))
 
 
 def test_format_1_keeps_its_reference():

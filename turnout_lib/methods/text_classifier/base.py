@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from turnout_lib.curves.container import UNKNOWN
+from turnout_lib.methods.conformal import Calibration, members, named_sets
 from turnout_lib.methods.text_classifier.explanations import evidence
 from turnout_lib.methods.tokens import as_texts
 
@@ -30,6 +31,8 @@ class BaseTextClassifier(ClassifierMixin, BaseEstimator):
     classes_: np.ndarray
     parents_: np.ndarray
     sharpness_: float
+    #: None in a model of an earlier release.
+    calibration_: Calibration | None = None
     #: Words that are never given as evidence by themselves.
     _not_evidence: tuple[str, ...] = ()
 
@@ -75,6 +78,30 @@ class BaseTextClassifier(ClassifierMixin, BaseEstimator):
             One of ``classes_`` for each document, even for one with no familiar word.
         """
         return self.predict_levels(X)[1]
+
+    def predict_set(self, X: Any, level: float = 0.9) -> list[list]:
+        """For each document, the classes that can't be ruled out.
+
+        The sets are conformal: the probability under which a class is ruled out comes from documents that were held out
+        in training. It takes nine of them at a level of 0.9. With fewer, or in a model of an earlier release, classes join
+        a set until their probabilities add up to ``level``.
+
+        Parameters
+        ----------
+        X : list of str or Logs
+            The documents.
+        level : float, default=0.9
+            The share of the sets that should hold the true class, on documents like those of training.
+
+        Returns
+        -------
+        list of lists
+            Likeliest first, and never empty. A document with no familiar word rules nothing out.
+        """
+        texts = documents(X)
+        probabilities = self.predict_proba(texts)
+        inside = members(probabilities, level, self.calibration_) | ~self._has_familiar_word(texts)[:, None]
+        return named_sets(self.classes_, probabilities, inside)
 
     def predict_levels(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         """Name the class at both levels of the hierarchy.

@@ -6,8 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from turnout_lib.methods.base import encode_labels, generator
+from turnout_lib.methods.conformal import Calibration
 from turnout_lib.methods.partition import folds
 from turnout_lib.methods.storing import storable
 from turnout_lib.methods.text_classifier.base import BaseTextClassifier, documents
@@ -54,7 +56,9 @@ class _Examples:
         )
 
 
-@storable("text classifier 2", "parents_", "vocabulary_", "scorer_", "exponent_", "boosts_", "sharpness_")
+@storable(
+    "text classifier 2", "parents_", "vocabulary_", "scorer_", "exponent_", "boosts_", "sharpness_", "calibration_"
+)
 class TextClassifier(BaseTextClassifier):
     """Fault diagnosis from logs or reports in English, Chinese or both, with nothing to tune.
 
@@ -70,7 +74,8 @@ class TextClassifier(BaseTextClassifier):
         For any class, a sentence or a list of sentences on what it means. They help most where a class has few
         documents. A class's own name always counts as a description.
     encoder : str, optional
-        A sentence-transformers model or folder, whose vectors join the features. It needs the extra ``encoder``. Take
+        A sentence-transformers model or folder, whose vectors join the features. On real reports it helped only where a
+        few hundred documents came with ``descriptions``, and then a little. It needs the extra ``encoder``. Take
         ``"sentence-transformers/all-MiniLM-L6-v2"`` for English, and
         ``"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"`` for Chinese.
     random_state : int, RandomState or None, default=None
@@ -176,7 +181,7 @@ class TextClassifier(BaseTextClassifier):
         return fitted_on(examples.with_self_labelled(unlabelled, scorer)) if len(unlabelled) else scorer
 
     def _calibrate(self, examples: _Examples, unlabelled: Counts) -> None:
-        """Choose the boosts and the sharpness by cross-validation. Descriptions are never held out."""
+        """Choose the boosts, the sharpness and the cuts of the sets by cross-validation. Descriptions are never held out."""
         codes = examples.codes[~examples.is_description]
         scores = np.empty((0, len(self.classes_)))
         truth = np.empty(0, int)
@@ -191,3 +196,5 @@ class TextClassifier(BaseTextClassifier):
         self.exponent_ = choose_exponent(scores, truth, sizes)
         self.boosts_ = class_boosts(sizes, self.exponent_)
         self.sharpness_ = choose_sharpness(scores * self.boosts_, truth)
+        held_probabilities = softmax(self.sharpness_ * scores * self.boosts_, axis=1)
+        self.calibration_ = Calibration.learn(held_probabilities, truth)

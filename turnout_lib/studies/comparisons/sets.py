@@ -1,4 +1,4 @@
-"""Conformal sets on real curves: how often they hold the true class, and how many classes they need for it."""
+"""Conformal sets on real curves and reports: how often they hold the true class, and how many classes they need for it."""
 
 import warnings
 from functools import cache, partial
@@ -13,14 +13,18 @@ from sklearn.base import clone
 from turnout_lib.curves.container import NORMAL, Curves
 from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes
+from turnout_lib.datasets.fra import load_fra, split_by_year
 from turnout_lib.datasets.hydraulic import load_hydraulic, split_by_pressure
 from turnout_lib.datasets.sketched import load_sketched
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split, units
+from turnout_lib.logs import Logs
 from turnout_lib.methods.conformal import Calibration, members
 from turnout_lib.methods.stacking import stack
 from turnout_lib.methods.table import CURVE_METHODS, FIELD_RIVALS, OURS, Request
-from turnout_lib.studies.comparisons import hydraulic
+from turnout_lib.methods.text_classifier.classifier import TextClassifier
+from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.studies.comparisons import hydraulic, text
 from turnout_lib.studies.comparisons.probes import PROBE, cut_down, probe_trial, small_fleets
 from turnout_lib.studies.comparisons.station import SKETCHED
 from turnout_lib.studies.comparisons.trial import class_scores
@@ -74,14 +78,30 @@ def run(seed: int, setting: str, method: str, model: Any, train: Curves, test: C
         if hasattr(model, "predict_set"):
             sets[BUILT_IN] = outcome.fit(setting, BUILT_IN, clone(model), train).predict_set(test, LEVEL)
     for name, found in sets.items():
-        covered = [truth in classes for truth, classes in zip(test.labels, found, strict=True)]
-        outcome.measure(setting, name, COVERED, covered, units(test).of_rows)
-        outcome.measure(setting, name, SIZE, list(map(len, found)), units(test).of_rows)
+        _measure(outcome, setting, name, found, test, "label")
     return outcome.scores
 
 
+def on_reports(seed: int, setting: str, train: Logs, test: Logs) -> pd.DataFrame:
+    """The text classifier's own sets of second-level classes."""
+    outcome = Outcome(seed)
+    model = TextClassifier(random_state=seed).fit(train.texts, train.meta["label2"])
+    _measure(outcome, setting, BUILT_IN, model.predict_set(test.texts, LEVEL), test, "label2")
+    return outcome.scores
+
+
+def _measure(outcome: Outcome, setting: str, method: str, sets: list[list], test: Curves | Logs, by: str) -> None:
+    covered = [truth in classes for truth, classes in zip(test.meta[by], sets, strict=True)]
+    outcome.measure(setting, method, COVERED, covered, units(test).of_rows)
+    outcome.measure(setting, method, SIZE, list(map(len, sets)), units(test).of_rows)
+
+
 def jobs(method: str) -> list[partial]:
-    """Each seed keeps other machines or runs for the calibration."""
+    """Each seed keeps other machines or runs for the calibration, or draws other reports."""
+    if method == text.OURS:
+        reports, later = split_by_year(load_fra())
+        few = [partial(on_reports, seed, text.FEW, text.few_of(reports, seed)[0], later) for seed in SEEDS]
+        return [*few, partial(on_reports, SEEDS[0], text.ALL, reports, later)]
     return [
         partial(run, seed, name, method, CURVE_METHODS[method].build(Request(seed)), *_task(name, seed))
         for name, seed in product(SETS, SEEDS)
@@ -89,7 +109,9 @@ def jobs(method: str) -> list[partial]:
 
 
 def probe(method: str) -> pd.DataFrame:
-    """A small simulated fleet."""
+    """A small simulated fleet, or a few simulated logs."""
+    if method == text.OURS:
+        return on_reports(0, PROBE, *split(simulate_logs(90, seed=9000), 0.4, 0, by="label2"))
     if CURVE_METHODS[method].needs:
         return probe_trial(method, [METHODS[method]], *small_fleets())
     return run(0, PROBE, method, cut_down(METHODS[method]), *small_fleets())
@@ -97,10 +119,10 @@ def probe(method: str) -> pd.DataFrame:
 
 STUDY = Study(
     "sets",
-    METHODS,
+    METHODS | {text.OURS: published_hashes("fra")},
     jobs,
     probe,
     data=lambda: [EXPORT_HASH, published_hashes("actuator"), published_hashes("hydraulic"), SEEDS, LEVEL, SKETCHES],
     # A set that gains or loses one class moves the probe's means by a fortieth.
-    tolerances=dict.fromkeys(METHODS, 0.06),
+    tolerances=dict.fromkeys([*METHODS, text.OURS], 0.06),
 )

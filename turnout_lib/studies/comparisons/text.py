@@ -51,14 +51,20 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SEEDS = (0, 1, 2)
 
 
+def few_of(reports: Logs, seed: int) -> tuple[Logs, Logs]:
+    """386 reports, as many as the Labeled-LDA paper trained on, and the rest."""
+    order = np.random.default_rng(seed).permutation(len(reports))
+    return reports[order[:386]], reports[order[386:]]
+
+
 @cache
 def _all_jobs() -> list[partial]:
     """Each seed simulates new logs, and draws another 386 reports from 2010-2013."""
     reports, later = split_by_year(load_fra())
     found = _jobs(ALL, 0, reports, later, cause_descriptions())
     for seed in SEEDS:
-        order = np.random.default_rng(seed).permutation(len(reports))
-        found += _jobs(FEW, seed, reports[order[:386]], later, cause_descriptions(), reports[order[386:]].texts)
+        few, rest = few_of(reports, seed)
+        found += _jobs(FEW, seed, few, later, cause_descriptions(), rest.texts)
         found += _jobs(LOGS, seed, *split(simulate_logs(seed=seed), 0.3, seed, by="label2"))
     return found
 
