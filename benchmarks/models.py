@@ -26,7 +26,7 @@ from turnout_lib.methods.tokens import terms
 def curve_classifier() -> Iterator[Row]:
     """Beside the most accurate of aeon's three, and the fastest. Each is run once first, so that none waits to compile."""
     sets = {
-        "real actuator, 975 curves": split_by_run(load_actuator()),
+        "real actuator, 970 curves": split_by_run(load_actuator()),
         "simulated ZYJ7, 100 curves": (fleet("ZYJ7", 100), fleet("ZYJ7", 300, SEED + 1)),
     }
     models = {"ours": CurveClassifier(random_state=0)} | {name: AeonClassifier(name, random_state=0) for name in AEON}

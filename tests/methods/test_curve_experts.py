@@ -85,12 +85,12 @@ def test_the_true_weights_are_recovered(rng):
 
 
 @pytest.mark.parametrize(
-    ("counts", "odds"), [([900, 90], np.exp(0.99 + MARGIN)), ([900, 2], 1), ([90, 90], 1), ([90, 60], 2.25)]
+    ("counts", "odds"), [([900, 90], np.exp(1.99 + MARGIN)), ([900, 1], np.exp(2)), ([90, 90], 1), ([90, 60], 2.25)]
 )
-def test_health_gains_the_odds_that_keep_it_quiet(counts, odds):
-    log_scores = np.column_stack([np.zeros(101), np.linspace(0, 1, 101)])[None]
+def test_only_a_fault_that_health_is_mistaken_for_loses_odds(counts, odds):
+    log_scores = np.column_stack([np.zeros(101), np.linspace(0, 2, 101), np.full(101, -3)])[None]
     held = HeldOut(np.zeros(101, dtype=int), log_scores, None)
-    assert np.exp(quiet_prior(held, np.ones(1), np.array(counts), 0)) == pytest.approx([odds, 1])
+    assert np.exp(quiet_prior(held, np.ones(1), np.array([*counts, counts[1]]), 0)) == pytest.approx([1, 1 / odds, 1])
 
 
 @settings(max_examples=25)
@@ -99,7 +99,7 @@ def test_inner_folds_keep_machines_whole_and_train_on_every_class(seed):
     rng = np.random.default_rng(seed)
     codes = np.repeat([0, 1, 2, 3], [30, 30, 6, 1])
     machines = np.where(codes == 2, 99, rng.integers(8, size=len(codes)))
-    pairs = list(inner_folds(codes, machines, rng))
+    pairs = list(inner_folds(rng.normal(size=(len(codes), 1, 8)), codes, machines, rng))
     assert set(codes[np.concatenate([test for _, test in pairs])]) == {0, 1, 2}
     for train, test in pairs:
         assert set(codes[train]) == {0, 1, 2, 3}

@@ -32,6 +32,22 @@ def same_inputs(reports: Evidence) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def beside_transformer(reports: Evidence) -> pd.DataFrame:
+    """Macro-F1 and times of ours, the simple rival and the fine-tuned transformer, all given labels alone."""
+    rows = {}
+    for setting in (text.FEW, text.ALL):
+        draws = pooled(reports, setting, "macro-F1")
+        for method in (text.OURS, text.TRANSFORMER, text.BASELINE):
+            rows[setting, method] = {
+                "macro-F1": f"{interval(draws[method]).value:.3f}",
+                "less ours": f"{interval(draws[method] - draws[text.OURS]):+.3f}" * (method != text.OURS),
+                "accuracy": f"{reports.draws(setting, method, 'accuracy').estimate:.1%}",
+                "seconds to fit": f"{reports.draws(setting, method, 'fit seconds').estimate:,.1f}",
+                "ms a report": f"{reports.draws(setting, method, 'ms a prediction').estimate:.2g}",
+            }
+    return pd.DataFrame(rows).T.rename_axis(["data", "method"]).reset_index()
+
+
 def worth_of_help(reports: Evidence) -> list[str]:
     """What each further input adds to our model's macro-F1, from few reports and from all."""
     steps = {
