@@ -45,7 +45,7 @@ def show_protocols(page: Page, headline: Headline) -> None:
     meanings = {
         ASSUMED: "with the leaks that the paper's text allows, but doesn't state",
         PUBLISHED: "as the paper states it",
-        SAME_MACHINES: "no leak, but the same machines on both sides",
+        SAME_MACHINES: "no leak, but split at random",
         LEAK_FREE: f"no leak, on {page.unseen}",
     }
     gaps = {STEPS[cause][0]: (cause, format(interval(gap), "+.1%")) for cause, gap in headline.gaps.items()}

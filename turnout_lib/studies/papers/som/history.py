@@ -42,7 +42,7 @@ def why_unfit(history: Curves, window: int) -> str:
     sound = ~is_faulty(history)
     cut = training_size(len(history))
     if not history.meta["turnout"].iloc[0]:
-        return "no turnout's name"
+        return "no name for its turnout"
     if len(history) < throws_needed(window):
         return f"fewer than {throws_needed(window)} throws"
     if min(sound[:cut].sum(), sound[cut:].sum()) < MIN_THROWS:
