@@ -31,7 +31,7 @@ class Edition:
     """The chapters ``names`` of ``book`` (by default, all), on the given data and settings, to be built in ``out``.
 
     A chapter runs again only if something that it depends on has changed. A chapter that isn't named keeps its page if
-    that is still current, and otherwise gets a page saying that it wasn't built.
+    that is still current or if it has no code to run, and otherwise gets a page saying that it wasn't built.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class Edition:
         self.store = Store((out / MARKER / "chapters").resolve())
         self.front, *others = chapters
         #: The chapters, after the front page, that get their real pages.
-        self.built = [name for name in others if name in wanted or self._version(name) or not chapters[name].defaults]
+        self.built = [name for name in others if name in wanted or self._version(name) or not chapters[name].has_code]
 
     def stamp(self) -> str:
         """A digest of all that the site is made from. It is empty while a chapter has yet to run."""

@@ -77,6 +77,11 @@ class Chapter:
         return "\n".join(f"## [{other.title}]({other.name}.md)\n{section}" for other, section in sections if section)
 
     @property
+    def has_code(self) -> bool:
+        """Whether the page has cells to run."""
+        return "{code-cell}" in self.text
+
+    @property
     def title(self) -> str:
         """The first heading."""
         return _first_heading(self.text) or self.name
