@@ -28,6 +28,7 @@ def build(
     config: Config = None,
 ) -> None:
     """Run the chapters and render the site."""
+    from turnout_lib.book.build.settings import load_settings
     from turnout_lib.book.build.site import build as build_book
     from turnout_lib.files import SHIPPED
 
