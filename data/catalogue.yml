@@ -98,7 +98,9 @@ any machine:
     check:
       - "volts at the rack in a throw: absent is indoors (fuses, relays); present is outdoors (safety contact, cable)"
       - 操纵时测分线盘：无电压查室内（熔断器、继电器）；有电压查室外（安全接点、电缆）
-    shows: [{evidence: dead, ending: cut}]
+    shows:
+      - {evidence: dead, ending: cut}
+      - {stage: whole, symptom: low, evidence: level, ending: stalled, level: [0, 0.5], at: [0, 99]}
   - name: shorted outside wiring
     zh: 外线混线
     signature: a very high current for a moment, then nothing
@@ -138,7 +140,9 @@ any machine:
     check:
       - "whether its neighbours are low too (the supply); if not, volts at the rack and at the machine in a throw"
       - 相邻道岔是否同样偏低（电源）；否则在操纵时对比分线盘和转辙机端的电压
-    shows: [{stage: [start, whole], symptom: low}]
+    shows:
+      - {stage: [start, whole], symptom: low, voltage_normal: false}
+      - {evidence: [voltage, voltage gap], symptom: low, ending: [completed, stalled, cut], level: [0, 99]}
   - name: high running resistance
     zh: 转换阻力大
     signature: effort up throughout
@@ -173,7 +177,11 @@ any machine:
     check:
       - "at once, that both blades follow the machine; then each rod, pin and bolt for play or cracks"
       - 立即确认两根尖轨都随转辙机动作；再逐个检查杆件、销轴和螺栓有无旷动或裂纹
-    shows: [{stage: [unlocking, throwing], symptom: low}]
+    shows:
+      - {stage: [unlocking, throwing], symptom: low}
+      - {stage: whole, symptom: low, evidence: level, peak: [0.9, 9]}
+      - {stage: whole, symptom: low, evidence: level, voltage_normal: true}
+      - {stage: whole, symptom: short, level: [0, 0.9]}
   - name: loose closure
     zh: 密贴过松
     signature: too little effort at locking
@@ -190,6 +198,18 @@ any machine:
       - "the slide chairs and rods for a crushed stone, a burr or a fresh scratch; the spike's time tells where"
       - 滑床板和杆件上有无压碎的石子、毛刺或新的划痕；由尖峰的时刻判断位置
     shows: [{symptom: spike}]
+  - name: high supply voltage
+    zh: 电源电压偏高
+    signature: the recorded voltage is high
+    cause: [the supply's regulator or tapping, 电源调压或抽头不当]
+    check: [supply panel, 电源屏]
+    shows: [{evidence: [voltage, voltage gap], symptom: high}]
+  - name: suspect sensor
+    zh: 采集异常
+    signature: one channel is scaled or gone, yet the throw keeps its time and its indication
+    cause: [a faulty sensor or a changed ratio, 采集传感器故障或变比改变]
+    check: ["compare the monitor with a meter; if they agree, the voltage at the machine", 用仪表核对监测值；如一致，再测转辙机端电压]
+    shows: [{sensor: true}]
 
 any AC machine:
   like: any machine
@@ -219,7 +239,7 @@ any AC machine:
     check:
       - "the three voltages at the rack; if they are equal, each core's terminals and each winding's resistance"
       - 分线盘的三相电压；若平衡，再查各芯线的端子和各绕组的电阻
-    shows: [{evidence: imbalance}]
+    shows: [{evidence: [imbalance, phase gap]}]
   - name: weak indication
     zh: 表示电路电阻偏大
     signature: the step is low
@@ -285,7 +305,7 @@ any DC machine:
     check:
       - "first that the slide chairs aren't dry; then, with the motor isolated, its windings' resistance and insulation"
       - 先排除滑床板缺油；再断开电机，测定子、转子的电阻和绝缘
-    shows: [{stage: whole, symptom: high, times: [1.35, 99]}]
+    shows: [{stage: whole, symptom: high, times: [1.35, 99], also_long: false}]
 
 # Electro-hydraulic. Its healthy ranges are matched to a real station's percentiles; no other type has such a check.
 ZYJ7:
@@ -346,7 +366,7 @@ ZYJ7:
     check:
       - "the oil level, and the hoses and joints for leaks; after topping up, bleed the air and measure the pressure"
       - 油位，油管和接头有无渗漏；补油后排气并测量压力
-    shows: [{stage: whole, symptom: [long, low], also_long: true, level: [0, 1.05]}]
+    shows: [{stage: whole, symptom: [long, low], also_long: true, level: [0, 1.05], extra_s: [0, 999]}]
     effects:
       - {do: load, start: 0.03, end: 1, by: [-0.02, -0.1]}
       - {do: slow, start: 0.05, end: 1, seconds: [0.6, 5.0]}
@@ -623,7 +643,7 @@ clamp lock:
     check:
       - "the oil level, and the hoses and rams for leaks; after topping up, bleed the air"
       - 油位，油管和油缸有无渗漏；补油后排气
-    shows: [{stage: whole, symptom: [long, low], also_long: true, level: [0, 1.05]}]
+    shows: [{stage: whole, symptom: [long, low], also_long: true, level: [0, 1.05], extra_s: [0, 999]}]
     effects:
       - {do: load, start: 0.03, end: 1, by: [-0.02, -0.1]}
       - {do: slow, start: 0.3, end: 1, seconds: [0.5, 2.0]}

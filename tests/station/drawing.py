@@ -59,3 +59,52 @@ def visit(turnout, day, kind="", until=None):
     return pd.DataFrame(
         {"turnout": [turnout], "time": [START + pd.Timedelta(days=day)], "kind": [kind], "until": [until]}
     )
+
+
+def both(*changes):
+    return lambda turnout, throw: {k: v for change in changes for k, v in (change(turnout, throw) or {}).items()}
+
+
+def dc_run(rng, gain=1.0, times=1.0, humps=0.25, lock=1.0, held=None, share=1.0, amps=1.0, seconds=3.1):
+    """One DC motor's run. ``held`` is (from what share, at what amperes, for what seconds); ``share`` cuts it short."""
+    count = round(25 * seconds * times * rng.normal(1, 0.005))
+    along = np.linspace(0, 1, count)
+    unlocking, locking = (np.exp(-(((along - centre) / 0.07) ** 2)) for centre in (0.14, 0.93))
+    run = amps * gain * rng.normal(1, 0.008) * (1 + humps * unlocking + (lock * (1 + humps) - 1) * locking)
+    run = run[: round(share * count)]
+    if held:
+        run = np.append(run[: round(held[0] * count)], np.full(round(25 * held[2]), held[1]))
+    return run + (6 + 2 * amps) * np.exp(-np.arange(len(run)) / 1.7)
+
+
+def dc_station(change=None, machines=(1, 1, 1), throws=50, a_day=4, gap=4, seed=0):
+    """Turnouts with so many ``machines`` each. ``change`` gives any meta, and ``runs``: ``dc_run``'s arguments for each start."""
+    rng = np.random.default_rng(seed)
+    values, rows = [], []
+    for throw in range(throws):
+        for turnout, count in enumerate(machines):
+            given = dict((change and change(turnout, throw)) or {})
+            runs = [dc_run(rng, **run) for run in given.pop("runs", [{}] * count)]
+            curve = np.concatenate([[0, 0], *(np.append(run, np.zeros(gap)) for run in runs), [0, 0]])
+            values.append((curve * rng.normal(1, 0.01, len(curve)))[None].round(2))
+            time = START + pd.Timedelta(days=throw / a_day, minutes=10 + 7 * turnout)
+            row = {"turnout": f"P{turnout}", "time": time, "direction": ("N-R", "R-N")[throw % 2], "number": throw}
+            rows.append(row | {"operation_id": f"{turnout}-{throw}", "label": "", "machine_type": ""} | given)
+    return Curves(values, ("current",), pd.DataFrame(rows), "drawn", simulated=True)
+
+
+def three_phases(curves, voltage=None):
+    """Drawn power curves with three phase currents that follow them, and each throw's ``voltage`` if that is given."""
+    values = []
+    for row, power in enumerate(curves):
+        running = power[0] > 250
+        phases = np.array([np.where(running, 1.2 + power[0] / 750, power[0] / 340 * carries) for carries in (1, 0, 1)])
+        volts = [] if voltage is None else [np.full((3, power.shape[1]), voltage[row])]
+        values.append(np.vstack([phases.round(2), power, *volts]))
+    channels = ("A", "B", "C", "power", "voltage_A", "voltage_B", "voltage_C")
+    return Curves(values, channels[: len(values[0])], curves.meta, "drawn", simulated=True)
+
+
+def names(diagnosis, rows=None):
+    """The diagnoses of these rows, or of the flagged throws."""
+    return set(diagnosis.operations["diagnosis"][flagged(diagnosis) if rows is None else rows])

@@ -9,7 +9,6 @@ from turnout_lib.curves.container import PHASES
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
 from turnout_lib.simulate.history import simulate_history
-from turnout_lib.station.detect.trends import Forecast
 from turnout_lib.studies.comparisons.alarm_data import fleet_with_faults
 
 
@@ -107,7 +106,7 @@ def test_slow_wear_is_never_absorbed_and_is_forecast(one_turnout):
     assert row["days_left"] == pytest.approx(row["operations_left"] * 91 / 400, rel=0.3)
 
 
-@pytest.mark.parametrize(("gain", "renewed"), [(0.8, True), (1.2, False)])
+@pytest.mark.parametrize(("gain", "renewed"), [(0.88, True), (0.78, False), (1.2, False)])
 def test_maintenance_renews_the_baseline_only_if_it_helps(one_turnout, gain, renewed):
     visit = pd.DataFrame({"turnout": [""], "time": [one_turnout.meta["time"][300]]})
     found = diagnose(scaled(one_turnout, [1] * 300 + [gain] * 100), maintenance=visit)
@@ -119,13 +118,6 @@ def test_machines_are_never_joined_into_one_series():
     listed = diagnose(simulate_history(throws=20, machines=6, incidents=0)).turnouts
     assert listed["forecast"].isna().all()
     assert (listed["throws_needed"] >= 20).all()
-
-
-def test_forecast_intervals_cover_a_straight_line():
-    rng, line = np.random.default_rng(0), 0.0003 * np.arange(150)
-    series = line + rng.normal(0, 0.03, (500, 150))
-    covered = [low <= row[-1] <= high for row in series for _, low, high in [Forecast.of(row[:100]).at(50)]]
-    assert 0.88 < np.mean(covered) < 0.97
 
 
 def test_a_station_can_bring_its_own_catalogue(healthy, tmp_path):

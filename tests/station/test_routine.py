@@ -6,14 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.station.drawing import START, flagged, on, rows_of, station, visit
+from tests.station.drawing import START, both, flagged, on, rows_of, station, visit
 from turnout_lib import diagnose
 from turnout_lib.curves.container import stretch
 from turnout_lib.readers.turnouts import turnout_group
-
-
-def both(*changes):
-    return lambda turnout, throw: {k: v for change in changes for k, v in (change(turnout, throw) or {}).items()}
 
 
 def test_stalls_in_a_logged_test_are_explained_and_nothing_else_is():

@@ -93,9 +93,13 @@ def stated_type(types: Profiles, stated: str) -> str:
 
 
 def possible_types(types: Profiles, stated: str, motor: str, run_s: float, amps: float) -> list[str]:
-    """The stated type; none if it is unknown; and if none is stated, each that a machine which runs like this could be."""
+    """The stated type or, if none is stated, each that a machine which runs like this could be.
+
+    An unknown type gets no other type's faults: only those that a station's own catalogue lists for no motor in particular.
+    """
     if stated:
-        return [name] if (name := stated_type(types, stated)) else []
+        name = stated_type(types, stated)
+        return [name] if name else [name for name, profile in types.items() if not profile.motor]
     possible = {name: profile for name, profile in types.items() if not motor or profile.motor in ("", motor)}
     known = [name for name, profile in possible.items() if profile.known_by and profile.known_by.fits(run_s, amps)]
     return known or [name for name, profile in possible.items() if not profile.known_by] or list(possible)

@@ -11,8 +11,9 @@ Stage = Literal["start", "unlocking", "throwing", "locking", "indication", "whol
 Symptom = Literal["high", "low", "long", "short", "rough", "dip", "spike", "missing"]
 Ending = Literal["completed", "stalled", "cut"]
 Evidence = Literal[
-    "level", "hump", "peak", "ripple", "waves", "imbalance", "lost phase", "dead", "step", "step phases", "friction"
-]
+    "level", "hump", "peak", "ripple", "waves", "imbalance", "phase gap", "lost phase", "dead", "step", "step phases", "friction",
+    "voltage", "voltage gap",
+]  # fmt: skip
 Range = tuple[float, float]
 
 
@@ -25,8 +26,12 @@ class Sign(BaseModel):
         The measure that departs.
     also_long
         Whether the throw also takes longer.
-    times, level
-        The departing value, and the running level, over their usual ones.
+    sensor
+        Whether one channel changed as a whole, while the throw kept its time and its indication.
+    voltage_normal
+        Whether the voltage is recorded, and is as usual.
+    times, level, peak
+        The departing value, the running level and the inrush, over their usual ones.
     amps
         A DC machine's current just before it stops.
     at
@@ -42,6 +47,9 @@ class Sign(BaseModel):
     ending: OneOrMore[Ending] = ("completed",)
     evidence: OneOrMore[Evidence] = ()
     also_long: bool | None = None
+    sensor: bool | None = None
+    voltage_normal: bool | None = None
+    peak: Range | None = None
     times: Range | None = None
     level: Range | None = None
     amps: Range | None = None
@@ -51,12 +59,25 @@ class Sign(BaseModel):
     @property
     def ranges(self) -> dict[str, Range]:
         """The ranges that are given."""
-        return {name: ends for name in ("times", "level", "amps", "at", "extra_s") if (ends := getattr(self, name))}
+        return {
+            name: ends for name in ("times", "level", "peak", "amps", "at", "extra_s") if (ends := getattr(self, name))
+        }
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        """What it asks to be so, or not so."""
+        return self.model_dump(include={"also_long", "sensor", "voltage_normal"}, exclude_none=True)
 
     @property
     def conditions(self) -> int:
         """How much it asks beyond a stage, a symptom and an ending. Of several faults that fit, the one that asks most wins."""
-        return len(self.ranges) + bool(self.evidence) + (self.also_long is not None)
+        # A channel that can't be trusted says nothing about the machine, whatever else it seems to show.
+        return (
+            len(self.ranges)
+            + bool(self.evidence)
+            + len(self.switches)
+            + len(type(self).model_fields) * bool(self.sensor)
+        )
 
 
 def _ends(amount: Any) -> Range:

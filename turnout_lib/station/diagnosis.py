@@ -14,6 +14,7 @@ from turnout_lib.station.detect.band import band
 from turnout_lib.station.detect.events import events
 from turnout_lib.station.detect.judge import Verdicts, judge, notes_on
 from turnout_lib.station.detect.measures import measure
+from turnout_lib.station.detect.remarks import notes_on_silence, silences
 from turnout_lib.station.detect.turnouts import maintenance_list
 from turnout_lib.station.model.advice import with_model
 from turnout_lib.station.model.trained import Model
@@ -149,6 +150,7 @@ def diagnose(
         operations = with_model(operations, curves, model, options)
     common = events(operations)
     turnouts, trends = maintenance_list(operations, options, earlier)
+    silent = silences(pd.concat([table[["turnout", "station", "time"]] for table in (earlier, operations)]))
     return Diagnosis(
         operations=operations,
         turnouts=turnouts,
@@ -157,7 +159,7 @@ def diagnose(
         events=common,
         trends=trends,
         options=options,
-        notes=[*notes, *notes_on(operations, common)],
+        notes=[*notes, *notes_on(operations, common), *notes_on_silence(silent, operations["turnout"])],
         maintenance=inputs.maintenance,
         history=inputs.history,
         earlier=earlier,

@@ -24,6 +24,8 @@ OPENING = 5
 EARLY = 40
 #: With fewer machines than this, none can be called unlike the others.
 FEWEST_PEERS = 3
+#: A machine's own character is worth a remark from this share of the difference that would make it unlike the others.
+REMARKABLE = 0.7
 #: A replacement may be another model, and come in other weather, so its efforts may differ this many times as much.
 NEW_MACHINE = 2.2
 #: An opening state that is worse than the usual one, and covers less than this share of the first throws, was a fault.
@@ -53,6 +55,8 @@ class Baselines:
         Whether more throws would leave its baseline as it is.
     window, learnt_from : ndarray of bool
         The throws that were considered for a baseline, and those that are in one.
+    over_like : ndarray of shape (series, efforts)
+        How far its baseline has always lain from its like machines, where that is remarkable; else 0.
     unlike : ndarray of bool
         The throws that are grossly unlike their like machines.
     needed : ndarray of bool
@@ -67,6 +71,7 @@ class Baselines:
     population: np.ndarray
     interval_s: np.ndarray
     complete: np.ndarray
+    over_like: np.ndarray
     window: np.ndarray
     learnt_from: np.ndarray
     unlike: np.ndarray
@@ -84,6 +89,7 @@ class Baselines:
             population=np.full(series, "", dtype=object),
             interval_s=np.full(series, np.nan),
             complete=np.zeros(series, dtype=bool),
+            over_like=np.zeros((series, len(EFFORT)), dtype=np.float32),
             window=np.zeros(throws, dtype=bool),
             learnt_from=np.zeros(throws, dtype=bool),
             unlike=np.zeros(throws, dtype=bool),
@@ -106,8 +112,8 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
     readable = throws[throws["problem"] == ""]
     if not readable["past"].is_monotonic_decreasing:
         readable = readable.sort_values("past", ascending=False, kind="stable")
-    readable = readable.assign(sound=~readable["evident"] & ~readable["labelled_fault"])
-    for _, kind in readable.groupby("kind"):
+    readable = readable.assign(sound=~readable["evident"] & ~readable["set_aside"])
+    for _, kind in readable.groupby(["kind", "usually_shortest_s"]):
         sound = kind[kind["sound"]]
         found.needed[sound.groupby("series").head(EARLY).index] = True
         found.needed[kind.groupby("series").head(1).index] = True
@@ -159,6 +165,9 @@ def _learn_population(found: Baselines, throws: pd.DataFrame, population: Popula
     own = window[window.groupby("series")["series"].transform("size") >= FEWEST_OWN]
     if len(own):
         _learn_directions(found, own, population, sigmas)
+    if population.machines >= FEWEST_PEERS:
+        apart = (found.centre[series] - population.centre)[:, EFFORT]
+        found.over_like[series] = np.where(np.abs(apart) > REMARKABLE * population.unlike[EFFORT], apart, 0)
 
 
 def _unlike(throws: pd.DataFrame, population: Population, sigmas: float) -> np.ndarray:

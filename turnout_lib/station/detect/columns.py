@@ -4,6 +4,7 @@ Levels, times and ripple are logarithms, and the rest are shares or seconds, so 
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -18,6 +19,8 @@ CENTRES = (EDGES[:-1] + EDGES[1:]) / 2
 RIPPLE_SPANS = {"unlocking": (0.1, UNLOCKED_AT), "throwing": (UNLOCKED_AT, LOCKING_FROM), "locking": (LOCKING_FROM, 1)}
 #: A change of load shows in an AC motor's current at about this share of its size in power, or in DC current.
 LOAD_IN_AC_CURRENT = 0.4
+#: Greasing can make a throw this much easier than at commissioning: 15%. Any lower, and something may have come loose.
+MOST_EASED = 0.16
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Measure:
     unlike : float
         A steady difference from like machines is the machine's own character up to this size.
     drift : float
-        How far it may creep from its baseline before that is a departure. A rise in effort is wear, with its own limits.
+        How far it may move from the commissioning curve, in all, without a person's word. For a rise in level, in time or
+        in a part of the run, the station's ``warning_limit`` takes its place.
     rises_only : bool
         Whether a fall is harmless.
     """
@@ -55,24 +59,28 @@ class Measure:
 
 def _of_signal(signal: str) -> list[Measure]:
     return [
-        Measure("level", 0.007, 0.14, 0.5, 0.2, signal=signal),
-        Measure("peak", 0.08, 0.3, 1.0, 0.4, signal=signal),
+        Measure("level", 0.007, 0.14, 0.5, MOST_EASED, signal=signal),
+        Measure("peak", 0.08, 0.3, 1.0, 0.3, signal=signal),
         Measure("step", 0.014, 0.07, 0.35, 0.12, signal=signal),
         Measure("waves", 0.12, 0.4, 1.5, 0.6, True, signal),
         Measure("dip", 0.012, 0.02, 0.3, 0.1, True, signal),
         Measure("spike", 0.012, 0.03, 0.4, 0.1, True, signal),
         *(Measure("ripple", 0.11, 0.4, 1.5, 0.6, True, signal, stage) for stage in RIPPLE_SPANS),
-        *(Measure("profile", 0.006, 0.05, 0.2, 0.12, False, signal, str(part)) for part in range(len(CENTRES))),
+        *(Measure("profile", 0.006, 0.05, 0.25, MOST_EASED, False, signal, str(part)) for part in range(len(CENTRES))),
     ]
 
 
 MEASURES = [
-    Measure("run", 0.006, 0.06, 0.16, 0.15),
+    Measure("run", 0.006, 0.06, 0.16, MOST_EASED),
     Measure("lead-in", 0.05, 0.05, 0.4, 0.2, True),
-    Measure("step time", 0.045, 0.09, 0.4, 0.2),
+    Measure("step time", 0.045, 0.09, 0.4, 0.14),
     Measure("step phases", 0.1, 0.1, 0.9, 0.1),
     Measure("step dip", 0.04, 0.05, 0.4, 0.1, True),
     Measure("imbalance", 0.005, 0.02, 0.14, 0.05, True),
+    Measure("phase gap", 0.012, 0.04, 0.25, 0.08, True),
+    Measure("step gap", 0.015, 0.04, 0.3, 0.08, True),
+    Measure("voltage", 0.012, 0.03, 0.15, 0.1),
+    Measure("voltage gap", 0.008, 0.02, 0.1, 0.06, True),
     *_of_signal(DRIVE),
     *_of_signal(POWER),
 ]
@@ -80,6 +88,7 @@ NAMES = [measure.name for measure in MEASURES]
 COLUMN = {name: column for column, name in enumerate(NAMES)}
 
 
+@cache
 def of_kind(*kinds: str, signal: str | None = None) -> np.ndarray:
     """The columns of these kinds of measure, on one signal or on all."""
     return np.flatnonzero([measure.kind in kinds and signal in (None, measure.signal) for measure in MEASURES])
@@ -91,14 +100,29 @@ def _each(attribute: str) -> np.ndarray:
 
 FLOOR, BETWEEN, UNLIKE, DRIFT = map(_each, ("floor", "between", "unlike", "drift"))
 RISES_ONLY = _each("rises_only").astype(bool)
-RUN, STEP_TIME = COLUMN["run"], COLUMN["step time"]
+RUN, STEP_TIME, VOLTAGE = COLUMN["run"], COLUMN["step time"], COLUMN["voltage"]
 LEVEL = {signal: COLUMN[f"{signal} level"] for signal in SIGNALS}
 #: The profile is relative to its own signal's level.
 PROFILE = {signal: of_kind("profile", signal=signal) for signal in SIGNALS}
-STEP = of_kind("step", "step time", "step phases", "step dip")
-#: What rises as a turnout wears, by its name in the verdicts.
-EFFORTS = {"rise_level": LEVEL[DRIVE], "rise_power": LEVEL[POWER], "rise_time": RUN}
-EFFORT = np.array(list(EFFORTS.values()))
+STEP = of_kind("step", "step time", "step phases", "step dip", "step gap")
+PARTS = of_kind("profile")
+#: The columns of the level, the power and the time: what a throw costs the machine.
+EFFORT = np.array([LEVEL[DRIVE], LEVEL[POWER], RUN])
+
+
+def parts_between(first: float, last: float) -> np.ndarray:
+    """The columns of the parts that lie between these shares of the run, on both signals."""
+    return np.concatenate([parts[(first < CENTRES) & (last > CENTRES)] for parts in PROFILE.values()])
+
+
+#: Where the lock's two humps lie. The first begins after a DC motor's inrush has died away.
+UNLOCK, LOCK = parts_between(0.12, 0.3), parts_between(0.75, 1)
+#: What rises as a turnout wears, by its name in the verdicts: the largest rise among these columns.
+RISES = {
+    "rise_level": EFFORT[:1], "rise_power": EFFORT[1:2], "rise_time": EFFORT[2:], "rise_lock": LOCK, "rise_unlock": UNLOCK,
+}  # fmt: skip
+#: For each column of ``PARTS``, that of the level which it is relative to.
+LEVEL_OF_PART = np.repeat(list(LEVEL.values()), len(CENTRES))
 
 
 def load_scale(alternating: np.ndarray) -> np.ndarray:
@@ -106,12 +130,3 @@ def load_scale(alternating: np.ndarray) -> np.ndarray:
     scale = np.ones((len(alternating), len(NAMES)), dtype=np.float32)
     scale[np.ix_(alternating, of_kind("level", "profile", signal=DRIVE))] = LOAD_IN_AC_CURRENT
     return scale
-
-
-def with_supply(effort_changes: np.ndarray) -> np.ndarray:
-    """Changes in ``EFFORT`` as changes in every measure: the peak and the step move with their signal's level."""
-    changes = np.zeros((len(effort_changes), len(NAMES)), dtype=np.float32)
-    changes[:, EFFORT] = np.nan_to_num(effort_changes)
-    for signal in SIGNALS:
-        changes[:, of_kind("peak", "step", signal=signal)] = changes[:, [LEVEL[signal]]]
-    return changes

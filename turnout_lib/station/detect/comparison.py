@@ -5,19 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.detect import terms
+from turnout_lib.station.detect import common, terms
 from turnout_lib.station.detect.baselines import Baselines, learn
-from turnout_lib.station.detect.columns import EFFORT, EFFORTS, NAMES
-from turnout_lib.station.detect.episodes import SPELLS, beyond_spells, spell_rises, spell_sizes
+from turnout_lib.station.detect.chart import Compared, Observed, State, against_fixed, follow, net_change
+from turnout_lib.station.detect.columns import DRIFT, NAMES, SIGNALS, of_kind
+from turnout_lib.station.detect.common import COMMON, COMMON_COLUMNS, Spells
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.spread import least_spreads, rate_factors
-from turnout_lib.station.detect.tracking import Compared, Observed, State, against_fixed, follow
-from turnout_lib.station.detect.weather import excused, peer_groups, station_changes
+from turnout_lib.station.options import StationOptions
 
-_STATION = [f"station {name}" for name in EFFORTS]
+_DAILY = [f"station {name}" for name in COMMON]
+_SPELLS = [
+    f"spell {way} {name}"
+    for way, names in zip(Spells._fields, (COMMON, COMMON, SIGNALS), strict=True)
+    for name in names
+]
 #: What a throw shared with its station. A memory keeps these, since it keeps too few throws to work them out again.
-SHARED = [*_STATION, *SPELLS]
+SHARED = [*_DAILY, *_SPELLS]
 
 
 @dataclass
@@ -26,16 +31,13 @@ class Comparison:
 
     Attributes
     ----------
-    outside : ndarray of shape (throws, measures)
-        Its distance outside its healthy range, after any common cause is allowed for.
-    common : ndarray of bool
-        Whether it would have departed but for a common cause.
-    station : ndarray of shape (throws, efforts)
-        The station's change on its day.
-    spells : ndarray
-        The sizes of the spells that it was in.
-    excused : ndarray of shape (throws, efforts)
-        The part of its rise over its baseline that is weather.
+    compared : Compared
+        With its spells allowed for, too.
+    station_wide : ndarray of bool
+        Whether its lasting change is one that its station shares, and is no longer excused.
+    shared : ndarray of shape (throws, SHARED)
+    charged : ndarray of bool
+        The throws that show how much of each budget has been used.
     judged : ndarray of bool
         False for throws that a memory holds only as context.
     """
@@ -43,74 +45,88 @@ class Comparison:
     values: np.ndarray
     baselines: Baselines
     compared: Compared
-    outside: np.ndarray
-    common: np.ndarray
-    station: np.ndarray
-    spells: np.ndarray
-    excused: np.ndarray
+    has_peers: np.ndarray
+    station_wide: np.ndarray
+    shared: np.ndarray
+    charged: np.ndarray
     judged: np.ndarray
     since: pd.Timestamp
     settled_series: np.ndarray
     settled_state: State
 
 
-def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Comparison:
+def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None) -> Comparison:
     """Compare placed ``throws``, which are in order of time."""
     values = np.ascontiguousarray(throws[NAMES].to_numpy(dtype=np.float32))
-    baselines = learn(throws, sigmas)
+    baselines = learn(throws, options.sigmas)
     series = throws["series"].to_numpy()
-    own = baselines.basis[series] == terms.OWN
     openers = throws.drop_duplicates("series").sort_values("series")
-    peers = peer_groups(openers, baselines.population)[series]
-    station = _station(throws, values, baselines, peers)
-    at_baseline = pd.DataFrame(np.column_stack([station, throws["temperature"]]))[baselines.learnt_from]
-    at_baseline = (
-        at_baseline.groupby(series[baselines.learnt_from]).mean().reindex(range(len(baselines.basis))).to_numpy()
+    has_own = baselines.basis == terms.OWN
+    places = throws[["station", "kind", "day", "time"]].assign(
+        peers=common.peer_groups(openers, baselines.population)[series],
+        group_number=pd.factorize(openers["turnout_group"])[0][series],
+        day_number=(throws["day"] - pd.Timestamp(0)) / pd.Timedelta(days=1),
     )
-    first_station = np.nan_to_num(at_baseline[:, :-1])
-    first_temperature = at_baseline[:, -1]
+    sound = ~(throws["evident"] | throws["set_aside"] | throws["renewal_day"]).to_numpy()
+    telling = has_own[series] & sound & (throws["original"] & ~throws["in_test"] & (places["peers"] >= 0)).to_numpy()
+    changes = np.where(telling[:, None], common.as_common(values - baselines.centre[series]), np.nan)
+    daily = _as_remembered(throws, _DAILY, common.daily_changes(places, changes))
 
-    observed = _observe(throws, values, station, baselines.interval_s[series])
-    compared = against_fixed(observed, baselines.centre[series], baselines.spread[series], baselines.vouched[series])
+    conditions = np.column_stack([daily, throws["temperature"].to_numpy(dtype=float)])
+    at_first = pd.DataFrame(conditions[baselines.learnt_from]).groupby(series[baselines.learnt_from]).mean()
+    at_first = at_first.reindex(range(len(has_own))).to_numpy()[series]
+    warming = conditions[:, -1] - at_first[:, -1]
+    by_temperature = np.nan_to_num(common.MOST_PER_DEGREE * np.abs(warming))[:, None] * np.not_equal(COMMON, "voltage")
+    spent, charged = common.spent(places, daily, by_temperature)
+    observed = Observed(
+        values=values,
+        least_spread=least_spreads(throws),
+        rate_factor=rate_factors(throws["interval_s"].to_numpy(), baselines.interval_s[series]),
+        station=(daily - np.nan_to_num(at_first[:, :-1])).astype(np.float32),
+        has_peers=places["peers"].to_numpy() >= 0,
+        spent=spent,
+        temperature=warming,
+        day=places["day_number"].to_numpy(),
+        serviced=throws["serviced"].to_numpy(),
+        adjusted=throws["adjusted"].to_numpy(dtype=bool),
+        service_day=throws["service_day"].to_numpy(),
+        alternating=openers["kind"].map(is_alternating).to_numpy(dtype=bool)[series],
+        confirmed=(throws["label"] == terms.NORMAL).to_numpy(),
+        faulty=~sound,
+    )
+
     keys = openers["series_key"].to_numpy()
-    state = State.starting(baselines.centre, baselines.spread, first_station, openers["serviced"].to_numpy())
+    state = State.starting(baselines.centre, baselines.spread, openers["serviced"].to_numpy())
     judged = np.ones(len(throws), dtype=bool)
     if memory:
         remembered = pd.Index(memory.series).get_indexer(keys)
         state[remembered >= 0] = memory.state[remembered[remembered >= 0]]
-        judged = (
-            ~(throws["time"] < memory.since).to_numpy() | ((remembered < 0) & (baselines.basis == terms.OWN))[series]
-        )
+        judged = ~(throws["time"] < memory.since).to_numpy() | ((remembered < 0) & has_own)[series]
+    charted = has_own[series] & judged & (throws["problem"] == "").to_numpy()
+    compared = Compared.blank(len(throws))
+    fixed = (array[series[~charted]] for array in (baselines.centre, baselines.spread, baselines.vouched))
+    compared[~charted] = against_fixed(observed[~charted], *fixed)
 
     since = throws["day"].max()
-    earlier = (throws["time"] < since).to_numpy() & throws["time"].notna().all()
-    tracked = own & judged & (throws["problem"] == "").to_numpy()
-    follow(state, observed, throws["series"][tracked & earlier], compared, sigmas)
-    learning_today = np.bincount(series, baselines.window & ~earlier, len(keys)) > 0
-    settled = baselines.complete & ~learning_today
+    earlier = (throws["time"] < since).to_numpy()
+    follow(state, observed, throws["series"][charted & earlier], compared, options)
+    settled = baselines.complete & (np.bincount(series, baselines.window & ~earlier, len(keys)) == 0)
     settled_state = state[settled]
-    follow(state, observed, throws["series"][tracked & ~earlier], compared, sigmas)
+    follow(state, observed, throws["series"][charted & ~earlier], compared, options)
 
-    telling = (
-        judged
-        & np.isin(baselines.basis, [terms.OWN, terms.TURNOUT])[series]
-        & ~observed.faulty
-        & ~compared.long_departed
-    )
-    spells = _as_remembered(throws, SPELLS, spell_sizes(throws, compared, telling))
-    outside = beyond_spells(compared.outside, spells)
-    departed, departs = ((np.abs(away) > sigmas * compared.spread).any(axis=1) for away in (compared.outside, outside))
-    cooling = first_temperature[series] - observed.temperature
-    by_weather = excused(station - first_station[series], peers >= 0, cooling, compared.per_degree)
+    has_reference = np.isin(baselines.basis, [terms.OWN, terms.TURNOUT])[series]
+    spells = _spells(throws, places, compared, judged & has_reference & sound & ~compared.long_departed)
+    in_spells = spells.rises - spells.falls
+    spells_spent, spells_charged = common.spent(places, in_spells, by_temperature)
+    _allow_for_spells(compared, values, spells, spent | spells_spent, options.sigmas)
     return Comparison(
         values=values,
         baselines=baselines,
         compared=compared,
-        outside=outside,
-        common=(compared.by_weather | departed) & ~departs,
-        station=station,
-        spells=spells,
-        excused=by_weather + spell_rises(spells),
+        has_peers=observed.has_peers,
+        station_wide=_is_station_wide(compared, values, _larger(observed.station, in_spells)),
+        shared=np.hstack([daily, *spells]),
+        charged=charged | spells_charged,
         judged=judged,
         since=since,
         settled_series=keys[settled],
@@ -118,36 +134,45 @@ def compare(throws: pd.DataFrame, sigmas: float, memory: Memory | None) -> Compa
     )
 
 
-def _station(throws: pd.DataFrame, values: np.ndarray, baselines: Baselines, peers: np.ndarray) -> np.ndarray:
-    series = throws["series"].to_numpy()
-    telling = (baselines.basis[series] == terms.OWN) & (
-        throws["original"] & ~throws["evident"] & ~throws["in_test"]
-    ).to_numpy()
-    rises = np.where(telling[:, None], values[:, EFFORT] - baselines.centre[:, EFFORT][series], np.nan)
-    places = throws[["day", "turnout_group"]].assign(peers=peers)
-    rises[peers < 0] = np.nan
-    found = station_changes(places, pd.DataFrame(rises, columns=list(EFFORTS))).to_numpy()
-    return _as_remembered(throws, _STATION, found)
-
-
 def _as_remembered(throws: pd.DataFrame, columns: list[str], found: np.ndarray) -> np.ndarray:
-    remembered = throws.reindex(columns=columns).to_numpy(dtype=float)
+    remembered = throws.reindex(columns=columns).to_numpy(dtype=np.float32)
     return np.where(np.isnan(remembered), found, remembered)
 
 
-def _observe(throws: pd.DataFrame, values: np.ndarray, station: np.ndarray, usual_intervals: np.ndarray) -> Observed:
-    kinds = {kind: is_alternating(kind) for kind in throws["kind"].unique()}
-    return Observed(
-        values=values,
-        least_spread=least_spreads(throws),
-        rate_factor=rate_factors(throws["interval_s"].to_numpy(), usual_intervals),
-        weather=station,
-        temperature=throws["temperature"].to_numpy(dtype=float),
-        day=((throws["day"] - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy(),
-        serviced=throws["serviced"].to_numpy(),
-        adjusted=throws["adjusted"].to_numpy(dtype=bool),
-        service_day=throws["service_day"].to_numpy(),
-        alternating=throws["kind"].map(kinds).to_numpy(dtype=bool),
-        confirmed=(throws["label"] == terms.NORMAL).to_numpy(),
-        faulty=(throws["evident"] | throws["labelled_fault"] | throws["renewal_day"]).to_numpy(),
+def _larger(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """A spell may be part of its day's change, or come on top of an opposite one."""
+    return np.where(one * other > 0, np.where(np.abs(one) > np.abs(other), one, other), one + other)
+
+
+def _spells(throws: pd.DataFrame, places: pd.DataFrame, compared: Compared, telling: np.ndarray) -> Spells:
+    dips = of_kind("dip")
+    changes = np.hstack([compared.change, compared.outside[:, dips]])
+    found = Spells.of(places, changes, compared.spread[:, [*COMMON_COLUMNS, *dips]], telling)
+    return Spells(*np.split(_as_remembered(throws, _SPELLS, np.hstack(found)), [len(COMMON), 2 * len(COMMON)], axis=1))
+
+
+def _allow_for_spells(compared: Compared, values: np.ndarray, spells: Spells, spent: np.ndarray, sigmas: float) -> None:
+    """Spells can be found only once every throw has been charted, so both charts' findings are revised for them."""
+    departed = (np.abs(compared.outside) > sigmas * compared.spread).any(axis=1)
+    compared.outside = spells.beyond(compared.outside)
+    compared.by_station = (compared.by_station | departed) & (np.abs(compared.outside) <= sigmas * compared.spread).all(
+        axis=1
     )
+
+    rows = np.flatnonzero(np.hstack(spells).any(axis=1) & ~spent.any(axis=1))
+    excused = Spells(*(sizes[rows] for sizes in spells))
+    net = compared.net[rows]
+    compared.lasting[rows] &= np.abs(excused.beyond(net)) >= np.minimum(np.abs(net), DRIFT / 2)
+    compared.excuse[rows] = _larger(compared.excuse[rows], excused.rises - excused.falls)
+    compared.net[rows] = net_change(values[rows], compared.baseline[rows], compared.excuse[rows])
+
+
+def _is_station_wide(compared: Compared, values: np.ndarray, station: np.ndarray) -> np.ndarray:
+    """Whether most of each throw's largest lasting change is its station's too."""
+    wide = np.zeros(len(values), dtype=bool)
+    rows = np.flatnonzero(compared.lasting.any(axis=1))
+    told = np.abs(compared.net[rows]) * compared.lasting[rows]
+    own = np.abs(net_change(values[rows], compared.baseline[rows], station[rows])) * compared.lasting[rows]
+    can_be_common = common.MAY_FOLLOW.any(axis=0)
+    wide[rows] = (own * can_be_common).max(axis=1) < (told * can_be_common).max(axis=1) / 2
+    return wide

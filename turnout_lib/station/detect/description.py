@@ -4,27 +4,37 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import reasons, terms
-from turnout_lib.station.detect.columns import DRIVE, SIGNALS
+from turnout_lib.station.detect.chart import Compared
+from turnout_lib.station.detect.columns import COLUMN, DRIVE, RUN, SIGNALS, VOLTAGE
 from turnout_lib.station.detect.departures.course import Course
 from turnout_lib.station.detect.departures.find import find_departures
-from turnout_lib.station.detect.tracking import Compared
 
 #: What a user is told of a throw, with the value that a normal one has.
-TOLD = {"stage": "", "symptom": "", "from_s": np.nan, "to_s": np.nan, "reason": "", "reason_zh": ""}
+TOLD = {"stage": "", "symptom": "", "from_s": np.nan, "to_s": np.nan, "reason": "", "reason_zh": "", "channel": ""}
 #: What else a catalogue's sign may ask of it. ``machines.signs.Sign`` explains each.
 EVIDENCE = {
     "ending": "",
     "evidence": "",
-    "also_long": False,
-    **dict.fromkeys(("times", "level", "amps", "at", "extra_s"), np.nan),
+    **dict.fromkeys(("also_long", "sensor", "voltage_normal"), False),
+    **dict.fromkeys(("times", "level", "peak", "amps", "at", "extra_s"), np.nan),
 }
+#: All that describes a throw. Its type is known by its usual run, where none is stated.
+DESCRIPTION = TOLD | EVIDENCE | {f"second_{name}": blank for name, blank in terms.SIGNS.items()}
+DESCRIPTION |= dict.fromkeys(("size", "usual_run_s", "usual_level"), np.nan)
 #: Where nothing departs, what is told is the furthest measure, and those that are this share as far.
 NEARLY = 0.8
+#: A departure beside the leading one is a fault of its own from this size.
+SECOND_FAULT_FROM = 0.12
 
 
 def describe(course: Course, departures: pd.DataFrame) -> pd.DataFrame:
-    """``TOLD``, ``EVIDENCE`` and the leading ``size`` for each throw. The stretch covers all that the reason tells."""
+    """The ``DESCRIPTION`` of each throw. The stretch covers all that the reason tells."""
     rows = np.arange(len(course.values))
+    departures = departures.assign(
+        second=_is_second_fault(departures) & course.ran_its_course[departures["row"]],
+        times=departures["value"] / departures["usual"] / np.exp(departures["drift"]),
+    )
+    second = departures[departures["second"]].set_index("row").reindex(rows)
     told = reasons.worth_telling(departures)
     leading = told.drop_duplicates("row").set_index("row").reindex(rows)
     stretch = told.groupby("row").agg({"from_s": "min", "to_s": "max"}).reindex(rows)
@@ -48,13 +58,35 @@ def describe(course: Course, departures: pd.DataFrame) -> pd.DataFrame:
         "ending": course.ending,
         "evidence": leading["wording"].fillna(""),
         "also_long": course.longer,
-        "times": np.where(stalled, held / usual, leading["value"] / leading["usual"] / np.exp(leading["drift"])),
+        "times": np.where(stalled, held / usual, leading["times"]),
         "level": np.exp(np.fmax(*map(course.level_change, SIGNALS))),
         "amps": np.where(course.direct, course.final(DRIVE), np.nan),
         "at": np.where(stalled, course.held_from, course.share_at(leading["from_s"].to_numpy())),
         "extra_s": course.run_s - course.expected_run_s,
+        "peak": np.exp(course.change[:, COLUMN["drive peak"]]),
+        "sensor": course.suspect_sensor,
+        "voltage_normal": ~np.isnan(course.change[:, VOLTAGE]) & ~course.departed("voltage"),
+        "channel": leading["unit"].map({unit: str(name) for unit, name in reasons.QUANTITIES.items()}).fillna(""),
+        "usual_run_s": np.exp(course.usual[:, RUN]),
+        "usual_level": course.levels(DRIVE)[1],
+        "second_stage": second["stage"].fillna(""),
+        "second_symptom": second["symptom"].fillna(""),
+        "second_ending": course.ending,
+        "second_evidence": second["wording"].fillna(""),
+        "second_times": second["times"],
+        "second_at": course.share_at(second["from_s"].to_numpy()),
     }
     return pd.DataFrame(columns).set_axis(course.throws.index)
+
+
+def _is_second_fault(departures: pd.DataFrame) -> pd.Series:
+    """The motor's run and the indication are two circuits, so a departure of each, neither a side effect, is two faults."""
+    of_indication = departures["stage"] == terms.INDICATION
+    other_circuit = of_indication != of_indication.groupby(departures["row"]).transform("first")
+    # An odd step also moves the edge between itself and the run.
+    clear = (departures["size"] > SECOND_FAULT_FROM) | (departures["wording"] == "position")
+    candidates = other_circuit & ~departures["companion"] & clear
+    return candidates & (candidates.groupby(departures["row"]).cumsum() == 1)
 
 
 def describe_furthest(

@@ -5,18 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from turnout_lib.machines.catalogue import Profiles
 from turnout_lib.notes import Note, Wording
-from turnout_lib.station.detect import terms
+from turnout_lib.station.detect import runs, terms
 from turnout_lib.station.detect.band import reference_table
+from turnout_lib.station.detect.common import LONGEST_BUDGET, STANDS_FOR_DAYS
 from turnout_lib.station.detect.comparison import SHARED, Comparison, compare
 from turnout_lib.station.detect.events import event_ids, events
 from turnout_lib.station.detect.evident import evident_faults
+from turnout_lib.station.detect.excuses import AMONG_THROWS
 from turnout_lib.station.detect.memory import Memory
-from turnout_lib.station.detect.naming import name_faults
+from turnout_lib.station.detect.naming import name_faults, types_of
 from turnout_lib.station.detect.positions import ENDS_IN_X, positions
-from turnout_lib.station.detect.timeline import place
+from turnout_lib.station.detect.timeline import believed, is_future, place
 from turnout_lib.station.detect.verdicts import verdicts
-from turnout_lib.station.detect.weather import STANDS_FOR_DAYS
 from turnout_lib.station.options import StationOptions
 
 __all__ = ["Memory", "Verdicts", "judge", "notes_on"]
@@ -26,6 +28,18 @@ POSITION_UNCHECKED = Wording(
     "position. Those turnouts don't usually report one, so their position could not be checked; their curves were.",
     "{turnouts} 组道岔的 {throws} 次动作以 X 结束，即联锁既未收到定位表示，也未收到反位表示。"
     "这些道岔通常不上报位置，因此无法检查其位置；曲线仍已检查。",
+)
+DATED_AHEAD = Wording(
+    "{throws} throws are dated in the future, up to {latest:%Y-%m-%d}. Check the monitor's clock. They were judged, but nothing "
+    "was learnt from them, and they don't count as a turnout's latest.",
+    "{throws} 次动作的日期在未来，最晚为 {latest:%Y-%m-%d}。请检查监测设备的时钟。"
+    "这些动作已作判断，但不用于学习基准，也不算作道岔的最近动作。",
+)
+UNKNOWN_TYPE = Wording(
+    "The catalogue has no machine type {name!r}, so its faults get a stage and a symptom but no name. If it is like a known "
+    "type, say so in a catalogue of your own (station.catalogue).",
+    "故障目录中没有 {name!r} 型转辙机，因此其故障只给出阶段和症状，不给出名称。"
+    "如与已知型号相似，请在自己的故障目录（station.catalogue）中注明。",
 )
 #: Labels that say nothing about whether a throw was healthy.
 _NO_FINDING = ("", terms.UNCHECKED, terms.WEAR, terms.WEATHER, terms.MAINTAINED)
@@ -70,25 +84,27 @@ def judge(
     again. Once a turnout has its baseline, no verdict depends on a later day.
     """
     options = options or StationOptions()
+    types = types_of(options)
     throws = throws.assign(past=throws.get("past", False))
     given = pd.concat([memory.throws, throws], ignore_index=True) if memory else throws.reset_index(drop=True)
-    order = (
-        np.argsort(given["time"].to_numpy(), kind="stable") if given["time"].notna().all() else given.index.to_numpy()
-    )
-    given = given.iloc[order].reset_index(drop=True)
-    placed = _placed(given, visits, options)
+    clock = believed(given["time"])
+    order = np.argsort(clock.to_numpy(), kind="stable")
+    given = given.assign(clock=clock).iloc[order].reset_index(drop=True)
+    rows = _placed(given, visits, types, options)
 
-    found = compare(placed, options.sigmas, memory)
-    table = verdicts(placed, found, options)
+    found = compare(rows, options, memory)
+    table, rows = verdicts(rows, found, options)
     references = reference_table(
         table["reference_id"].where(found.judged, ""), table["kind"], found.compared.baseline, found.compared.spread
     )
-    table = table.set_axis(order)[found.judged].sort_index().reset_index(drop=True)
-    operations, lessons = name_faults(table, memory.lessons if memory else None, options)
+    judged = pd.Series(found.judged).groupby(rows["record"]).all().to_numpy()
+    table = runs.join(table, rows).assign(time=given["time"], dated_ahead=is_future(given["time"]))
+    table = table.set_axis(order)[judged].sort_index().reset_index(drop=True)
+    operations, lessons = name_faults(table, memory.lessons if memory else None, types, options)
     operations["event_id"] = event_ids(operations)
     common = events(operations)
     return Verdicts(
-        operations, references, common, notes_on(operations, common), _remember(given, placed, found, lessons)
+        operations, references, common, notes_on(operations, common), _remember(given, rows, found, lessons)
     )
 
 
@@ -99,29 +115,43 @@ def notes_on(operations: pd.DataFrame, common: pd.DataFrame) -> list[Note]:
     unchecked = operations[operations["direction"].isin(ENDS_IN_X) & ~operations["position_checked"]]
     if len(unchecked):
         notes.append(POSITION_UNCHECKED(throws=len(unchecked), turnouts=unchecked["turnout"].nunique()))
-    return notes
+    if len(ahead := operations["time"][operations["dated_ahead"]]):
+        notes.append(DATED_AHEAD(throws=len(ahead), latest=ahead.max()))
+    nameless = operations["machine_type"][(operations["diagnosis"] == terms.UNKNOWN) & (operations["family"] == "")]
+    return notes + [UNKNOWN_TYPE(name=name) for name in nameless.unique()[:MOST_EVENT_NOTES] if name]
 
 
-def _placed(throws: pd.DataFrame, visits: pd.DataFrame | None, options: StationOptions) -> pd.DataFrame:
-    """``throws`` with all that is known of each before any comparison."""
-    evident = evident_faults(throws, options).rename(columns={"any": "evident"})
+def _placed(
+    throws: pd.DataFrame, visits: pd.DataFrame | None, types: Profiles, options: StationOptions
+) -> pd.DataFrame:
+    """A row for each machine's run in ``throws``, with all that is known of it before any comparison."""
     labels = throws["label"].mask(throws["label"] == terms.CONFIRMED, terms.NORMAL)
-    placed = pd.concat([throws, place(throws, visits), evident], axis=1)
-    placed["label"] = labels
-    position = positions(placed)
-    return placed.assign(
-        labelled_fault=~labels.isin([terms.NORMAL, *_NO_FINDING]),
+    labelled_fault = ~labels.isin([terms.NORMAL, *_NO_FINDING])
+    records = throws.assign(time=throws["clock"], label=labels, set_aside=labelled_fault | is_future(throws["time"]))
+    records = pd.concat([records, place(records, visits)], axis=1)
+    rows = runs.split(records.assign(opening=runs.is_opening(records)))
+    rows = pd.concat([rows, evident_faults(rows, types, options)], axis=1)
+    position = positions(rows)
+    shortest_s = rows["shortest_s"].where(rows["opening"]).groupby(rows["machine"]).quantile(0.5, interpolation="lower")
+    return rows.assign(
+        set_aside=rows["set_aside"] | rows["spare"] | rows["restarted"],
+        restarted=rows["restarted"] & rows["ends_record"],
+        usually_shortest_s=rows["machine"].map(shortest_s).fillna(rows["shortest_s"]),
         position_checked=position["checked"],
-        position_lost=position["checked"] & position["ends_in_x"],
+        position_lost=position["checked"] & position["ends_in_x"] & rows["ends_record"],
         shows_position=position["needed"],
     )
 
 
-def _remember(throws: pd.DataFrame, placed: pd.DataFrame, found: Comparison, lessons: pd.DataFrame) -> Memory:
-    recent = ~(throws["time"] < found.since - pd.Timedelta(days=STANDS_FOR_DAYS))
-    kept = (found.baselines.needed | placed["shows_position"] | recent).to_numpy()
-    shared = np.where(
-        (throws["time"] < found.since).to_numpy()[:, None], np.hstack([found.station, found.spells]), np.nan
+def _remember(throws: pd.DataFrame, rows: pd.DataFrame, found: Comparison, lessons: pd.DataFrame) -> Memory:
+    age = found.since - rows["time"]
+    needed = (
+        found.baselines.needed | rows["shows_position"] | rows["opening"] | (found.charged & (age < LONGEST_BUDGET))
     )
-    remembered = throws[kept].assign(**dict(zip(SHARED, shared[kept].T, strict=True)))
+    kept = (needed | ~(age > pd.Timedelta(days=STANDS_FOR_DAYS))).groupby(rows["record"]).any()
+    earlier = throws["clock"] < found.since
+    kept |= earlier & (earlier[::-1].groupby(throws["turnout"]).cumsum()[::-1] <= AMONG_THROWS)
+    shared = np.where(earlier.to_numpy()[:, None], found.shared[~rows["record"].duplicated()], np.nan)
+    remembered = throws[kept].drop(columns=["clock", *SHARED], errors="ignore")
+    remembered = remembered.join(pd.DataFrame(shared[kept], remembered.index, SHARED))
     return Memory(found.since, remembered, lessons, found.settled_series, found.settled_state)

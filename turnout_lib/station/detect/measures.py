@@ -1,6 +1,7 @@
 """Measure each throw. A throw's row depends on its own curve alone, and is all that a verdict needs."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +9,21 @@ import pandas as pd
 
 from turnout_lib.curves.container import INTERVAL_S, PHASES, UNITS, Curves
 from turnout_lib.station.detect.columns import DRIVE, EDGES, NAMES, POWER, RIPPLE_SPANS, SIGNALS
-from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks, first_true, last_true
+from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks, find_restarts, first_true, last_true
 from turnout_lib.threads import in_threads
 
 #: Rows that were stored under another version must be measured again.
-VERSION = 3
+VERSION = 4
 META = ["operation_id", "turnout", "station", "time", "direction", "machine_type", "temperature", "interval_s", "label"]
 #: Facts that are never compared with a reference. They say where things happened, and how finely they were recorded.
 _SIGNAL_FACTS = ("resolution", "rise", "rise_s", "dip_from_s", "dip_to_s", "spike_from_s", "spike_to_s")
 FACTS = ["start_s", "record_s", "late imbalance", *(f"{signal} {fact}" for signal in SIGNALS for fact in _SIGNAL_FACTS)]
+MEASURED = [*NAMES, *FACTS]
+_PLACE = {name: place for place, name in enumerate(MEASURED)}
+_MOMENTS = [_PLACE[name] for name in FACTS if name.endswith("_s")]
+#: No record holds more machines than a four-ended crossover's.
+MOST_MACHINES = 4
+_VOLTAGE = "voltage"
 
 #: How many samples are measured at once: few enough to stay in the processor's cache.
 _BATCH_SAMPLES = 150_000
@@ -60,14 +67,16 @@ class _Batch(NamedTuple):
 
 
 def measure(curves: Curves) -> pd.DataFrame:
-    """A row for each throw: its ``META``, its ``kind`` of record, any ``problem`` with it, its ``NAMES`` and ``FACTS``.
+    """A row for each throw: its ``META``, its ``kind`` of record, any ``problem`` with it, and all that is ``MEASURED``.
 
     ``kind`` names the drive's channels. ``problem`` names those that have gaps, and then nothing is measured.
+    ``starts`` counts the motor's starts. Where there are several, ``runs`` holds the measures of each, for ``each_run``.
     """
-    columns = {name: place for place, name in enumerate([*NAMES, *FACTS])}
-    values = np.full((len(curves), len(columns)), np.nan, dtype=np.float32)
+    values = np.full((len(curves), len(MEASURED)), np.nan, dtype=np.float32)
     kinds = np.full(len(curves), "", dtype=object)
     problems = np.full(len(curves), "", dtype=object)
+    runs = np.full(len(curves), b"", dtype=object)
+    starts = np.ones(len(curves), dtype=np.float32)
 
     def fill_in(batch: _Batch) -> None:
         rows, _, lengths, interval_s = batch
@@ -83,21 +92,32 @@ def measure(curves: Curves) -> pd.DataFrame:
             if lacking := [name for name in drive if state[name] < 2]:
                 problems[rows[members]] = ", ".join(lacking)
                 continue
-            signals = {DRIVE: drive}
-            if state.get("power") == 2 and drive != ["power"]:
-                signals[POWER] = ["power"]
+            others = [name for name in state if state[name] == 2 and name not in drive]
+            signals = {DRIVE: drive, POWER: [name for name in others if name == "power"]}
+            signals[_VOLTAGE] = [name for name in others if UNITS.get(name) == "V"]
             recorded = {
                 signal: samples[[curves.channels.index(name) for name in names]].take(members, axis=1)
                 for signal, names in signals.items()
+                if names
             }
-            found = _measure_batch(recorded, lengths[members], interval_s, drive == ["power"])
-            places = np.array([columns[name] for name in found])
-            values[np.ix_(rows[members], places)] = np.column_stack(list(found.values()))
+            is_power = drive == ["power"]
+            values[rows[members]], marks = _measure_batch(recorded, lengths[members], interval_s, is_power)
+            restarts = find_restarts(recorded[DRIVE], marks, interval_s)
+            for member, each in _measure_runs(recorded, restarts, lengths[members], interval_s, is_power).items():
+                starts[rows[members[member]]] = len(each)
+                runs[rows[members[member]]] = each.tobytes()
 
     in_threads(fill_in, _batches(curves))
-    facts = curves.meta[META].assign(kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str))
+    facts = curves.meta[META].assign(
+        kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str), starts=starts, runs=runs
+    )
     facts["time"] = pd.to_datetime(facts["time"]).dt.tz_localize(None)
-    return pd.concat([facts, pd.DataFrame(values, columns=list(columns))], axis=1)
+    return pd.concat([facts, pd.DataFrame(values, columns=MEASURED)], axis=1)
+
+
+def each_run(runs: pd.Series) -> np.ndarray:
+    """What was ``MEASURED`` of every run in these records, one record after another."""
+    return np.frombuffer(b"".join(runs), dtype=np.float32).reshape(-1, len(MEASURED))
 
 
 def drive_channels(channels: tuple[str, ...], recorded: list[str]) -> list[str]:
@@ -128,7 +148,9 @@ def _batches(curves: Curves) -> Iterator[_Batch]:
             yield _Batch(rows[batch], values, lengths[batch], max(float(interval_s), INTERVAL_S))
 
 
-def _measure_batch(signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float, is_power: bool) -> Columns:
+def _measure_batch(
+    signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float, is_power: bool
+) -> tuple[np.ndarray, Landmarks]:
     marks = find_landmarks(signals[DRIVE], lengths, interval_s, is_power)
     found = {
         "run": np.log((marks.stop - marks.start) * interval_s),
@@ -139,27 +161,69 @@ def _measure_batch(signals: dict[str, np.ndarray], lengths: np.ndarray, interval
         **_across_phases(signals[DRIVE], marks),
     }
     for signal, channels in signals.items():
-        found |= {f"{signal} {name}": value for name, value in _of_signal(channels, marks, interval_s).items()}
-    return found
+        if signal == _VOLTAGE:
+            volts = _levels([Records(channel) for channel in channels], marks, 0.1, 0.95)
+            found |= {"voltage": np.log(np.maximum(volts.mean(axis=0), TINY)), "voltage gap": _gap(volts)}
+        else:
+            found |= {f"{signal} {name}": value for name, value in _of_signal(channels, marks, interval_s).items()}
+    values = np.full((len(lengths), len(MEASURED)), np.nan, dtype=np.float32)
+    values[:, [_PLACE[name] for name in found]] = np.column_stack(list(found.values()))
+    return values, marks
+
+
+def _measure_runs(
+    signals: dict[str, np.ndarray], restarts: np.ndarray, lengths: np.ndarray, interval_s: float, is_power: bool
+) -> dict[int, np.ndarray]:
+    """For each record with ``restarts``, the measures of each of its runs, with times from the record's beginning."""
+    records = np.flatnonzero(restarts.any(axis=1))
+    if not len(records):
+        return {}
+    edges = [[0, *np.flatnonzero(restarts[record])[: MOST_MACHINES - 1], lengths[record]] for record in records]
+    counts = [len(own) - 1 for own in edges]
+    begins, ends = np.concatenate([list(pairwise(own)) for own in edges]).T
+    along = np.arange((ends - begins).max() + 2)
+    taken = np.where(along < (ends - begins)[:, None], begins[:, None] + along, -1)  # the last sample is padding
+    cut_out = {name: channels[:, records.repeat(counts)[:, None], taken] for name, channels in signals.items()}
+    values, _ = _measure_batch(cut_out, ends - begins, interval_s, is_power)
+    values[:, _MOMENTS] += begins[:, None] * interval_s
+    return dict(zip(records.tolist(), np.split(values, np.cumsum(counts)[:-1]), strict=True))
+
+
+def _levels(phases: list[Records], marks: Landmarks, left: float, right: float) -> np.ndarray:
+    return np.array([phase.typical(marks.through(left), marks.through(right)) for phase in phases])
+
+
+def _gap(phases: np.ndarray) -> np.ndarray:
+    """From the lowest phase to the highest, as a share of their mean."""
+    return np.ptp(phases, axis=0) / np.maximum(phases.mean(axis=0), TINY)
 
 
 def _across_phases(drive: np.ndarray, marks: Landmarks) -> Columns:
     """How far the phases differ while the motor runs, and how they carry the step."""
     phases = [Records(phase) for phase in drive]
-
-    def imbalance(left: float, right: float) -> np.ndarray:
-        levels = np.array([phase.typical(marks.through(left), marks.through(right)) for phase in phases])
-        return np.ptp(levels, axis=0) / np.maximum(levels.mean(axis=0), TINY)
-
     steps = np.array([phase.typical(marks.stop, marks.end, 7) for phase in phases])
     height = np.where(marks.end > marks.stop, np.maximum(steps.max(axis=0), TINY), np.nan)
-    inside_step = phases[0].between(marks.stop + 2, marks.end - 2)
-    lowest = np.where(inside_step, drive.max(axis=0), np.inf).min(axis=1)
-    return {
-        "imbalance": imbalance(0.1, 0.95),
-        "late imbalance": imbalance(0.8, 1),
-        "step phases": np.where(np.isnan(height), np.nan, (steps > _CARRIES_STEP * height).sum(axis=0)),
-        "step dip": np.maximum(1 - lowest / height, 0),
+    carrying = steps > _CARRIES_STEP * height
+    # A step that fades away at its end hasn't broken up: a dip is a fall from which it recovers.
+    step = drive.max(axis=0)
+    inside = phases[0].between(marks.stop + 2, marks.end)
+    later = np.minimum(np.maximum.accumulate((step * inside)[:, ::-1], axis=1)[:, ::-1], height[:, None])
+    found = {
+        "imbalance": np.zeros(len(height)),
+        "late imbalance": np.zeros(len(height)),
+        "step phases": np.where(np.isnan(height), np.nan, carrying.sum(axis=0)),
+        "step dip": np.maximum(((later - step) * inside).max(axis=1) / height, 0),
+    }
+    if len(phases) == 1:
+        return found
+    edges = (
+        marks.start[:, None] + EDGES[1:-1] * (marks.stop - marks.start)[:, None]
+    )  # clear of the inrush and the contacts
+    return found | {
+        "imbalance": _gap(_levels(phases, marks, 0.1, 0.95)),
+        "late imbalance": _gap(_levels(phases, marks, 0.8, 1)),
+        "phase gap": _gap(np.array([phase.means(edges) for phase in phases])).max(axis=1),
+        "step gap": 1 - np.where(carrying, steps, np.inf).min(axis=0).clip(max=height) / height,
     }
 
 

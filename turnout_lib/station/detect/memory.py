@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from turnout_lib.station.detect.tracking import State
+from turnout_lib.station.detect.chart import State
 
 _TABLES = ("throws", "lessons")
 

@@ -26,6 +26,8 @@ SURELY_STEP = 0.35
 NEAR_TAIL = 1.35
 #: A fall that comes sooner than this is the end of the inrush.
 SHORTEST_RUN_S = 0.4
+#: A further inrush reaches this share of the first, and is this many times what comes just before it and soon after.
+NEXT_INRUSH, INRUSH_STANDS_OUT = 0.4, (2.0, 1.3)
 
 
 class Records:
@@ -129,6 +131,22 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is
     last = mean.at(end[:, None] + np.arange(-DYING_SAMPLES - 1, 0))
     stop = np.maximum(end - (last[:, 1:] < DYING * last[:, :1]).sum(axis=1), start + 1)
     return Landmarks(first, start, np.where(is_step, fall, stop), np.where(is_step, end, stop))
+
+
+def find_restarts(drive: np.ndarray, marks: Landmarks, interval_s: float) -> np.ndarray:
+    """A mask of the samples at which a further inrush begins: a crossover's next machine, or a motor that turns round."""
+    signal = Records(drive.mean(axis=0))
+    settling = max(2, round(SHORTEST_RUN_S / interval_s))
+    first_inrush = signal.at(marks.start[:, None] + np.arange(3)).max(axis=1, keepdims=True)
+    inrush = signal.samples > np.maximum(NEXT_INRUSH * first_inrush, INRUSH_STANDS_OUT[0] * signal.shifted(-2))
+    inrush &= signal.between(marks.start + settling, marks.end - settling)
+    rows = np.flatnonzero(inrush.any(axis=1))
+    some = Records(signal.samples[rows])
+    after = some.shifted(settling)
+    found = inrush[rows] & (some.samples > INRUSH_STANDS_OUT[1] * after) & (after > 0)
+    so_far = Records(found.cumsum(axis=1))
+    inrush[rows] = found & (so_far.samples - so_far.shifted(-settling) == 1)  # an inrush lasts for several samples
+    return inrush
 
 
 def _fall_to_tail(

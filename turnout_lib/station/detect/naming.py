@@ -9,63 +9,71 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import PHASES
-from turnout_lib.machines.catalogue import catalogue, read_catalogue
+from turnout_lib.machines.catalogue import Profiles, possible_types, profiles, read_profiles
 from turnout_lib.machines.fault import Fault
 from turnout_lib.machines.signs import Sign
+from turnout_lib.notes import Note, Wording
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.description import EVIDENCE
 from turnout_lib.station.options import StationOptions
 
-Catalogue = Mapping[str, list[Fault]]
 ADVICE = ["diagnosis_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh"]
-#: The built-in types by their motor.
-_DC_TYPES, _AC_TYPES = ("ZD6",), ("ZYJ7", "S700K", "ZDJ9")
-#: Labels that name a circumstance, or no finding at all. A curve can't show that it is a test, so none is ever a name.
-_NO_FAULT = re.compile(
-    r"(?i)(?<![a-z])test|试验|测试|实验|revers|回操|"
-    r"routine|explained|weather|maintenance|maintained|replace|更换|supply (dip|change)"
+#: A label that is made of nothing but these words names a circumstance, or no finding at all. A curve can't show that it is
+#: a test, so such a label is never a name. One that says more is: "diode reversed", 二极管击穿已更换.
+_CIRCUMSTANCE = re.compile(
+    r"(?i)(?:\b(?:revers|replac|maint[ae]|greas|operat|throw|signall)\w*|\b(?:routine|explained|weather|cold|supply|dip|change"
+    r"|new|point|machine|motor|no|fault|found|nothing|wrong|after|during|by|the|a|was|back|part|way|mid|manual|planned)\b"
+    r"|回操|中途|途中|人工|操作|值班员|更换|转辙机|电机|新|已|检修|维修|涂油|后|天气|影响|电源|波动|变化|未见|未发现|无|异常|故障|[\W_\d])+"
 )
+_NAMES_CIRCUMSTANCE = re.compile(
+    r"(?i)revers|replac|maint[ae]|greas|routine|explained|weather|supply (dip|change)|thrown back|\bno(thing)?\b"
+    r"|回操|更换|检修|维修|涂油|天气|电源波动|未见|未发现|无"
+)
+#: A test is named by what it tests, so any word may come with it, but for those that say that it failed.
+_TEST, _FAILED = re.compile(r"(?i)(?<![a-z])test|试验|测试|实验"), re.compile(r"(?i)fail|found|不良|不合格|失败|发现")
 _NO_NAME = ("", terms.NORMAL, terms.UNKNOWN, terms.UNCHECKED, terms.WEAR, terms.FAULT, terms.WARNING, *terms.ROUTINES)
 #: A label is taken to correct a suggestion if at least this share of its examples had that suggestion.
 CORRECTS = 0.25
-#: What a throw must share with labelled ones to be given their label.
-LIKENESS = ["family", "stage", "symptoms", "ending", "suggested"]
-_ADVICE_FOR = {
-    terms.WEAR: Fault(
-        name=terms.WEAR, cause=("dry or dirty slide chairs", "滑床板缺油或脏污"), check=("slide chairs", "滑床板")
-    ),
-    terms.SUPPLY: Fault(
-        name=terms.SUPPLY, cause=("the station's supply", "车站电源波动"), check=("supply panel", "电源屏")
-    ),
+#: What a throw must share with labelled ones to be given their label. A profile is a machine's types and its place in a record.
+LIKENESS = ["profile", "stage", "symptoms", "ending", "suggested"]
+_SUPPLY = {
+    "cause": ("the station's supply", "车站电源波动"),
+    "check": ("the supply panel's output in a throw, on every phase", "操纵时测电源屏各相的输出电压"),
 }
+_ADVICE_FOR = {
+    terms.WEAR: {
+        "cause": ("dry or dirty slide chairs", "滑床板缺油或脏污"),
+        "check": (
+            "the slide chairs: clean and oil them, and see that the next throws fall back; if not, the rods and the closure",
+            "清扫滑床板并涂油，看随后的曲线是否回落；否则查杆件和密贴",
+        ),
+    },
+    terms.SUPPLY: _SUPPLY,
+    terms.SUPPLY_FAULT: _SUPPLY,
+    terms.REPEATED: {
+        "cause": ("the points don't go over, or don't indicate, at the first try", "道岔一次转换不到位或无表示"),
+        "check": ("ask the operator why; then the blades and the detection", "先向值班员了解原因，再检查尖轨和表示"),
+    },
+}
+_ALSO = Wording("{first}; and for {name}: {second}", "{first}；另有{name}：{second}")
 
 
 def is_fault_name(label: str) -> bool:
     """Whether a label names something that a curve can show."""
-    return label not in _NO_NAME and not _NO_FAULT.search(label)
+    is_test = _TEST.search(label) and not _FAILED.search(label)
+    is_circumstance = _NAMES_CIRCUMSTANCE.search(label) and not _CIRCUMSTANCE.sub("", label)
+    return label not in _NO_NAME and not is_test and not is_circumstance
 
 
-def catalogue_of(options: StationOptions) -> Catalogue:
-    """The station's own catalogue, or the built-in one."""
-    return read_catalogue(options.catalogue) if options.catalogue else catalogue()
+def types_of(options: StationOptions) -> Profiles:
+    """The machine types of the station's own catalogue, or the built-in ones."""
+    return read_profiles(options.catalogue) if options.catalogue else profiles()
 
 
-@cache
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).upper()
-
-
-def possible_types(faults: Catalogue, stated: str, kind: str, has_step: bool) -> list[str]:
-    """The stated type (ZD6-D is a ZD6), or else every type that could have made this kind of record."""
-    if known := [name for name in faults if _plain(stated).startswith(_plain(name))]:
-        return [max(known, key=len)]
-    direct = kind == "current" and not has_step
-    alternating = kind.partition(" ")[0] in (*PHASES, "power", "current") and not direct
-    ruled_out = _AC_TYPES if direct else _DC_TYPES if alternating else ()
-    return [
-        name for name in faults if _plain(name) not in (*ruled_out, "ZD6CROSSOVER", "ZD7", "DCMACHINE", "CLAMPLOCK")
-    ]
+def catalogue_of(options: StationOptions) -> dict[str, list[Fault]]:
+    """The faults of each of those types."""
+    return {name: profile.faults for name, profile in types_of(options).items()}
 
 
 def _fits(sign: Sign, throws: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -76,8 +84,8 @@ def _fits(sign: Sign, throws: Mapping[str, np.ndarray]) -> np.ndarray:
     )
     if sign.evidence:
         fits &= np.isin(throws["evidence"], sign.evidence)
-    if sign.also_long is not None:
-        fits &= throws["also_long"] == sign.also_long
+    for name, wanted in sign.switches.items():
+        fits &= throws[name] == wanted
     for name, (low, high) in sign.ranges.items():
         fits &= (throws[name] >= low) & (throws[name] <= high)
     return fits
@@ -110,39 +118,46 @@ def _for_each_type(entries: list[Fault]) -> Fault:
     return entries[0].model_copy(update=advice)
 
 
-def _shared_faults(faults: Catalogue, family: str) -> dict[str, list[Fault]]:
+def shared_faults(types: Profiles, family: str) -> dict[str, list[Fault]]:
     """Each fault that all the types of a family have, with its entry for each."""
-    by_type = [{fault.name: fault for fault in faults[name]} for name in family.split("|") if name]
+    by_type = [{fault.name: fault for fault in types[name].faults} for name in family.split("|") if name]
     return {
         name: [own[name] for own in by_type] for name in (by_type or [{}])[0] if all(name in own for own in by_type)
     }
 
 
+def _suggest(throws: pd.DataFrame, types: Profiles) -> pd.DataFrame:
+    """The name that is ``suggested`` for each throw by its ``family``'s faults, with its ``confidence``."""
+    found = pd.DataFrame({"suggested": terms.UNKNOWN, "confidence": np.nan}, throws.index)
+    for family, members in throws.groupby("family"):
+        if shared := shared_faults(types, str(family)):
+            evidence = _evidence(members)
+            closeness = np.array(
+                [np.min([_closeness(fault, evidence) for fault in entries], axis=0) for entries in shared.values()]
+            )
+            best = closeness.max(axis=0)
+            fitting = members.index[best > 0]
+            found.loc[fitting, "suggested"] = np.array(list(shared))[closeness.argmax(axis=0)][best > 0]
+            found.loc[fitting, "confidence"] = 1 / (closeness == best).sum(axis=0)[best > 0]
+    return found
+
+
 def name_faults(
-    operations: pd.DataFrame, lessons: pd.DataFrame | None, options: StationOptions
+    operations: pd.DataFrame, lessons: pd.DataFrame | None, types: Profiles, options: StationOptions
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """``operations`` with names and advice, and the lessons: each labelled throw's ``LIKENESS`` and ``label``."""
-    faults = catalogue_of(options)
-    waiting = operations[operations["diagnosis"] == terms.UNKNOWN]
-    waiting = waiting.assign(
-        family=families(waiting, faults, options),
-        symptoms=waiting["symptom"].mask(waiting["ending"] == terms.STALLED, terms.LONG),
-        suggested=terms.UNKNOWN,
-        confidence=np.nan,
+    described = operations[operations["ending"] != ""]
+    family = _families(described, types, options.machine_type)
+    profile = family + " " + described["machine"].fillna(0).astype(str) + "/" + described["machines"].astype(str)
+    operations = operations.assign(
+        family=family.reindex(operations.index, fill_value=""), profile=profile.reindex(operations.index, fill_value="")
     )
-    for family, members in waiting.groupby("family"):
-        shared = _shared_faults(faults, str(family))
-        if not shared:
-            continue
-        evidence = _evidence(members)
-        closeness = np.array(
-            [np.min([_closeness(fault, evidence) for fault in entries], axis=0) for entries in shared.values()]
-        )
-        best = closeness.max(axis=0)
-        waiting.loc[members.index, "suggested"] = np.where(
-            best > 0, np.array(list(shared))[closeness.argmax(axis=0)], terms.UNKNOWN
-        )
-        waiting.loc[members.index, "confidence"] = np.where(best > 0, 1 / (closeness == best).sum(axis=0), np.nan)
+    waiting = operations[operations["diagnosis"] == terms.UNKNOWN]
+    symptoms = waiting["symptom"].mask(waiting["ending"] == terms.STALLED, terms.LONG)
+    waiting = waiting.assign(symptoms=symptoms).join(_suggest(waiting, types))
+    twice = waiting[(waiting["second_stage"] != "") & ~waiting["sensor"]]
+    second = _suggest(twice.assign(**{name: twice[f"second_{name}"] for name in terms.SIGNS}), types)["suggested"]
+    second = second[(second != terms.UNKNOWN) & (second != twice["suggested"])]
 
     labelled = waiting.loc[
         waiting["label"].map(is_fault_name).astype(bool), ["operation_id", "turnout", "time", *LIKENESS, "label"]
@@ -165,8 +180,9 @@ def name_faults(
         confidence=named["confidence"],
         basis=named["basis"].reindex(operations.index, fill_value="").astype(str),
         suggested=named["suggested"].reindex(operations.index, fill_value="").astype(str),
+        second_diagnosis=second.reindex(operations.index, fill_value="").astype(str),
     )
-    return with_advice(operations, options), lessons
+    return with_advice(operations, types), lessons
 
 
 def candidates(lessons: pd.DataFrame) -> pd.DataFrame:
@@ -181,34 +197,48 @@ def candidates(lessons: pd.DataFrame) -> pd.DataFrame:
     ]
 
 
-def families(operations: pd.DataFrame, faults: Catalogue, options: StationOptions) -> pd.Series:
+def _families(throws: pd.DataFrame, types: Profiles, default_type: str) -> pd.Series:
     """Each throw's possible types, joined by ``|``."""
 
     @cache
-    def family(stated: str, kind: str, has_step: bool) -> str:
-        return "|".join(possible_types(faults, stated or options.machine_type, kind, has_step))
+    def family(stated: str, kind: str, has_step: bool, run_s: float, level: float) -> str:
+        alternating = kind.partition(" ")[0] in (*PHASES, "power", "current")
+        motor = "DC" if kind == "current" and not has_step else "AC" if alternating else ""
+        return "|".join(possible_types(types, stated or default_type, motor, run_s, level))
 
-    facts = zip(*(operations[name].tolist() for name in ("machine_type", "kind", "step_checked")), strict=True)
-    return pd.Series([family(*fact) for fact in facts], operations.index, dtype=str)
+    throws = throws.fillna({"usual_run_s": 0, "usual_level": 0})
+    facts = (throws[name].tolist() for name in ("machine_type", "kind", "step_checked", "usual_run_s", "usual_level"))
+    return pd.Series(list(map(family, *facts)), throws.index, dtype=str)
 
 
-def with_advice(operations: pd.DataFrame, options: StationOptions) -> pd.DataFrame:
-    """``operations`` with the ``ADVICE`` for each diagnosis, from the types that its machine could be."""
-    faults = catalogue_of(options)
+def with_advice(operations: pd.DataFrame, types: Profiles) -> pd.DataFrame:
+    """``operations`` with the ``ADVICE`` for each diagnosis, from the types that its machine could be.
+
+    A name of the station's own keeps the advice of the fault that the catalogue suggested.
+    """
 
     @cache
-    def advice(name: str, family: str) -> tuple[str, ...]:
-        shared = _shared_faults(faults, family)
+    def entry(name: str, family: str) -> Fault | None:
+        shared = shared_faults(types, family)
         entries = shared.get(name) or {class_key(other): found for other, found in shared.items()}.get(class_key(name))
-        fault = _for_each_type(entries) if entries else _ADVICE_FOR.get(name, Fault(name=name))
-        return (fault.zh or terms.CHINESE.get(name, name), *fault.cause, *fault.check)
+        return _for_each_type(entries) if entries else None
+
+    @cache
+    def advice(name: str, suggested: str, second: str, family: str) -> tuple[str, ...]:
+        fault = entry(name, family) or Fault.model_validate({"name": name, **_ADVICE_FOR.get(name, {})})
+        advised = fault if fault.check[0] else entry(suggested, family) or fault
+        check = advised.check
+        if other := entry(second, family):
+            both = _ALSO(first=Note(*check), name=Note(other.name, other.zh), second=Note(*other.check))
+            check = (str(both), both.zh)
+        return (fault.zh or terms.CHINESE.get(name, name), *advised.cause, *check)
 
     rows = np.flatnonzero(operations["diagnosis"] != terms.NORMAL)
-    departed = operations.iloc[rows]
+    facts = (operations[name].iloc[rows].tolist() for name in ("diagnosis", "suggested", "second_diagnosis", "family"))
     columns: Any = np.full((len(operations), len(ADVICE)), "", dtype=object)
     columns[:, 0] = terms.CHINESE[terms.NORMAL]
     if len(rows):
-        columns[rows] = list(map(advice, departed["diagnosis"], families(departed, faults, options)))
+        columns[rows] = list(map(advice, *facts))
     return operations.assign(
         **{name: pd.array(column, dtype=str) for name, column in zip(ADVICE, columns.T, strict=True)}
     )

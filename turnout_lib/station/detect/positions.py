@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.station.detect.tracking import CONFIRMATIONS
+from turnout_lib.station.detect.chart import CONFIRMATIONS
 
 ENDS_IN_X = ("N-X", "R-X", "X-X")
 #: A turnout usually reports its position if it did in all of its first throws, or in this share of its early ones.
@@ -15,7 +15,7 @@ def positions(throws: pd.DataFrame) -> pd.DataFrame:
     """Whether each throw ``ends_in_x``, whether its position can be ``checked``, and whether it is ``needed`` to say so."""
     known = throws["direction"].isin([f"{start}-{end}" for start in "NRX" for end in "NRX"])
     ends_in_x = throws["direction"].isin(ENDS_IN_X)
-    telling = known & ~throws["in_test"] & ~throws["evident"] & (throws["turnout"] != "")
+    telling = known & ~throws["in_test"] & ~throws["evident"] & (throws["turnout"] != "") & throws["ends_record"]
     turn = telling.groupby(throws["turnout"]).cumsum()
 
     def reports(among: int) -> tuple[pd.Series, pd.Series]:

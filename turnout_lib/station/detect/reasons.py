@@ -22,7 +22,14 @@ _SENTENCES = {
     "imbalance": Wording("phases differ by {value}", "三相相差 {value}"),
     "level": Wording("running {what} {value}", "动作{what} {value}"),
     "peak": Wording("peak {what} {value}", "{what}峰值 {value}"),
-    "hump": Wording("{what} {value} at {at:.1f} s", "{at:.1f} s 处{what}为 {value}"),
+    "hump": Wording(
+        "{what} averages {value} from {at:.2f} s to {until:.2f} s", "{at:.2f} s 至 {until:.2f} s 的平均{what}为 {value}"
+    ),
+    "phase gap": Wording("phases differ by up to {value}", "三相最多相差 {value}"),
+    "voltage": Wording("voltage {value}", "电压 {value}"),
+    "voltage gap": Wording("the phases' voltages differ by {value}", "三相电压相差 {value}"),
+    "restart": Wording("the motor started again at {at:.1f} s", "电机在 {at:.1f} s 处再次启动"),
+    "step gap": Wording("the indication step's phases differ by {value}", "小台阶两相相差 {value}"),
     "ripple": Wording("{what} ripple {value}", "{what}纹波 {value}"),
     "waves": Wording("{what} swings by {value}", "{what}波动 {value}"),
     "dip": Wording("{what} dips by {value}", "{what}瞬间下跌 {value}"),
@@ -48,30 +55,37 @@ _WHOLE_SENTENCES = {
     "over_power": Wording("running power {value}, over the limit of {usual}", "动作功率 {value}，超过限值 {usual}"),
     "friction": Wording("friction current {value}, beyond the limit of {usual}", "摩擦电流 {value}，超出限值 {usual}"),
     "worn time": Wording(
-        "risen {size:.0%} over its baseline: throw took {value}, usually {usual}",
-        "比基准上升 {size:.0%}：动作用时 {value}，通常为 {usual}",
+        "{risen}: throw took {value}, usually {usual}",
+        "{risen}：动作用时 {value}，通常为 {usual}",
     ),
     "worn level": Wording(
-        "risen {size:.0%} over its baseline: running {what} {value}, usually {usual}",
-        "比基准上升 {size:.0%}：动作{what} {value}，通常为 {usual}",
+        "{risen}: running {what} {value}, usually {usual}",
+        "{risen}：动作{what} {value}，通常为 {usual}",
     ),
 }
+_RISEN = Wording("risen {gross:.0%} over its baseline", "比基准上升 {gross:.0%}")
+_RISEN_NET = Wording("{risen}, or {net:.0%} net of weather", "{risen}，扣除天气影响后为 {net:.0%}")
 #: How the values of some sentences are written. The others are amperes or watts.
 _FORMATS = {
-    **dict.fromkeys(("cut", "run", "over_time", "worn time"), "{:.1f} s"),
-    **dict.fromkeys(("lead-in", "step time", "no step"), "{:.2f} s"),
-    **dict.fromkeys(("imbalance", "step dip"), "{:.0%}"),
+    **dict.fromkeys(("cut", "run", "over_time"), "{:.1f} s"),
+    **dict.fromkeys(("lead-in", "step time", "no step", "worn time"), "{:.2f} s"),
+    **dict.fromkeys(("imbalance", "step dip", "phase gap", "step gap", "voltage gap"), "{:.0%}"),
     "step phases": "{:.0f}",
 }
-_QUANTITIES = {"A": Note("current", "电流"), "W": Note("power", "功率")}
+QUANTITIES = {"A": Note("current", "电流"), "W": Note("power", "功率"), "V": Note("voltage", "电压")}
 _ANY_QUANTITY = Note("level", "数值")
 
 UNLIKE = Note("unlike the other machines: ", "与同类转辙机不同：")
+MACHINE = Wording("machine {number}: ", "第 {number} 动：")
 UNFAMILIAR = Note("its shape is unlike its reference", "曲线形状与参考曲线不同")
 GAPS = Wording("not checked: channel {channels} is missing or has gaps", "未检查：{channels} 通道缺失或有断点")
 TOO_FEW = Note(
     "not checked: too few throws of this kind to compare with; give --history",
     "未检查：同类曲线太少，无法比较；请提供 --history",
+)
+_STATION_WIDE = Note(
+    "the station's machines all do this, by too much or for too long to excuse: ",
+    "全站转辙机都如此，幅度过大或持续过久：",
 )
 #: What explains a throw: its diagnosis, and the words before its departures.
 CAUSES = {
@@ -97,11 +111,15 @@ CAUSES = {
     "weather": (
         terms.WEATHER,
         Note(
-            "the station's machines all did this, as in cold weather: ",
-            "全站转辙机同时出现，符合天气变冷：",
+            "the station's machines all did this, as when the weather changes: ",
+            "全站转辙机同时出现，符合天气变化：",
         ),
     ),
     "cold": (terms.WEATHER, Note("the temperature accounts for this: ", "可由气温解释：")),
+    # These are excuses that have run out.
+    "repeated": (terms.REPEATED, Note("thrown back part-way again and again: ", "转换途中反复被回操：")),
+    "station wear": (terms.WEAR, _STATION_WIDE),
+    "station supply": (terms.SUPPLY_FAULT, _STATION_WIDE),
 }
 
 
@@ -109,14 +127,17 @@ def worth_telling(departures: pd.DataFrame) -> pd.DataFrame:
     """The departures that the reasons tell: the leading one, and the next largest that say something else."""
     by_throw = departures.groupby("row")
     leading = by_throw["size"].transform("first").clip(upper=1)
-    always = departures["wording"].isin(
+    always = departures["second"] | departures["wording"].isin(
         ["held", "run", "cut", "position", "friction", "over_time", "over_current", "over_power"]
     )
     told = departures[(departures["size"] >= WORTH_TELLING * leading) | always | (by_throw.cumcount() == 0)]
     told = told[
-        ~told["wording"].isin(["ripple", "waves", "hump", "peak"]) | ~told["companion"] | ~told["row"].duplicated()
+        ~told["wording"].isin(["ripple", "waves", "hump", "peak", "phase gap"])
+        | ~told["companion"]
+        | ~told["row"].duplicated()
     ]
-    return told.drop_duplicates(["row", "wording"]).groupby("row").head(MOST_TOLD)
+    told = told.drop_duplicates(["row", "wording"])
+    return told[(told.groupby("row").cumcount() < MOST_TOLD) | told["second"]]
 
 
 def introduced(table: pd.DataFrame, which: Any, opening: Note) -> pd.DataFrame:
@@ -135,9 +156,17 @@ def tell(told: pd.DataFrame) -> dict[int, Note]:
 
 def _sentence(departure: Any) -> Note:
     value, usual = (_amount(amount, departure.wording, departure.unit) for amount in (departure.value, departure.usual))
-    facts = {"what": _QUANTITIES.get(departure.unit, _ANY_QUANTITY), "value": value, "at": departure.at_s}
+    facts = {
+        "what": QUANTITIES.get(departure.unit, _ANY_QUANTITY),
+        "value": value,
+        "at": departure.at_s,
+        "until": departure.until_s,
+    }
     if departure.wording in _WHOLE_SENTENCES:
-        return _WHOLE_SENTENCES[departure.wording](usual=usual, size=departure.size, **facts)
+        risen = _RISEN(gross=departure.value / (departure.usual or 1) - 1)
+        if abs(departure.drift) > 0.005:  # it would show in whole percents
+            risen = _RISEN_NET(risen=risen, net=departure.size)
+        return _WHOLE_SENTENCES[departure.wording](usual=usual, risen=risen, **facts)
     sentence = _SENTENCES[departure.wording](**facts)
     if pd.isna(departure.usual):
         return sentence

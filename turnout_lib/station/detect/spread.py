@@ -24,7 +24,7 @@ OUTLIER = 6
 #: One step of the sensor, or one sample, counts as at most this many standard deviations.
 ONE_STEP = 2.2
 #: Ripple of under this many steps of the sensor is only its flicker, and so never departs.
-FLICKER, _NEVER_DEPARTS = 1.8, 10
+FLICKER, _NEVER_DEPARTS = 2.2, 10
 #: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
 OTHER_RATE = 3
 #: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run.
@@ -53,8 +53,8 @@ def least_spreads(throws: pd.DataFrame) -> np.ndarray:
         flicker = np.exp(throws[[NAMES[column] for column in textures]].to_numpy()) < FLICKER * of_level[:, None]
         steps[:, textures] = flicker * _NEVER_DEPARTS
         steps[:, COLUMN[f"{signal} step"]] = resolution / np.exp(throws[f"{signal} step"])
-    steps[:, COLUMN["imbalance"]] = steps[:, COLUMN["drive level"]]
-    steps[:, COLUMN["step dip"]] = steps[:, COLUMN["drive step"]]
+    steps[:, of_kind("imbalance", "phase gap")] = steps[:, [COLUMN["drive level"]]]
+    steps[:, of_kind("step dip", "step gap")] = steps[:, [COLUMN["drive step"]]]
     steps[:, RUN] = throws["interval_s"] / np.exp(throws["run"])
     steps[:, STEP_TIME] = throws["interval_s"]
     steps[np.ix_(throws["kind"] == "power", PROFILE[DRIVE][-2:])] += np.array(EDGE_IN_POWER) * ONE_STEP

@@ -15,11 +15,16 @@ SYMPTOMS = HIGH, LOW, LONG, SHORT, ROUGH, DIP, SPIKE, MISSING = (
 #: How a throw ended: it ran its course, the motor was held until something cut it off, or the motor stopped early.
 COMPLETED, STALLED, CUT = "completed", "stalled", "cut"
 
+#: What tells a throw's second fault from its first, in ``second_`` columns.
+SIGNS = {"stage": "", "symptom": "", "ending": "", "evidence": "", "times": float("nan"), "at": float("nan")}
+
 #: What a throw is compared with.
 OWN, TURNOUT, LIKE, NONE = "own direction", "own turnout", "like machines", "none"
 
 #: Diagnoses that aren't in the catalogue.
-WEAR, UNCHECKED = "slow wear", "not checked"
+WEAR, UNCHECKED, SILENT = "slow wear", "not checked", "silent"
+#: Those of an excuse that has run out. ``WEAR`` may be a whole station's too.
+REPEATED, SUPPLY_FAULT = "repeated reversals", "supply fault"
 #: The diagnoses of explained throws.
 ROUTINES = TEST, REVERSED, SUPPLY, WEATHER, MAINTAINED, CONFIRMED = (
     "obstruction test", "reversed throw", "supply change", "weather", "after maintenance", "confirmed healthy",
@@ -36,7 +41,7 @@ CHINESE = {
     START: "启动", UNLOCKING: "解锁", THROWING: "转换", LOCKING: "锁闭", INDICATION: "表示", WHOLE: "全程",
     HIGH: "偏高", LOW: "偏低", LONG: "偏长", SHORT: "偏短", ROUGH: "波动", DIP: "瞬间下跌", SPIKE: "尖峰", MISSING: "缺失",
     OWN: "本道岔同方向的动作", TURNOUT: "本道岔的动作", LIKE: "同类转辙机", NONE: "无",
-    UNKNOWN: "未知", WEAR: "缓慢劣化", UNCHECKED: "未检查",
+    UNKNOWN: "未知", WEAR: "缓慢劣化", UNCHECKED: "未检查", SILENT: "长时间无记录", REPEATED: "反复回操", SUPPLY_FAULT: "电源异常",
     TEST: "卡阻试验", REVERSED: "中途回操", SUPPLY: "电源波动", WEATHER: "天气影响", MAINTAINED: "检修后变化",
     CONFIRMED: "已确认正常", SUGGESTION: "建议", LABELS: "本站标注", MODEL: "模型", ALL_TURNOUTS: "全站道岔",
 }  # fmt: skip

@@ -9,8 +9,23 @@ from turnout_lib.readers.turnouts import turnout_group
 ADJUSTED, REPLACED, TESTED, REFERENCE = "adjusted", "replaced", "tested", "reference"
 #: A test that is logged with a time and no end is taken to last this long.
 TEST_LASTS = pd.Timedelta(hours=2)
+#: No test excuses stalls for longer than this, whatever end was typed.
+LONGEST_TEST = pd.Timedelta(days=3)
+#: Clocks and time zones may differ by this much. A later date is a mistake.
+CLOCKS_DIFFER = pd.Timedelta(days=1)
 #: A throw belongs with those that move the blades the same way, whether or not its position was reported.
 _HEADINGS = {"N-R": "R", "N-X": "R", "X-R": "R", "R-N": "N", "R-X": "N", "X-N": "N", "N-N": "", "R-R": "", "X-X": ""}
+
+
+def is_future(times: pd.Series) -> pd.Series:
+    """Whether each time is yet to come. If all are, it is this computer's clock that is wrong, and none counts."""
+    ahead = times > pd.Timestamp.now() + CLOCKS_DIFFER
+    return ahead & (ahead.sum() < times.count())
+
+
+def believed(times: pd.Series) -> pd.Series:
+    """The times by which throws are put in order. One that is missing or yet to come takes that of the row before."""
+    return times.mask(is_future(times)).ffill().bfill()
 
 
 def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:
@@ -82,6 +97,7 @@ def _windows(tests: pd.DataFrame) -> pd.DataFrame:
     timed = tests["time"] != tests["time"].dt.normalize()
     until = tests["until"].fillna(tests["time"] + TEST_LASTS).where(timed | tests["until"].notna())
     until = until.fillna(tests["time"] + pd.Timedelta(days=1))
+    until = until.clip(upper=tests["time"] + LONGEST_TEST)
     timed |= until - tests["time"] < pd.Timedelta(hours=23)
     return tests.assign(until=until.groupby(tests["turnout"]).cummax(), timed=timed)
 

@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from turnout_lib.notes import Note
 from turnout_lib.station.detect import terms
-from turnout_lib.station.detect.columns import EFFORTS
+from turnout_lib.station.detect.columns import RISES
+from turnout_lib.station.detect.remarks import CHECK_SILENT, OVER_LIKE, remarks, silence_of, silences
+from turnout_lib.station.detect.timeline import believed, is_future
 from turnout_lib.station.detect.wear import LATEST, History, assess
 from turnout_lib.station.options import StationOptions
 
@@ -18,8 +21,14 @@ COLUMNS = [
     "rank", "turnout", "status", "operations", "warnings", "faults", "last_time", "last_status", "diagnosis", "step_since",
     "new_baselines", "measure", "wear", "forecast", "forecast_low", "forecast_high", "operations_left", "operations_left_low",
     "operations_left_high", "days_left", "throws_needed", "turnout_group", "explained", *_OF_RANKING_THROW[1:],
-    "no_forecast", "no_forecast_zh",
+    "no_forecast", "no_forecast_zh", "limit_date", "limit_date_soonest", "station", "silent", "silent_after", "remark", "remark_zh",
 ]  # fmt: skip
+_USED = [
+    "turnout", "turnout_group", "station", "time", "status", "score", "sudden", "size", "ending", "evidence", "baseline_number",
+    *_OF_RANKING_THROW, *RISES, *OVER_LIKE,
+]  # fmt: skip
+#: A rise in these is what the trends follow.
+_MEASURED = ("worn level", "worn time", "level", "run", "hump")
 _GRAVITY = {terms.NORMAL: 0, terms.EXPLAINED: 0, terms.WARNING: 1, terms.FAULT: 2}
 
 
@@ -29,10 +38,13 @@ def maintenance_list(
     """The list, and each turnout's trend as points to draw. ``earlier`` operations lengthen the trends, and aren't counted.
 
     Turnouts rank by the gravest of their latest throws, then by their last, by how many of the latest are flagged, by their
-    gravest ever, and by the operations that they have left.
+    gravest ever, and by the date at which they will reach their limit.
     """
-    table = _tally(operations)
+    table = _tally(_in_order(operations))
     followed = operations if earlier is None or earlier.empty else pd.concat([earlier, operations], ignore_index=True)
+    silent = silences(followed)
+    followed = _in_order(followed)
+    remarked = remarks(followed, silent)
     histories = _histories(followed)
     rows = []
     trends = {}
@@ -40,14 +52,19 @@ def maintenance_list(
         row, trends[name] = assess(histories[name], options)
         note = row.pop("no_forecast")
         new_baselines = histories[name].baseline_number[-1]
-        rows.append(row | {"new_baselines": new_baselines, "no_forecast": str(note), "no_forecast_zh": note.zh})
-    table = table.join(pd.DataFrame(rows))
+        remark = remarked.get(name, Note(""))
+        words = {"no_forecast": str(note), "no_forecast_zh": note.zh, "remark": str(remark), "remark_zh": remark.zh}
+        rows.append(row | words | {"new_baselines": new_baselines})
+    table = _with_silence(table.join(pd.DataFrame(rows)), silent)
     table = table.reindex(columns=table.columns.union(COLUMNS))
+    table = table.assign(**{name: pd.to_datetime(table[name]) for name in ("limit_date", "limit_date_soonest")})
     worst_first = {
         "lately": False,
         "last": False,
         "flagged_lately": False,
         "ever": False,
+        "limit_date": True,
+        "limit_date_soonest": True,
         "operations_left": True,
         "wear": False,
     }
@@ -55,13 +72,35 @@ def maintenance_list(
     return table.assign(rank=table.index + 1)[COLUMNS], trends
 
 
+def _in_order(operations: pd.DataFrame) -> pd.DataFrame:
+    """In order of time. Throws that are dated in the future come first, so that they never pass for the present."""
+    keys = pd.DataFrame({"believed": ~is_future(operations["time"]), "time": believed(operations["time"])})
+    return (
+        operations[_USED]
+        .iloc[keys.reset_index(drop=True).sort_values(list(keys), kind="stable").index]
+        .reset_index(drop=True)
+    )
+
+
+def _with_silence(table: pd.DataFrame, silent: pd.DataFrame) -> pd.DataFrame:
+    """A silent turnout can't be called normal, so it is a warning."""
+    table = table.join(silent["silent_after"], on="turnout")
+    table["silent"] = table["turnout"].isin(silent.index[silent["silent"]])
+    for row in table.index[table["silent"] & (table["status"] == terms.NORMAL)]:
+        told = {"diagnosis": Note(terms.SILENT, terms.CHINESE[terms.SILENT]), "check_first": CHECK_SILENT}
+        for name, note in (told | {"reason": silence_of(silent.loc[table["turnout"][row]])}).items():
+            table.loc[row, [name, f"{name}_zh"]] = str(note), note.zh
+        table.loc[row, "status"] = terms.WARNING
+    return table.assign(lately=np.maximum(table["lately"], table["silent"]))
+
+
 def _tally(operations: pd.DataFrame) -> pd.DataFrame:
     """Each turnout's counts, its gravest and latest status, and the throw that ranks it."""
-    table = operations[["turnout", "turnout_group", "time", "status", "score", "sudden", "size"]].reset_index(drop=True)
-    table = table.sort_values("time", kind="stable")
+    table = operations[["turnout", "turnout_group", "station", "time", "status", "score", "sudden", "size"]]
     gravity = table["status"].map(_GRAVITY)
     is_latest = table.groupby("turnout").cumcount(ascending=False) < LATEST
     table = table.assign(
+        time=table["time"].mask(is_future(table["time"])),
         gravity=gravity,
         lately=gravity * is_latest,
         flagged_lately=(gravity > 0) & is_latest,
@@ -69,6 +108,7 @@ def _tally(operations: pd.DataFrame) -> pd.DataFrame:
     )
     counts = table.groupby("turnout").agg(
         turnout_group=("turnout_group", "first"),
+        station=("station", "last"),
         operations=("status", "size"),
         explained=(terms.EXPLAINED, "sum"),
         warnings=(terms.WARNING, "sum"),
@@ -92,18 +132,22 @@ def _tally(operations: pd.DataFrame) -> pd.DataFrame:
 
 
 def _histories(operations: pd.DataFrame) -> dict[str, History]:
+    future = is_future(operations["time"])
+    alarmed = operations["status"].isin(terms.FLAGGED)
+    measured = operations["evidence"].isin(_MEASURED) & operations["symptom"].isin([terms.HIGH, terms.LONG])
     columns = {
         "time": operations["time"].to_numpy(dtype="datetime64[ns]"),
         "operation_id": operations["operation_id"].to_numpy(),
-        "rises": operations[list(EFFORTS)].to_numpy(dtype=float),
+        "rises": operations[list(RISES)].to_numpy(dtype=float),
         "sudden": operations["sudden"].to_numpy(dtype=bool),
-        "alarmed": operations["status"].isin(terms.FLAGGED).to_numpy(),
+        "alarmed": alarmed.to_numpy(),
+        "unmeasured": (alarmed & ~(measured & ~operations["sudden"])).to_numpy(),
         "completed": (operations["ending"] == terms.COMPLETED).to_numpy(),
-        "reference": pd.factorize(operations["reference_id"])[0],
         "baseline_number": operations["baseline_number"].to_numpy(),
     }
+    is_dated = ~future.to_numpy()
     histories = {}
     for name, rows in operations.groupby("turnout").indices.items():
-        rows = rows[np.argsort(columns["time"][rows], kind="stable")]
-        histories[str(name)] = History(**{field: column[rows] for field, column in columns.items()})
+        believed_rows = rows[is_dated[rows]] if is_dated[rows].any() else rows
+        histories[str(name)] = History(**{field: column[believed_rows] for field, column in columns.items()})
     return histories

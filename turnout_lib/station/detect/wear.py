@@ -1,26 +1,32 @@
-"""One turnout's wear: what has risen most, since when, and its forecast."""
+"""One turnout's wear: what will reach its limit first, and when."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from turnout_lib.notes import Note, Wording
-from turnout_lib.station.detect.trends import MIN_HISTORY, Forecast
+from turnout_lib.station.detect.columns import EFFORT
+from turnout_lib.station.detect.trends import GREASED_BY, MIN_HISTORY, Forecast, Greasings
 from turnout_lib.station.options import StationOptions
 
-#: What the columns of ``EFFORTS`` are called in the list of turnouts.
-MEASURES = ("running level", "running power", "throw time")
+#: What the columns of ``RISES`` are called in the list of turnouts.
+MEASURES = ("running level", "running power", "throw time", "lock peak", "unlock peak")
 #: Wear is the median of so many of the latest throws. A trend is drawn with at most that many points.
 LATEST, MOST_POINTS = 10, 240
-#: So many flagged throws in a row, up to the latest, are a step and not an incident.
+#: So many flagged throws, going on to the latest, are a step and not an incident.
 PERSISTENT = 5
-#: A fall of this share is maintenance, and voids the trend before it.
-IMPROVED = 0.03
+#: The lock's peaks rise with the level, so they are followed only where they have outgrown it by this much.
+OUTGROWN = 0.04
+#: Dates assume the pace of so many of the latest throws.
+PACE_THROWS = 200
 
 NO_BASELINE = Note("it has no baseline of its own yet", "尚无本道岔的基准")
-TOO_SHORT = Wording("needs {throws} more throws since it was last improved", "自上次改善以来还需 {throws} 次动作")
+TOO_SHORT = Wording("needs {throws} more throws since its baseline was set", "自确定基准以来还需 {throws} 次动作")
+JUST_CHANGED = Note("it has just changed, so its trend no longer describes it", "刚刚发生变化，原有趋势已不适用")
 NO_TREND = Note("its trend doesn't reach the limit within sight", "按目前趋势，可预见的时间内不会达到限值")
+FAILING = Note("it has a fault now, which a forecast of wear doesn't measure", "当前已有故障，劣化预测不能衡量该故障")
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,9 @@ class History:
     rises: np.ndarray
     sudden: np.ndarray
     alarmed: np.ndarray
+    #: Whether it is flagged for anything but a gradual rise in what ``rises`` follow.
+    unmeasured: np.ndarray
     completed: np.ndarray
-    reference: np.ndarray
     baseline_number: np.ndarray
 
 
@@ -44,17 +51,20 @@ def assess(throws: History, options: StationOptions) -> tuple[dict[str, Any], di
     if (step := _lasting_step(throws)) is not None:  # it is the turnout's new state, and the trend must show it
         row["step_since"] = throws.time[step]
         counts[step:] |= (throws.alarmed & throws.completed)[step:]
-    counted = np.where(counts[:, None], throws.rises, np.nan)
-    if np.isnan(counted).all():
-        return row | {"throws_needed": max(MIN_HISTORY - len(counted), 1), "no_forecast": NO_BASELINE}, {}
-
     renewed = np.flatnonzero(np.diff(throws.baseline_number)) + 1
-    spells = [_since_improved(column, renewed) for column in counted.T]
-    latest = [_typical(spell[np.isfinite(spell)][-LATEST:]) for spell in spells]
-    worst = int(np.nanargmax(latest))
-    wear = latest[worst]
-    row |= {"measure": MEASURES[worst], "wear": wear}
-    shown = np.linspace(0, len(counted) - 1, min(MOST_POINTS, len(counted))).round().astype(int)
+    counted = np.where(counts[:, None], throws.rises, np.nan)[renewed.max(initial=0) :].T
+    latest = np.array([_typical(rises) for rises in counted])
+    if np.isnan(latest).all():
+        return row | {"throws_needed": max(MIN_HISTORY - counted.shape[1], 1), "no_forecast": NO_BASELINE}, {}
+
+    peaks = latest[len(EFFORT) :]
+    peaks[peaks < np.nanmax(latest[:2]) + OUTGROWN] = np.nan
+    followed = np.flatnonzero((latest > GREASED_BY) | (latest == np.nanmax(latest)))
+    outlooks = {int(measure): _outlook(counted[measure], latest[measure], options.fault_limit) for measure in followed}
+    worst = min(outlooks, key=lambda measure: (np.nan_to_num(outlooks[measure][1][0], nan=np.inf), -latest[measure]))
+    forecast, left = outlooks[worst]
+    row |= {"measure": MEASURES[worst], "wear": latest[worst]}
+    shown = np.linspace(0, len(counts) - 1, min(MOST_POINTS, len(counts))).round().astype(int)
     points = {
         "x": shown,
         "y": throws.rises[shown, worst],
@@ -63,62 +73,60 @@ def assess(throws: History, options: StationOptions) -> tuple[dict[str, Any], di
         "renewed": renewed,
     }
 
-    forecast = Forecast.of(spells[worst])
-    if forecast and abs(forecast.level - wear) > max(2.5 * forecast.scatter, IMPROVED):
-        forecast = None  # it has just changed, so the line no longer describes it
-        row["throws_needed"] = MIN_HISTORY
-    if forecast:
-        row |= _ahead(forecast, throws.time, options)
-        ahead = np.linspace(0, options.horizon, 6)
-        points |= {"ahead": len(counted) - 1 + ahead, "band": np.array(forecast.at(ahead))}
-    else:
-        row.setdefault("throws_needed", MIN_HISTORY - int(np.isfinite(spells[worst]).sum()))
-        row["no_forecast"] = TOO_SHORT(throws=row["throws_needed"])
-    if wear >= options.fault_limit:
-        row |= dict.fromkeys(("operations_left", "operations_left_low", "operations_left_high", "days_left"), 0.0)
-        row["no_forecast"] = Note("")
-    return row, points
+    if throws.unmeasured[-2:].any() or (throws.alarmed & ~throws.completed)[-LATEST:].any():
+        if left[0] != 0:
+            return row | {"no_forecast": FAILING}, points
+    elif forecast:
+        ahead = np.linspace(0, np.fmax(options.horizon, left[0]), 20)
+        points |= {"ahead": len(counts) - 1 + ahead, "band": forecast.at(ahead)}
+        row |= zip(("forecast", "forecast_low", "forecast_high"), forecast.at(options.horizon), strict=True)
+    if forecast or left[0] == 0:
+        return row | _dates(left, throws.time) | {"no_forecast": NO_TREND if np.isnan(left[0]) else Note("")}, points
+    needed = MIN_HISTORY - int(np.isfinite(counted[worst]).sum())
+    if needed > 0:
+        return row | {"throws_needed": needed, "no_forecast": TOO_SHORT(throws=needed)}, points
+    return row | {"no_forecast": JUST_CHANGED}, points
 
 
-def _typical(values: np.ndarray) -> float:
-    ordered = np.sort(values[np.isfinite(values)])
-    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2 if len(ordered) else np.nan
+def _typical(rises: np.ndarray) -> float:
+    latest = np.sort(rises[np.isfinite(rises)][-LATEST:])
+    return float(latest[(len(latest) - 1) // 2] + latest[len(latest) // 2]) / 2 if len(latest) else np.nan
 
 
 def _lasting_step(throws: History) -> int | None:
-    """Where the run of flagged throws began with which the turnout, or one of its directions, ends."""
-    departed = throws.sudden & throws.alarmed
-    if departed.sum() < PERSISTENT:
+    """Where the flagged throws began with which the turnout ends. They may be in one direction only, or have gaps."""
+    departed = throws.unmeasured
+    if not departed[-3:].any():
         return None
-    in_use = np.unique(throws.reference[-LATEST:])
-    runs = []
-    for members in (np.arange(len(departed)), *(np.flatnonzero(throws.reference == name) for name in in_use)):
-        runs.append(members[np.flatnonzero(~departed[members]).max(initial=-1) + 1 :])
-    longest = max(runs, key=len)
-    return int(longest[0]) if len(longest) >= PERSISTENT else None
+    # Going back, each flagged throw scores 2 and each other one loses 1. The step began where the score is highest.
+    began = len(departed) - 1 - int(np.cumsum(3 * departed[::-1] - 1).argmax())
+    return began if departed[began:].sum() >= PERSISTENT else None
 
 
-def _since_improved(rises: np.ndarray, renewed: np.ndarray) -> np.ndarray:
-    """The rises since the last new baseline that brought this measure down."""
-    for at in renewed[::-1]:
-        before, after = rises[max(at - 2 * LATEST, 0) : max(at - LATEST, 1)], rises[at : at + LATEST]
-        if _typical(before) - _typical(after) > IMPROVED:
-            return rises[at:]
-    return rises
+def _outlook(rises: np.ndarray, wear: float, limit: float) -> tuple[Forecast | None, np.ndarray]:
+    """One measure's forecast, and its operations left: the likeliest, the soonest and the latest."""
+    greasings = Greasings.of(rises)
+    forecast = Forecast.of(greasings.ungreased(rises))
+    if forecast and abs(np.median(forecast.level) - wear) > max(2.5 * forecast.scatter, GREASED_BY) + _lag(forecast):
+        forecast = None
+    if wear >= limit:
+        return forecast, np.zeros(3)
+    if not forecast:
+        return None, np.full(3, np.nan)
+    return forecast, greasings.outlasted(forecast.operations_left(limit), len(rises), limit)
 
 
-def _ahead(forecast: Forecast, times: np.ndarray, options: StationOptions) -> dict[str, Any]:
-    value, low, high = map(float, forecast.at(options.horizon))
-    likeliest, soonest, latest = forecast.operations_left(options.fault_limit)
-    recent = times[~np.isnat(times)][-forecast.throws :]
-    days_a_throw = np.ptp(recent) / np.timedelta64(1, "D") / (len(recent) - 1) if len(recent) > 1 else np.nan
-    return {
-        "forecast": value,
-        "forecast_low": low,
-        "forecast_high": high,
-        "operations_left": likeliest,
-        "operations_left_low": soonest,
-        "operations_left_high": latest,
-        "days_left": round(likeliest * days_a_throw, 1),
-        "no_forecast": NO_TREND if np.isnan(likeliest) else Note(""),
-    }
+def _lag(forecast: Forecast) -> float:
+    """How far the median of the latest throws lies behind a rising trend."""
+    return float(np.median(forecast.by * forecast.power / forecast.age)) * LATEST / 2
+
+
+def _dates(left: np.ndarray, times: np.ndarray) -> dict[str, Any]:
+    recent = times[~np.isnat(times)][-PACE_THROWS:]
+    days = np.ptp(recent) / np.timedelta64(1, "D") if len(recent) else 0
+    days_left = np.where(left == 0, 0, left * (days / (len(recent) - 1) if days else np.nan))
+    last = pd.Timestamp(recent[-1]) if len(recent) else pd.NaT
+    # No plan reaches past a century, and nor do pandas' dates.
+    dates = [(last + pd.Timedelta(days=ahead)).floor("D") if ahead < 36_500 else pd.NaT for ahead in days_left[:2]]
+    cells = zip(("operations_left", "operations_left_low", "operations_left_high"), left, strict=True)
+    return dict(cells) | {"days_left": round(days_left[0], 1), "limit_date": dates[0], "limit_date_soonest": dates[1]}

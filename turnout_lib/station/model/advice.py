@@ -1,24 +1,25 @@
 """What a trained classifier adds to the verdicts. It adds to the catalogue's knowledge, and never replaces it.
 
-A class is given to a flagged throw only if the class' labelled examples showed the same stage, symptom and ending. So a
-fault that the station has never labelled keeps the catalogue's name, and no name contradicts its reason.
+A class is given to a flagged throw only if the class' labelled examples showed the same stage, symptom and ending, on the same
+kind of machine. So a fault that the station has never labelled keeps the catalogue's name, and no name contradicts its reason.
 """
 
 import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import Curves
+from turnout_lib.machines.catalogue import Profiles
 from turnout_lib.notes import Note
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.description import TOLD
-from turnout_lib.station.detect.naming import catalogue_of, is_fault_name, shows_sign, with_advice
+from turnout_lib.station.detect.naming import is_fault_name, shared_faults, shows_sign, types_of, with_advice
 from turnout_lib.station.detect.reasons import introduced
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.options import StationOptions
 
 #: What a flagged throw must share with a class' labelled examples.
-SIGNATURE = ["stage", "symptom", "ending"]
+SIGNATURE = ["stage", "symptom", "ending", "profile"]
 SEEN_BY_MODEL = Note("the trained model sees this fault: ", "已训练的模型判为此故障：")
 
 
@@ -26,7 +27,9 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
     """``operations``, a row for each of ``curves``, with the classifier's names. Curves that it can't take stay as they are."""
     if model.classifier is None:
         return operations
-    flagged = operations["status"].isin(terms.FLAGGED) & operations["sudden"] & (operations["label"] == "")
+    types = types_of(options)
+    # Only what the catalogue was asked to name is the model's to name.
+    flagged = (operations["suggested"] != "") & (operations["label"] == "")
     near_miss = (operations["status"] == terms.NORMAL) & (operations["label"] == "") & (operations["near_reason"] != "")
     said = predictions(model, curves, (flagged | near_miss).to_numpy()).set_axis(operations.index)
     classes = said["diagnosis"].fillna("")
@@ -34,8 +37,8 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
 
     nearly = operations.assign(**{name: operations[f"near_{name}"] for name in TOLD})
     seen = near_miss & is_fault & (said["confidence"] > model.scores.get("least confidence", 0))
-    seen &= _agrees(nearly, classes.where(seen), model, options)
-    named = flagged & is_fault & _agrees(operations, classes.where(flagged & is_fault), model, options)
+    seen &= _agrees(nearly, classes.where(seen), model, types)
+    named = flagged & is_fault & _agrees(operations, classes.where(flagged & is_fault), model, types)
 
     operations = operations.copy()
     operations.loc[seen, list(TOLD)] = nearly.loc[seen, list(TOLD)]
@@ -43,7 +46,7 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
     operations.loc[seen, ["status", "sudden"]] = terms.WARNING, True
     operations.loc[seen | named, ["diagnosis", "confidence"]] = said.loc[seen | named, ["diagnosis", "confidence"]]
     operations.loc[seen | named | (operations["basis"] == terms.LABELS), "basis"] = terms.MODEL
-    return with_advice(operations, options)
+    return with_advice(operations, types)
 
 
 def predictions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFrame:
@@ -58,26 +61,24 @@ def predictions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFram
     return said.reindex(range(len(curves)))
 
 
-def _agrees(operations: pd.DataFrame, classes: pd.Series, model: Model, options: StationOptions) -> pd.Series:
+def _agrees(operations: pd.DataFrame, classes: pd.Series, model: Model, types: Profiles) -> pd.Series:
     """Whether each throw shows what its class does: as the station's labels or, failing those, the catalogue has it."""
     agrees = pd.Series(False, operations.index)
-    faults = catalogue_of(options)
     signatures = model.scores.get("signatures")
     trained_on = [*model.scores.get("classes", ()), terms.UNKNOWN, ""]
-    for name, throws in operations.groupby(classes):
-        entries = [
-            fault for listed in faults.values() for fault in listed if class_key(fault.name) == class_key(str(name))
-        ]
+    for (name, family), throws in operations.groupby([classes, "family"]):
+        key = class_key(str(name))
+        entries = [fault for one in types.values() for fault in one.faults if class_key(fault.name) == key]
         fits = np.zeros(len(throws), dtype=bool)
-        for fault in entries:
+        for fault in [fault for own in shared_faults(types, str(family)).values() for fault in own if fault in entries]:
             fits |= shows_sign(fault, throws)
         if signatures is None:  # a model of the first release doesn't say how its own classes looked
             fits |= not entries
             corrects = [] if entries else throws["suggested"].tolist()
         else:
-            examples = pd.DataFrame(signatures.get(name, []), columns=[*SIGNATURE, "suggested"])
-            fits |= pd.MultiIndex.from_frame(throws[SIGNATURE]).isin(list(examples[SIGNATURE].itertuples(index=False)))
-            corrects = examples["suggested"].tolist()
+            corrects = [suggested for *_, suggested in signatures.get(name, [])]
+            for *shown, _ in signatures.get(name, []):  # those of a model of 0.2.0 end before the profile
+                fits |= (throws[SIGNATURE[: len(shown)]] == shown).all(axis=1).to_numpy()
         # It can't overrule a name that it has never been taught, unless the station has corrected that name to this one.
         may_replace = {class_key(other) for other in (*trained_on, *corrects)}
         agrees[throws.index] = fits & throws["suggested"].map(class_key).isin(may_replace).to_numpy()

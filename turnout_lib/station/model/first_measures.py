@@ -1,7 +1,8 @@
-"""The reference in a model of the first release, in today's measures.
+"""The reference in a model of an earlier release, in today's measures.
 
-Such a model holds other measures of all its healthy throws, and the curves of each turnout's first ones. Those curves are
-measured again. Of the later throws only the efforts can be carried over, which is what wear is followed by.
+Such a model holds older measures of all its throws, and the curves of each turnout's first healthy ones. Those curves are
+measured again. The other throws keep the measures whose meaning hasn't changed: from the first release, only the efforts,
+which is what wear is followed by.
 """
 
 from dataclasses import replace
@@ -16,13 +17,10 @@ from turnout_lib.station.detect.measures import META, measure
 _EFFORTS = {"drive run": "run", "drive level": "drive level", "power level": "power level"}
 
 
-def is_first_release(throws: pd.DataFrame) -> bool:
-    """Whether these throws have the first release's measures."""
-    return "drive rest" in throws
-
-
 def measured_again(throws: pd.DataFrame, examples: Curves) -> pd.DataFrame:
     """``throws`` as ``measure`` would give them, as far as the ``examples`` among them allow."""
+    if "starts" in throws:
+        return throws
     meta = throws.reindex(columns=META).fillna({name: META_DEFAULTS[name] for name in ("station", "label")})
 
     def numbered(ids: pd.Series) -> pd.MultiIndex:
@@ -30,9 +28,13 @@ def measured_again(throws: pd.DataFrame, examples: Curves) -> pd.DataFrame:
 
     rows = numbered(throws["operation_id"]).get_indexer(numbered(examples.meta["operation_id"]))
     first = measure(replace(examples, meta=meta.iloc[rows])).set_axis(throws.index[rows])
+    if "drive rest" not in throws:  # a measure that only the first release had
+        return pd.concat([first, throws.drop(first.index)]).sort_index().fillna({"runs": b""}).reset_index(drop=True)
     then = throws[list(_EFFORTS)].rename(columns=_EFFORTS)
     series = [throws["turnout"], throws["direction"]]
     offsets = (first[list(then)] - then).groupby(series).transform("median")
     later = meta.join(throws[["kind", "problem", "start_s"]]).join((then + offsets).astype(np.float32))
     later = later.drop(first.index).dropna(subset="run")
-    return pd.concat([first, later]).sort_index().astype(first.dtypes).reset_index(drop=True).copy()
+    return (
+        pd.concat([first, later]).sort_index().fillna({"runs": b""}).astype(first.dtypes).reset_index(drop=True).copy()
+    )

@@ -9,7 +9,7 @@ import pandas as pd
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
-from turnout_lib.station.model.first_measures import is_first_release, measured_again
+from turnout_lib.station.model.first_measures import measured_again
 
 #: A model keeps the first curves of each turnout and direction: so many in all, and between so many of each.
 EXAMPLES_IN_ALL, FEWEST_EXAMPLES, MOST_EXAMPLES = 6000, 5, 20
@@ -93,7 +93,7 @@ class Model:
         """The training throws, in today's measures."""
         if self.throws is None or self.examples is None:
             raise InputError("This model holds no reference of what is healthy.")
-        return measured_again(self.throws, self.examples) if is_first_release(self.throws) else self.throws
+        return measured_again(self.throws, self.examples)
 
     def check(self, data: Curves | Logs) -> None:
         """Refuse data of another kind, with none of the training data's channels, or on another scale.

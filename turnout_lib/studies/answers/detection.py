@@ -5,11 +5,13 @@ import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
+from turnout_lib.notes import Note, Wording
 from turnout_lib.studies.answers.rankings import estimates
-from turnout_lib.studies.comparisons.alarm_data import REDRAWN
+from turnout_lib.studies.comparisons.alarm_data import REDRAWN, TYPES
 from turnout_lib.studies.comparisons.alarm_rivals import OURS
 from turnout_lib.studies.comparisons.alarms import FLEETS, SEVERITIES
-from turnout_lib.studies.comparisons.seasons import EXPORT
+from turnout_lib.studies.comparisons.lives import SHAPES
+from turnout_lib.studies.comparisons.seasons import EXPORT, YEARS
 from turnout_lib.studies.standings import pooled
 
 #: The headings of a season's measures.
@@ -48,43 +50,69 @@ def as_it_stands(trials: Evidence) -> pd.DataFrame:
 def through_seasons(seasons: Evidence) -> pd.DataFrame:
     """How right the tool's verdicts are at each kind of station."""
     rows = {}
-    for setting in sorted(seasons.settings, key=lambda name: (name == EXPORT, name in REDRAWN)):
+    for setting in sorted(
+        set(seasons.settings) - set(YEARS.values()), key=lambda name: (name == EXPORT, name in REDRAWN, name)
+    ):
         origin = "real curves" if setting in (*REDRAWN, EXPORT) else "simulated"
         rows[f"{origin}: {setting}"] = _row(seasons, setting, _OF_SEASONS)
     return pd.DataFrame(rows).T
 
 
-def _against_best_rival(trials: Evidence, settings: list[str]) -> str:
+def through_years(seasons: Evidence) -> pd.DataFrame:
+    """How the tool does through a year in which nobody keeps a log."""
+    headings = {"moderate and gross": "clear faults flagged", "harmless alarms": "alarms that open on a harmless throw"}
+    return pd.DataFrame({setting: _row(seasons, setting, headings) for setting in YEARS.values()}).T
+
+
+def of_limits(trials: Evidence) -> pd.DataFrame:
+    """How often the forecast of the limit comes near the truth, for each shape of wear."""
+    headings = {"within twice": "within a factor of two", "limit covered": "within the 90% interval"}
+    rows = {
+        shape: {heading: f"{interval(trials.draws(shape, OURS, name)).value:.0%}" for name, heading in headings.items()}
+        for shape in SHAPES
+    }
+    return pd.DataFrame(rows).T
+
+
+_AGAINST_RIVAL = Wording(
+    "the tool misses {ours:.1%} of faults, and the best rival, the {rival}, {theirs:.1%}",
+    "本工具漏检 {ours:.1%} 的故障，最好的对照方法（{rival}）漏检 {theirs:.1%}",
+)
+_ON_FLEETS = Wording(
+    "With {many} throws a machine, {on_many}. With {few}, {on_few}. On simulated histories, the 90% interval for a throw 50 "
+    "operations ahead covers {covered:.0%} of those that came.",
+    "每台转辙机有 {many} 次动作时，{on_many}。只有 {few} 次时，{on_few}。"
+    "在仿真历史上，对 50 次之后那次动作的 90% 区间覆盖了 {covered:.0%} 的实际值。",
+)
+_ON_SEASONS = Wording(
+    "At 2 false alarms in 1,000, on simulated machines {simulated}. On real curves {real}. Of the real export as it is, which is "
+    "presumed healthy, the tool flags {untouched:.1%}; the last row's false alarms are mostly those same throws.",
+    "在每 1,000 次误报 2 次的条件下，仿真转辙机上{simulated}。真实曲线上{real}。"
+    "未经改动的真实导出文件被假定为正常，本工具标出其中的 "
+    "{untouched:.1%}；表中最后一行的误报大多就是这些动作。",
+)
+
+
+def _against_best_rival(trials: Evidence, settings: list[str]) -> Note:
     missed = estimates(pooled(trials, settings, "missed"))
     rivals = missed.drop(OURS)
-    return (
-        f"the tool misses {missed[OURS]:.1%} of faults, and the best rival, the {rivals.idxmin()}, {rivals.min():.1%}"
-    )
+    return _AGAINST_RIVAL(ours=missed[OURS], rival=rivals.idxmin(), theirs=rivals.min())
 
 
-def on_fleets(trials: Evidence) -> str:
+def on_fleets(trials: Evidence) -> Note:
     """The tool beside its best rival for each size of fleet, and how its forecasts cover."""
-    fleets = fleets_of(trials)
-    told = [
-        f"With {size}, {_against_best_rival(trials, [name for name in fleets if name.endswith(size)])}."
-        for size in FLEETS
-    ]
-    covered = pooled(trials, [name for name in trials.settings if name not in fleets], "covered")[OURS]
-    return " ".join(
-        [
-            *told,
-            f"On simulated histories, the 90% forecast intervals cover {interval(covered):.0%} of the throws that came.",
-        ]
+    many, few = (size.split()[0] for size in FLEETS)
+    on_many, on_few = (
+        _against_best_rival(trials, [name for name in fleets_of(trials) if name.endswith(size)]) for size in FLEETS
     )
+    covered = interval(pooled(trials, list(TYPES), "covered")[OURS]).value
+    return _ON_FLEETS(many=many, few=few, on_many=on_many, on_few=on_few, covered=covered)
 
 
-def on_seasons(seasons: Evidence) -> str:
+def on_seasons(seasons: Evidence) -> Note:
     """The tool beside its best rival on each generator, and what it says of the untouched export."""
-    real = [name for name in fleets_of(seasons) if name in REDRAWN]
-    simulated = [name for name in fleets_of(seasons) if name not in REDRAWN]
-    untouched = interval(seasons.draws(EXPORT, OURS, "flagged untouched")).value
-    return (
-        f"At 2 false alarms in 1,000, on simulated machines {_against_best_rival(seasons, simulated)}. On real curves "
-        f"{_against_best_rival(seasons, real)}. Of the real export as it is, which is presumed healthy, the tool flags "
-        f"{untouched:.1%}; the last row's false alarms are mostly those same throws."
+    return _ON_SEASONS(
+        simulated=_against_best_rival(seasons, [name for name in fleets_of(seasons) if name not in REDRAWN]),
+        real=_against_best_rival(seasons, [name for name in fleets_of(seasons) if name in REDRAWN]),
+        untouched=interval(seasons.draws(EXPORT, OURS, "flagged untouched")).value,
     )

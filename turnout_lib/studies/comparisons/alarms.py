@@ -11,27 +11,31 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.simulate.history import simulate_history
-from turnout_lib.station.detect.columns import EFFORTS
+from turnout_lib.station.detect.columns import RISES
 from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.detect.wear import MEASURES
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
 from turnout_lib.studies.comparisons.alarm_data import NEW_KINDS, THROWS, TYPES, fleet_with_faults
 from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
+from turnout_lib.studies.comparisons.lives import SHAPES, forecasts_of
 from turnout_lib.studies.study import Study
 
-SEEDS = (3010, 3011, 3012)
+SEEDS = (3020, 3021, 3022)
 #: How many machines share the throws: each has a reference of its own, or hardly any has.
 FLEETS = {"200 throws a machine": 30, "3 throws a machine": 2000}
 SEVERITIES = {"mild": (0, 1 / 3), "moderate": (1 / 3, 2 / 3), "gross": (2 / 3, 1.01)}
 #: For the intervals, a fleet's machines are pooled into so many units.
 UNITS = 30
+#: The limit is forecast on so many lives of each shape.
+LIVES = 300
 
 
 def jobs(method: str) -> list[partial]:
     """Detection on each kind of fleet, and forecasts on histories."""
     found = [partial(detection, kind, fleet, seed) for kind in TYPES for fleet in FLEETS for seed in SEEDS]
-    return found + [partial(forecasts, kind, seed) for kind in TYPES for seed in SEEDS]
+    found += [partial(forecasts, kind, seed) for kind, seed in zip(TYPES, SEEDS, strict=True)]
+    return [*found, partial(limit_dates, SEEDS[0])]
 
 
 def detection(kind: str, fleet: str, seed: int, throws: int = THROWS) -> pd.DataFrame:
@@ -64,7 +68,7 @@ def forecasts(kind: str, seed: int) -> pd.DataFrame:
     """Cut histories short, and see whether the throw that came lay in the interval, where nobody maintained it."""
     curves = simulate_history(kind, 600, 12, 0, seed)
     visits = curves.meta.loc[curves.meta["maintained"], ["turnout", "time"]]
-    rises = diagnose(curves, maintenance=visits).operations[list(EFFORTS)].to_numpy()
+    rises = diagnose(curves, maintenance=visits).operations[list(RISES)].to_numpy()
     throws = curves.meta.groupby("turnout")
     outcome = Outcome(seed)
     for cut in range(100, 550, 100):
@@ -75,6 +79,17 @@ def forecasts(kind: str, seed: int) -> pd.DataFrame:
                 came = rises[ahead[-1], MEASURES.index(row.measure)]
                 outcome.measure(kind, OURS, "covered", row.forecast_low <= came <= row.forecast_high, row.turnout)
                 outcome.measure(kind, OURS, "interval width", row.forecast_high - row.forecast_low, row.turnout)
+    return outcome.scores
+
+
+def limit_dates(seed: int) -> pd.DataFrame:
+    """How near the forecast of the limit comes to the truth, for each shape of wear."""
+    outcome = Outcome(seed)
+    for shape in SHAPES:
+        found = forecasts_of(shape, LIVES, seed)
+        lives = np.char.mod("life %d", np.arange(LIVES) % UNITS)
+        outcome.measure(shape, OURS, "within twice", (found["times"] <= 2).to_numpy(), lives)
+        outcome.measure(shape, OURS, "limit covered", found["covered"].to_numpy(), lives)
     return outcome.scores
 
 

@@ -15,6 +15,8 @@ from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.redrawn import redrawn_season, with_sketches
 from turnout_lib.simulate.season import Season
 from turnout_lib.simulate.timetable import REVERSED, SUPPLY_DIP, TEST
+from turnout_lib.simulate.year import simulate_year
+from turnout_lib.station.alarms import gather
 from turnout_lib.station.detect.terms import FLAGGED, WEAR
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
@@ -24,9 +26,13 @@ from turnout_lib.studies.study import Study
 
 SIMULATED, REAL = "simulated machines", "real curves"
 EXPORT = "the export itself, a throw or two a machine"
-SEEDS = (3200, 3201, 3202, 3203)
+SEEDS = (3210, 3211, 3212, 3213)
 #: A throw without a fault is healthy up to this wear. Beyond it, a flag is neither right nor wrong.
 WORN = 0.1
+#: The types that go through a whole year, and their settings. Wear hardly shows in a ZYJ7's currents.
+YEARS = {kind: f"a year, {kind}" for kind in ("S700K", "ZD6")}
+#: In a year, greasing lets a healthy turnout's wear reach the first of these. From the second on, wear is a clear fault.
+HARMLESS_WEAR, CLEAR_WEAR = 0.12, 0.25
 #: The export is given faults on this share of its throws, so many times over.
 FAULTY_SHARE, COPIES = 0.1, 8
 
@@ -34,7 +40,8 @@ FAULTY_SHARE, COPIES = 0.1, 8
 def jobs(generator: str) -> list[partial]:
     """Each kind of station for each seed."""
     if generator == SIMULATED:
-        return [partial(on_season, kind, seed) for kind in TYPES for seed in SEEDS]
+        years = [partial(on_year, kind, seed) for kind in YEARS for seed in SEEDS]
+        return [partial(on_season, kind, seed) for kind in TYPES for seed in SEEDS] + years
     return [partial(on_season, name, seed) for name in REDRAWN for seed in SEEDS] + [
         partial(on_export, seed) for seed in SEEDS
     ]
@@ -56,6 +63,27 @@ def _score_season(name: str, station: Season, seed: int) -> pd.DataFrame:
     misses = {OURS: missed(our_scores(found), plain, faulty)} | rivals_missed(curves, True, plain, faulty, seed)
     for method, was_missed in misses.items():
         outcome.measure(name, method, "missed", was_missed, curves.meta["turnout"].to_numpy()[faulty])
+    return outcome.scores
+
+
+def on_year(kind: str, seed: int) -> pd.DataFrame:
+    """The scores through a year of rain, heat, idle turnouts and unlogged greasing. Odd seeds have no temperature."""
+    curves = simulate_year(kind, seed)
+    meta = curves.meta
+    if seed % 2:
+        meta["temperature"] = np.nan
+    found = diagnose(curves).operations
+    flagged = found["status"].isin(FLAGGED)
+    alarms, _ = gather(found.assign(alarm=0, moment=found.index))
+    harmless = (meta["label"] == NORMAL) & (meta["wear"] < HARMLESS_WEAR)
+    measures = {
+        "moderate and gross": (flagged, (meta["severity"] >= 1 / 3) | (meta["wear"] > CLEAR_WEAR)),
+        "false alarms": (flagged, harmless),
+        "harmless alarms": (harmless, (alarms > 0) & ~alarms.duplicated()),
+    }
+    outcome = Outcome(seed)
+    for name, (values, rows) in measures.items():
+        outcome.measure(YEARS[kind], OURS, name, values[rows].to_numpy(), meta["turnout"][rows].to_numpy())
     return outcome.scores
 
 

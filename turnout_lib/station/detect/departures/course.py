@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from turnout_lib.curves.container import INTERVAL_S
+from turnout_lib.station.detect.chart import Compared
 from turnout_lib.station.detect.columns import (
     COLUMN,
     DRIVE,
@@ -15,13 +17,15 @@ from turnout_lib.station.detect.columns import (
     POWER,
     PROFILE,
     RUN,
+    SIGNALS,
     UNLOCKED_AT,
+    VOLTAGE,
+    of_kind,
 )
 from turnout_lib.station.detect.departures.departure import Span
 from turnout_lib.station.detect.measures import unit_of
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.terms import COMPLETED, CUT, LIKE, LOCKING, STALLED, THROWING, UNLOCKING
-from turnout_lib.station.detect.tracking import Compared
 
 #: Without a reference, stages are told from the time that machines with such a drive usually take.
 TYPICAL_RUN_S = {"current": 3.3}
@@ -38,12 +42,18 @@ AFTER_THE_THROW, FRICTION_TIMES, DC_STALL_TIMES = 0.93, 1.3, 2.0
 SEIZED_TIMES = 3.2
 #: Without a rise, a level this far over the expected one tells the same.
 HELD_HIGH = 0.12
+#: Whatever its length, a throw that didn't arrive was blocked if its load rose by this much and stayed so for this long.
+BLOCKED_BY, BLOCKED_FOR_S = 0.2, 0.7
 #: A run under this share of the usual one didn't finish, whatever follows it; or under that share, if no step does.
 UNFINISHED, UNFINISHED_WITHOUT_STEP = 0.62, 0.78
-#: A motor that stops early at under this share of its usual level never ran.
+#: A motor that draws under this share of its usual level, and never arrives, didn't run.
 NEVER_RAN = 0.4
 #: In power alone, a step as high as the running level looks like a run that is longer by the step's time, within this.
 MERGED_WITHIN_S = 0.3
+#: An inrush stands this share of the running level over it, and a dip of that share is a pause.
+LEAST_INRUSH, PAUSE = 0.35, 0.9
+#: A step or a peak moves with the level if their changes agree within this share.
+WITH_THE_LEVEL = 0.25
 #: A stall's edge is found a little early, and people draw the start of locking from here on.
 STAGE_MARGIN = 0.03
 
@@ -73,7 +83,7 @@ class Course:
         self.departs = departs
         self.change = values - usual
         self.expected = usual.copy()
-        self.expected[:, EFFORT] = values[:, EFFORT] - compared.change
+        self.expected[:, EFFORT] = values[:, EFFORT] - compared.change[:, : len(EFFORT)]
         self.start_s = self.fact("start_s")
         typical = throws["kind"].map(TYPICAL_RUN_S).fillna(TYPICAL_AC_RUN_S).to_numpy()
         self.expected_run_s = np.where(np.isnan(usual[:, RUN]), typical, np.exp(self.expected[:, RUN]))
@@ -138,6 +148,11 @@ class Course:
         """The seconds of its record at which a throw is this far through its own run."""
         return self.start_s + share * self.run_s
 
+    def seconds_of_part(self, share: np.ndarray) -> np.ndarray:
+        """The same for an edge of the profile, which ends two samples before the motor stops. A sample covers its interval."""
+        interval_s = np.maximum(self.fact("interval_s"), INTERVAL_S)
+        return self.start_s + share * (np.exp(self.values[:, RUN]) - 2 * interval_s) - interval_s / 2
+
     def share_at(self, seconds: np.ndarray) -> np.ndarray:
         """How far through its own run a throw is at these seconds of its record."""
         return (seconds - self.start_s) / self.run_s
@@ -190,11 +205,34 @@ class Course:
         )
 
     @cached_property
+    def starved(self) -> np.ndarray:
+        """Whether too little flowed to turn the motor, for as long as the circuit stayed closed."""
+        level, usual = self.levels(DRIVE)
+        return (level < NEVER_RAN * usual) & (self.ending == STALLED) & ~self.fact("lost_phase")
+
+    @cached_property
+    def interrupted(self) -> np.ndarray:
+        """Whether the motor paused, or drew a second inrush, as it does when it turns round."""
+        spikes, dips = (self.values[:, of_kind(kind)] for kind in ("spike", "dip"))
+        return self.fact("restarted") | ((spikes > LEAST_INRUSH) | (dips > PAUSE)).any(axis=1)
+
+    @cached_property
+    def blocked(self) -> np.ndarray:
+        """Whether the motor was held until the blades were thrown back, which may be sooner than a throw would end."""
+        least = BLOCKED_BY * self.of_load(self.shows_load(DRIVE), self.shows_load(POWER))
+        rose = (self.of_load(self.fact("drive rise"), self.fact("power rise")) > least) & (
+            self.held_over_expected > least
+        )
+        held = self.stop_s - self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) > BLOCKED_FOR_S
+        never_arrived = self.lacks_step | (self.fact("turned_back") & (self.step_s == 0) & (self.longer | self.shorter))
+        return rose & held & never_arrived & ~self.step_merged & ~self.interrupted
+
+    @cached_property
     def step_merged(self) -> np.ndarray:
         """Whether the step has risen to the running level or over it, and so was taken for the end of the run."""
         as_long_as_both = np.abs(self.run_s - self.expected_run_s - self.usual_step_s) < MERGED_WITHIN_S
         one_channel = np.char.count(self.fact("kind").astype(str), " ") == 0
-        return one_channel & self.lacks_step & self.longer & as_long_as_both
+        return one_channel & self.lacks_step & self.longer & as_long_as_both & ~self.fact("turned_back")
 
     @cached_property
     def stalled(self) -> np.ndarray:
@@ -215,7 +253,7 @@ class Course:
             | ((self.times_as_long > SHORT_STALL_TIMES) & held_high & self.lacks_step)
             | at_friction
         )
-        return self.fact("stalled") | (stalled & self.longer & (self.step_s == 0) & ~self.step_merged)
+        return self.fact("stalled") | self.blocked | (stalled & self.longer & (self.step_s == 0) & ~self.step_merged)
 
     @cached_property
     def cut(self) -> np.ndarray:
@@ -223,7 +261,7 @@ class Course:
         early = self.shorter & (
             self.lacks_step | (self.times_as_long < np.where(self.step_s > 0, UNFINISHED, UNFINISHED_WITHOUT_STEP))
         )
-        return early | self.fact("brief") | self.dead
+        return ((early | self.fact("brief")) & ~self.blocked) | self.dead
 
     @cached_property
     def ending(self) -> np.ndarray:
@@ -234,3 +272,18 @@ class Course:
     def ran_its_course(self) -> np.ndarray:
         """Whether it completed on all its phases, so that its parts are the usual parts."""
         return (self.ending == COMPLETED) & ~self.fact("lost_phase")
+
+    @cached_property
+    def suspect_sensor(self) -> np.ndarray:
+        """Whether one channel changed as a whole while the throw kept its time and its indication, as no load makes it."""
+        change = self.change
+        scaled = []
+        for signal in SIGNALS:
+            level, step, peak = (change[:, COLUMN[f"{signal} {name}"]] for name in ("level", "step", "peak"))
+            alike = np.abs(np.where(self.direct & np.isnan(step), peak, step) - level) < WITH_THE_LEVEL * np.abs(level)
+            scaled.append(self.departs[:, LEVEL[signal]] & (alike | (level < np.log(NEVER_RAN))))
+        one_phase = self.fact("lost_phase") | (self.departed("imbalance") & self.departed("step gap"))
+        no_volts = change[:, VOLTAGE] < np.log(NEVER_RAN)  # a motor can't turn on that
+        on_time = (self.ending == COMPLETED) & ~self.departed("run") & ~np.isnan(change[:, RUN])
+        indicated = ~self.lacks_step & ~self.fact("position_lost")
+        return on_time & indicated & (((scaled[0] != scaled[1]) & ~self.departed("voltage")) | one_phase | no_volts)

@@ -19,13 +19,17 @@ class Span(NamedTuple):
 
 
 class Quote(NamedTuple):
-    """What a reason quotes. ``drift`` is how far wear and weather had already taken the usual value, as a logarithm."""
+    """What a reason quotes. ``drift`` is how far wear and weather had already taken the usual value, as a logarithm.
+
+    The value holds from ``at_s``, and is the mean up to ``until_s`` where that is given.
+    """
 
     value: Any = np.nan
     usual: Any = np.nan
     unit: Any = ""
     at_s: Any = np.nan
     drift: Any = 0.0
+    until_s: Any = np.nan
 
 
 @dataclass(frozen=True)

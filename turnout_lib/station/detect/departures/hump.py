@@ -52,7 +52,9 @@ class Hump:
 
         left, right = _edges(raised, self.top)
         times = np.maximum(course.times_as_long, 1)
-        self.span = Span(course.seconds_at(left), course.seconds_at(right))
+        self.span = Span(
+            course.seconds_of_part(left), np.where(right < 1, course.seconds_of_part(right), course.stop_s)
+        )
         self.narrow = (right - left) * course.run_s < NARROW_S
         self.stage = _stage(left, right, times)
         self.swings = _swings(difference, self.height)

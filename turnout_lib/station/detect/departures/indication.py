@@ -6,15 +6,13 @@ import numpy as np
 
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS
-from turnout_lib.station.detect.departures.course import MERGED_WITHIN_S, Course
+from turnout_lib.station.detect.departures.course import MERGED_WITHIN_S, WITH_THE_LEVEL, Course
 from turnout_lib.station.detect.departures.departure import GROSS, Departure, Quote, Span, high_or_low
 from turnout_lib.station.detect.terms import INDICATION
 
 #: A missing step differs by all of itself.
 MISSING_SIZE = 1.0
 GROSS_TIME, GROSS_BREAK = 0.6, 0.5
-#: A step that moves as the level does, within this share, moves with the supply.
-WITH_THE_LEVEL = 0.25
 
 
 def departures(course: Course) -> Iterator[Departure]:
@@ -35,6 +33,11 @@ def departures(course: Course) -> Iterator[Departure]:
     phases = Quote(*course.pair("step phases"))
     present = has_step & course.departed("step phases")
     yield Departure("step phases", present, INDICATION, high_or_low(phases.value - phases.usual), GROSS, span, phases)
+
+    gap = Quote(*course.pair("step gap"))
+    present = has_step & course.departed("step gap") & ~course.departed("step phases")
+    side_effect = course.departed("drive step") | course.departed("imbalance")
+    yield Departure("step gap", present, INDICATION, terms.LOW, gap.value - gap.usual, span, gap, companion=side_effect)
 
     depth = Quote(*course.pair("step dip"))
     present = has_step & course.departed("step dip")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import terms
-from turnout_lib.station.detect.columns import DRIVE, EFFORTS, POWER, RUN
+from turnout_lib.station.detect.columns import DRIVE, EFFORT, POWER, RISES, RUN
 from turnout_lib.station.detect.departures.course import Course
 from turnout_lib.station.detect.departures.departure import Departure, Quote, Span
 from turnout_lib.station.detect.measures import unit_of
@@ -78,13 +78,15 @@ def _absolute(course: Course, options: StationOptions) -> Iterator[Departure]:
 
 
 def _wear(course: Course, options: StationOptions) -> Iterator[Departure]:
-    """The effort that has risen most."""
-    largest = course.throws[list(EFFORTS)].fillna(-np.inf).idxmax(axis=1).to_numpy()
+    """Of the efforts that have risen past their bound, the one that has risen most."""
+    rises = course.throws[list(RISES)[: len(EFFORT)]].to_numpy()
+    largest = np.nan_to_num(rises, nan=-np.inf).argmax(axis=1)
     units = (course.units[DRIVE], course.units[POWER], "s")
-    for (name, column), unit in zip(EFFORTS.items(), units, strict=True):
+    for number, (column, unit) in enumerate(zip(EFFORT, units, strict=True)):
         wording, symptom = ("worn time", terms.LONG) if column == RUN else ("worn level", terms.HIGH)
-        quote = Quote(np.exp(course.values[:, column]), np.exp(course.usual[:, column]), unit)
-        present = course.fact("worn") & (largest == name)
+        excused = course.change[:, column] - np.log1p(rises[:, number])
+        quote = Quote(np.exp(course.values[:, column]), np.exp(course.usual[:, column]), unit, drift=excused)
+        present = course.fact("worn") & (largest == number)
         yield Departure(
-            wording, present, terms.WHOLE, symptom, course.fact(name), course.run, quote, options.fault_limit
+            wording, present, terms.WHOLE, symptom, rises[:, number], course.run, quote, options.fault_limit
         )

@@ -1,4 +1,4 @@
-"""Departures of the motor's run as a whole: dead, cut, stalled, on uneven phases, slow, quick or late."""
+"""Departures of the motor's run as a whole: dead, cut, stalled, restarted, on an odd supply, slow, quick or late."""
 
 from collections.abc import Iterator
 
@@ -9,11 +9,11 @@ from turnout_lib.station.detect.columns import DRIVE, LEVEL, POWER, RUN
 from turnout_lib.station.detect.departures.course import Course, stage_at
 from turnout_lib.station.detect.departures.departure import GROSS, Departure, Quote, Span, high_or_low
 from turnout_lib.station.detect.departures.hump import Hump
-from turnout_lib.station.detect.evident import LOST_PHASE, SHORTEST_THROW_S
+from turnout_lib.station.detect.evident import LOST_PHASE
 from turnout_lib.station.detect.measures import SETTLED_S
 
 #: Sizes that outrank any measured difference, and each other in this order.
-DEAD, PHASE_LOST, SHORTED = 30.0, 20.0, 10.0
+DEAD, PHASE_LOST, NO_THROW, RESTARTED = 30.0, 20.0, 10.0, 5.0
 #: A motor that stops at once, at this many times its usual level, has a short circuit.
 SHORT_CIRCUIT = 2.5
 #: A stall's level is told if it is this far over the usual one.
@@ -21,13 +21,17 @@ WORTH_TELLING = 0.02
 #: The phase protector ends a throw that begins without a phase within this time.
 PROTECTED_S = 2.0
 GROSS_IMBALANCE = 0.2
+#: A change of voltage moves the power by its square, and so leads whatever it causes.
+VOLTAGE_COUNTS = 2.5
 
 
 def departures(course: Course, humps: list[Hump]) -> Iterator[Departure]:
     """All of this module's kinds."""
     yield from _cut(course)
     yield from _stalled(course)
-    yield from _phases(course)
+    yield from _phases(course, humps[0])
+    yield from _voltage(course)
+    yield _restart(course)
     yield _slow_or_quick(course, humps)
     yield _late(course)
 
@@ -42,8 +46,9 @@ def _cut(course: Course) -> Iterator[Departure]:
 
     cut = course.cut & ~course.dead
     level = Quote(*course.levels(DRIVE), course.units[DRIVE])
-    shorted = cut & (course.run_s < SHORTEST_THROW_S) & (level.value > SHORT_CIRCUIT * level.usual)
-    yield Departure("level", shorted, terms.START, terms.HIGH, SHORTED, course.run, level)
+    shorted = cut & (course.run_s < course.fact("shortest_s")) & (level.value > SHORT_CIRCUIT * level.usual)
+    yield Departure("level", shorted, terms.START, terms.HIGH, NO_THROW, course.run, level)
+    yield Departure("level", course.starved, terms.WHOLE, terms.LOW, NO_THROW, course.run, level)
 
     stage = np.where(course.run_s < SETTLED_S, terms.START, stage_at(course.times_as_long))
     size = np.maximum(-np.log(course.times_as_long), GROSS)
@@ -63,7 +68,7 @@ def _stalled(course: Course) -> Iterator[Departure]:
     yield Departure("held", is_high, stage, terms.HIGH, np.nan_to_num(over_usual), course.held, held)
 
 
-def _phases(course: Course) -> Iterator[Departure]:
+def _phases(course: Course, hump: Hump) -> Iterator[Departure]:
     lost = course.fact("lost_phase")
     imbalance = Quote(*course.pair("imbalance"))
     lost_on_the_way = imbalance.value < LOST_PHASE
@@ -74,6 +79,36 @@ def _phases(course: Course) -> Iterator[Departure]:
     symptom = high_or_low(course.change[:, LEVEL[DRIVE]])
     size = imbalance.value - imbalance.usual
     yield Departure("imbalance", uneven, terms.WHOLE, symptom, size, course.run, imbalance, GROSS_IMBALANCE)
+
+    gap = Quote(*course.pair("phase gap"))
+    in_part = course.departed("phase gap") & course.ran_its_course & ~uneven
+    span = Span(*(np.where(hump.local, *ends) for ends in zip(hump.span, course.run, strict=True)))
+    brief = course.departed("drive dip") | course.departed("drive spike")
+    stage = np.where(hump.local, hump.stage, terms.WHOLE)
+    yield Departure(
+        "phase gap", in_part, stage, high_or_low(hump.height), gap.value - gap.usual, span, gap, companion=brief
+    )
+
+
+def _voltage(course: Course) -> Iterator[Departure]:
+    volts = Quote(*np.exp(course.pair("voltage")), unit="V")
+    change = np.log(volts.value / volts.usual)
+    size = VOLTAGE_COUNTS * np.abs(change)
+    yield Departure("voltage", course.departed("voltage"), terms.WHOLE, high_or_low(change), size, course.run, volts)
+    gap = Quote(*course.pair("voltage gap"), unit="V")
+    size = VOLTAGE_COUNTS * (gap.value - gap.usual)
+    yield Departure(
+        "voltage gap", course.departed("voltage gap"), terms.WHOLE, high_or_low(change), size, course.run, gap
+    )
+
+
+def _restart(course: Course) -> Departure:
+    """One inrush more than the turnout has machines: the supply was broken, or the motor turned round."""
+    at_s = course.fact("restart_s")
+    present = course.fact("restarted") & (course.ending != terms.STALLED)
+    present &= course.fact("starts") <= course.fact("machines") + 2  # more than that is noise
+    span = Span(at_s - SETTLED_S / 2, at_s + SETTLED_S / 2)
+    return Departure("restart", present, stage_at(course.share_at(at_s)), terms.DIP, RESTARTED, span, Quote(at_s=at_s))
 
 
 def _slow_or_quick(course: Course, humps: list[Hump]) -> Departure:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from turnout_lib.station.detect import terms
-from turnout_lib.station.detect.columns import CENTRES, COLUMN, EDGES, LEVEL, RIPPLE_SPANS, RUN
+from turnout_lib.station.detect.columns import COLUMN, EDGES, LEVEL, RIPPLE_SPANS, RUN
 from turnout_lib.station.detect.departures.course import Course, stage_at
 from turnout_lib.station.detect.departures.departure import GROSS, Departure, Quote, Span, high_or_low
 from turnout_lib.station.detect.departures.hump import Hump
@@ -110,6 +110,7 @@ class Signal:
         value, usual = (profile[self.rows, hump.top] for profile in course.profiles(self.name))
         drops_out = value < np.where(hump.narrow, 1 - DROP_OUT, DROP_OUT) * usual
         size = np.abs(hump.height)
+        first_s, last_s = (course.seconds_of_part(EDGES[hump.top + edge]) for edge in (0, 1))
         return Departure(
             "hump",
             present=self.ran & hump.local,
@@ -117,7 +118,7 @@ class Signal:
             symptom=np.where(drops_out, terms.DIP, high_or_low(hump.height)),
             size=np.where(hump.explains_time, np.maximum(size, (course.values - course.expected)[:, RUN]), size),
             span=hump.span,
-            quote=Quote(value, usual, self.unit, course.seconds_at(CENTRES[hump.top]), self.drift),
+            quote=Quote(value, usual, self.unit, first_s, self.drift, last_s),
             gross=self.gross,
             companion=self.textured,
         )
