@@ -63,6 +63,14 @@ def test_inference_matches_the_posterior_by_enumeration():
     assert np.allclose(found, chances @ counts / chances.sum(), atol=0.06)
 
 
+def test_a_documents_topics_dont_depend_on_its_batch():
+    rng = np.random.default_rng(0)
+    offsets = np.cumsum([0, *rng.integers(9, size=150)])
+    tokens, settings = rng.integers(6, size=offsets[-1]), (rng.random((6, 3)), 0.5, 4, gibbs.coins(0))
+    alone = [gibbs.infer(tokens, offsets[first : first + 2], *settings)[0] for first in range(150)]
+    assert np.array_equal(gibbs.infer(tokens, offsets, *settings), alone)
+
+
 def test_topics_match_tomotopy(logs):
     tomotopy = pytest.importorskip("tomotopy")
     train, _ = logs

@@ -3,9 +3,12 @@
 import numpy as np
 
 from turnout_lib.compiled import compiled
+from turnout_lib.threads import in_threads
 
 #: How many uniform numbers inference draws from, over and over. A power of two, so that a mask wraps the count.
 _POOL = 1 << 16
+#: A thread takes so many documents at a time, which is several milliseconds of work.
+_BATCH = 64
 
 
 def coins(seed: int) -> np.ndarray:
@@ -85,16 +88,39 @@ def train(
     return term_sums.T / averaged, document_sums / averaged
 
 
-@compiled(fastmath=True)
 def infer(
     tokens: np.ndarray, offsets: np.ndarray, phi: np.ndarray, alpha: float, sweeps: int, pool: np.ndarray
 ) -> np.ndarray:
-    """Each document's topic counts under fixed (terms, topics) ``phi``, with every topic allowed; averaged as in ``train``."""
-    n_topics = phi.shape[1]
-    averaged = sweeps - sweeps // 2
+    """Each document's topic counts under fixed (terms, topics) ``phi``, with every topic allowed; averaged as in ``train``.
+
+    No document depends on another, so batches of them are sampled side by side.
+    """
+    likeliest = _likeliest_topics(phi)
+    batches = [offsets[first : first + _BATCH + 1] for first in range(0, len(offsets) - 1, _BATCH)]
+    return np.vstack(in_threads(lambda batch: _infer(tokens, batch, phi, likeliest, alpha, sweeps, pool), batches))
+
+
+@compiled()
+def _likeliest_topics(phi: np.ndarray) -> np.ndarray:
+    """Each term's topics, the likeliest first. Stored models' answers rest on the order in which numba leaves ties."""
     likeliest = np.empty(phi.shape, dtype=np.uint32)  # unsigned indices spare numba its check for negative ones
     for row in range(len(phi)):
         likeliest[row] = np.argsort(-phi[row])
+    return likeliest
+
+
+@compiled(fastmath=True)
+def _infer(
+    tokens: np.ndarray,
+    offsets: np.ndarray,
+    phi: np.ndarray,
+    likeliest: np.ndarray,
+    alpha: float,
+    sweeps: int,
+    pool: np.ndarray,
+) -> np.ndarray:
+    n_topics = phi.shape[1]
+    averaged = sweeps - sweeps // 2
     means = np.zeros((len(offsets) - 1, n_topics))
     for d in range(len(means)):
         document = tokens[offsets[d] : offsets[d + 1]].astype(np.uint32)
