@@ -21,6 +21,7 @@ FOREST = "statistics + random forest"
 TRANSFORMER = "fine-tuned transformer"
 #: What ``turnout train`` calls this project's own model, for curves and for logs.
 RECOMMENDED = "recommended"
+_EXTRAS = {"aeon": "peers", "transformers": "encoder"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Method:
         Modules of ``methods`` that run what earlier releases saved under this command.
     needs : str
         The optional package without which it can't be fitted.
+    by_default : bool
+        Whether ``compare`` runs it without being asked to.
     """
 
     name: str
@@ -62,11 +65,17 @@ class Method:
     reads: Literal["curves", "logs"] = "curves"
     retired: tuple[str, ...] = ()
     needs: str = ""
+    by_default: bool = True
 
     @property
     def available(self) -> bool:
         """Whether what it ``needs`` is installed."""
         return not self.needs or find_spec(self.needs) is not None
+
+    @property
+    def extra(self) -> str:
+        """The extra of turnout-lib that installs what it ``needs``."""
+        return _EXTRAS[self.needs]
 
 
 def _new(path: str, request: Request, **settings: Any) -> Any:
@@ -201,6 +210,7 @@ METHODS = (
         lambda request: _new("transformer.FineTunedTransformer", request),
         reads="logs",
         needs="transformers",
+        by_default=False,  # it downloads its weights, and takes minutes for each fold
     ),
 )
 CURVE_METHODS = {method.name: method for method in METHODS if method.reads == "curves"}

@@ -122,7 +122,7 @@ def compare(
     methods : mapping or list of str, optional
         Maps a name to one of our methods' names, such as ``"recommended"``, to ``"package.module:Class"``, or to an
         unfitted estimator. A scikit-learn estimator gets curves as rows of a 2-D array, one of aeon's gets a 3-D array,
-        and all get logs as a list of texts. By default, all of our methods run.
+        and all get logs as a list of texts. By default, all of our methods run but the fine-tuned transformer.
     folds : int, default=5
         There are fewer where the machines are fewer.
     split : {"machine", "time"}, default="machine"

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,6 @@ from turnout_lib.evaluation.splits import Data, units
 from turnout_lib.logs import Logs
 from turnout_lib.methods.base import CurveEstimator
 from turnout_lib.methods.features import CurveWindow
-from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import METHODS, OURS, Method, Request, find_method
 
 #: A test record is handed over without what would give its class away.
@@ -38,14 +36,18 @@ class Answers:
 
 
 def absent(reads: str) -> list[str]:
-    """The methods that need an extra which isn't installed."""
-    return [] if reads == "logs" or find_spec("aeon") else list(AEON)
+    """The methods that would run by default, but need an extra which isn't installed."""
+    return [method.name for method in _defaults(reads) if not method.available]
+
+
+def _defaults(reads: str) -> list[Method]:
+    return [method for method in METHODS if method.reads == reads and method.by_default]
 
 
 def entrants(methods: Mapping[str, Any] | Iterable[str] | str | None, reads: str) -> dict[str, Any]:
     """Each entrant by the name that it is shown under: an unfitted estimator, or the name of one of our methods."""
     if methods is None:
-        return {each.name: each.name for each in METHODS if each.reads == reads and each.name not in absent(reads)}
+        return {method.name: method.name for method in _defaults(reads) if method.available}
     if isinstance(methods, str):
         methods = [name.strip() for name in methods.split(",")]
     if not isinstance(methods, Mapping):
@@ -57,10 +59,10 @@ def entrants(methods: Mapping[str, Any] | Iterable[str] | str | None, reads: str
 
 def _checked(entrant: Any, reads: str) -> Any:
     if isinstance(entrant, str) and ":" not in entrant:
-        name = _ours(entrant, reads).name
-        if name in absent(reads):
-            raise InputError(f"{name} needs the 'peers' extra, which isn't installed.")
-        return name
+        method = _ours(entrant, reads)
+        if not method.available:
+            raise InputError(f"{method.name} needs the '{method.extra}' extra, which isn't installed.")
+        return method.name
     found = _imported(entrant) if isinstance(entrant, str) else entrant
     if not hasattr(found, "fit") or not hasattr(found, "predict"):
         raise InputError(f"{entrant!r} is not an estimator: it needs the methods fit and predict.")
