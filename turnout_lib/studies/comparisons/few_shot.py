@@ -16,6 +16,8 @@ SHOTS = (1, 2, 5, 20)
 SEEDS = (0, 1, 2)
 #: The healthy curves that it gets beside them.
 HEALTHY = 60
+#: These take many seconds a fit however few the examples, so each runs on one fleet: that of its paper, if it has one.
+ONE_FLEET = {"masked autoencoder": "ZYJ7", "CNN-GRU": "ZYJ7", "PSO-DBN-ELM": "S700K", "1-D CNN": "ZD6"}
 
 
 @cache
@@ -28,7 +30,7 @@ def _fleets(kind: str, shots: int, seed: int) -> tuple[Curves, Curves]:
 def jobs(method: str) -> list[partial]:
     """Each seed trains on one fleet of 20 machines and tests on another of 30. A setting reads ``ZD6: 5``."""
     found = []
-    for kind, seed, shots in product(FLEETS, SEEDS, SHOTS):
+    for kind, seed, shots in product([ONE_FLEET[method]] if method in ONE_FLEET else FLEETS, SEEDS, SHOTS):
         train, test = _fleets(kind, shots, seed)
         found.append(partial(trial, seed, method, [entrants(seed)[method]], train, {f"{kind}: {shots}": test}))
     return found
@@ -36,7 +38,7 @@ def jobs(method: str) -> list[partial]:
 
 STUDY = Study(
     "few_shot",
-    entrants(0),
+    {method: [model, ONE_FLEET[method]] if method in ONE_FLEET else model for method, model in entrants(0).items()},
     jobs,
     probe=lambda method: probe_trial(method, [entrants(0)[method]], *small_fleets()),
     data=lambda: [SHOTS, SEEDS, [_fleets(kind, SHOTS[-1], SEEDS[0]) for kind in FLEETS]],
