@@ -74,8 +74,8 @@ class TextClassifier(BaseTextClassifier):
         For any class, a sentence or a list of sentences on what it means. They help most where a class has few
         documents. A class's own name always counts as a description.
     encoder : str, optional
-        A sentence-transformers model or folder, whose vectors join the features. On real reports it helped only where a
-        few hundred documents came with ``descriptions``, and then a little. It needs the extra ``encoder``. Take
+        A sentence-transformers model or folder, whose vectors join the features. On real reports it gave no clear
+        gain, even from a few hundred documents with ``descriptions``. It needs the extra ``encoder``. Take
         ``"sentence-transformers/all-MiniLM-L6-v2"`` for English, and
         ``"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"`` for Chinese.
     random_state : int, RandomState or None, default=None

@@ -6,7 +6,7 @@ import pandas as pd
 
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import Draws, interval
+from turnout_lib.evaluation.intervals import Draws, Interval, interval
 from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import FIELD_RIVALS, OURS
 from turnout_lib.studies.answers.rankings import estimates
@@ -26,6 +26,11 @@ Errors = dict[tuple[str, int | str], Mapping[str, Draws]]
 
 def _errors(evidence: Evidence, setting: str) -> dict[str, Draws]:
     return {method: evidence.draws(setting, method, "balanced error") for method in evidence.methods(setting)}
+
+
+def _verdict(gap: Interval) -> str:
+    """From our error less a rival's."""
+    return AHEAD if gap.high < 0 else BEHIND if gap.low > 0 else LEVEL
 
 
 def real_errors(studies: Mapping[str, Evidence]) -> Errors:
@@ -62,7 +67,7 @@ def beside_best(errors: Errors) -> pd.DataFrame:
                 "best rival": rival,
                 THEIR_ERROR: 100 * draws[rival].estimate,
                 "difference": f"{gap:+.1f}",
-                "ours is": AHEAD if gap.high < 0 else BEHIND if gap.low > 0 else LEVEL,
+                "ours is": _verdict(gap),
             }
         )
     return pd.DataFrame(rows)
@@ -90,18 +95,21 @@ def few_faults(study: Evidence) -> pd.DataFrame:
     """The station's case, in per cent: our answers as they come, and then all methods held to the same false alarms."""
     rows = {}
     for setting in study.settings:
-        errors = 100 * estimates(_errors(study, setting))
+        draws = _errors(study, setting)
+        errors = 100 * estimates(draws)
+        rival = errors.drop(OURS).idxmin()
         missed = 100 * estimates(pooled(study, setting, station.MISSED_WHEN_QUIET))
         name, _, examples = setting.rpartition(": ")
         rows[name, int(examples)] = {
             "our error": errors[OURS],
-            "best rival's error": errors.drop(OURS).min(),
+            "best rival's error": errors[rival],
+            "ours is": _verdict(interval(draws[OURS] - draws[rival])),
             "our false alarms": 100 * study.draws(setting, OURS, "false alarm rate").estimate,
             "our misses": 100 * study.draws(setting, OURS, "miss rate").estimate,
             "our misses, held quiet": missed[OURS],
             "best rival's, held quiet": missed.drop(OURS).min(),
         }
-    return pd.DataFrame(rows).T.rename_axis(["data", "examples"])
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["data", "examples"])
 
 
 def on_unseen_load(actuator: Evidence) -> pd.DataFrame:
@@ -127,6 +135,11 @@ def set_sizes(study: Evidence, settings: Sequence[str]) -> pd.DataFrame:
             for setting in settings
         }
     )
+
+
+def mean_set_sizes(study: Evidence) -> pd.Series:
+    """Each method's classes in a set under the common calibration, as a mean over the sets of curves; the fewest first."""
+    return estimates(pooled(study, sets.SETS, sets.SIZE)).drop(sets.BUILT_IN).sort_values()
 
 
 def unknown_faults(unknown: Evidence) -> pd.DataFrame:

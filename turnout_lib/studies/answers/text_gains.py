@@ -3,7 +3,7 @@
 import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import interval
+from turnout_lib.evaluation.intervals import Interval, interval
 from turnout_lib.studies.comparisons import text
 from turnout_lib.studies.standings import pooled
 
@@ -18,15 +18,15 @@ def same_inputs(reports: Evidence) -> pd.DataFrame:
                 continue
             scores = {name: interval(draws[name]).value for name in (ours, *rivals)}
             rival = max(rivals, key=scores.__getitem__)
-            gain = interval(draws[ours] - draws[rival])
+            lead = gain(reports, setting, ours, rival)
             rows.append(
                 {
                     "data": setting,
                     "both are given": given,
                     "ours": f"{scores[ours]:.3f}",
                     "rival": f"{scores[rival]:.3f}",
-                    "gain": f"{gain:+.3f}",
-                    "ahead": "ours" if gain.low > 0 else "the rival" if gain.high < 0 else "not clear",
+                    "gain": f"{lead:+.3f}",
+                    "ahead": "ours" if lead.low > 0 else "the rival" if lead.high < 0 else "not clear",
                 }
             )
     return pd.DataFrame(rows)
@@ -40,7 +40,7 @@ def beside_transformer(reports: Evidence) -> pd.DataFrame:
         for method in (text.OURS, text.TRANSFORMER, text.BASELINE):
             rows[setting, method] = {
                 "macro-F1": f"{interval(draws[method]).value:.3f}",
-                "less ours": f"{interval(draws[method] - draws[text.OURS]):+.3f}" * (method != text.OURS),
+                "less ours": f"{gain(reports, setting, method, text.OURS):+.3f}" * (method != text.OURS),
                 "accuracy": f"{reports.draws(setting, method, 'accuracy').estimate:.1%}",
                 "seconds to fit": f"{reports.draws(setting, method, 'fit seconds').estimate:,.1f}",
                 "ms a report": f"{reports.draws(setting, method, 'ms a prediction').estimate:.2g}",
@@ -48,23 +48,9 @@ def beside_transformer(reports: Evidence) -> pd.DataFrame:
     return pd.DataFrame(rows).T.rename_axis(["data", "method"]).reset_index()
 
 
-def worth_of_help(reports: Evidence) -> list[str]:
-    """What each further input adds to our model's macro-F1, from few reports and from all."""
-    steps = {
-        "Descriptions change": (text.DESCRIBED, text.OURS),
-        "On top of them, the encoder changes": (text.ENCODED, text.DESCRIBED),
-        "On top of them, unlabelled reports change": (text.SELF_TAUGHT, text.DESCRIBED),
-    }
-    by_size = {"386 reports": pooled(reports, text.FEW, "macro-F1"), "all": pooled(reports, text.ALL, "macro-F1")}
-    sentences = []
-    for subject, (given, without) in steps.items():
-        gains = [
-            f"{interval(draws[given] - draws[without]):+.3f} from {size}"
-            for size, draws in by_size.items()
-            if given in draws
-        ]
-        sentences.append(f"{subject} our macro-F1 by {', and by '.join(gains)}.")
-    return sentences
+def gain(reports: Evidence, setting: str, method: str, other: str) -> Interval:
+    """A method's macro-F1 less an ``other``'s, as a paired difference."""
+    return interval(reports.draws(setting, method, "macro-F1") - reports.draws(setting, other, "macro-F1"))
 
 
 def speeds(reports: Evidence) -> list[str]:
