@@ -17,6 +17,7 @@ from turnout_lib.station.detect.measures import measure
 from turnout_lib.station.detect.remarks import notes_on_silence, silences
 from turnout_lib.station.detect.turnouts import maintenance_list
 from turnout_lib.station.model.advice import with_model
+from turnout_lib.station.model.doubts import unfamiliar_machines
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.options import StationOptions
 
@@ -148,6 +149,7 @@ def diagnose(
     verdicts, operations, earlier = judge_after(measure(curves), past, inputs.maintenance, options)
     if model:
         operations = with_model(operations, curves, model, options)
+        notes += unfamiliar_machines(model, curves)
     common = events(operations)
     turnouts, trends = maintenance_list(operations, options, earlier)
     silent = silences(pd.concat([table[["turnout", "station", "time"]] for table in (earlier, operations)]))

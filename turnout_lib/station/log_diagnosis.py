@@ -5,6 +5,7 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL, UNKNOWN
 from turnout_lib.logs import Logs
 from turnout_lib.station.detect.terms import FAULT, STATUSES, WARNING
+from turnout_lib.station.model.doubts import opinions
 from turnout_lib.station.model.trained import Model
 
 #: A diagnosis with less confidence than this is only a warning.
@@ -24,7 +25,8 @@ def diagnose_logs(logs: Logs, model: Model) -> tuple[pd.DataFrame, pd.DataFrame]
     Returns
     -------
     operations : DataFrame
-        A row for each log: its ``status``, ``diagnosis`` and ``confidence``, and the lines behind it as ``reason``.
+        A row for each log: its ``status``, ``diagnosis`` and ``confidence``, the lines behind it as ``reason``,
+        and as ``alternative`` the likeliest other fault that can't be ruled out, if there is one.
     trains : DataFrame
         A row for each train, worst first.
 
@@ -42,7 +44,7 @@ def diagnose_logs(logs: Logs, model: Model) -> tuple[pd.DataFrame, pd.DataFrame]
     5
     """
     model.check(logs)
-    said = model.diagnose(logs.texts).reindex(columns=["diagnosis", "confidence", "evidence"])
+    said = opinions(model, logs.texts).reindex(columns=["diagnosis", "confidence", "evidence", "alternative"])
     doubtful = (said["diagnosis"] == UNKNOWN) | (said["confidence"] < LEAST_CONFIDENCE)
     status = pd.Series(FAULT, said.index).mask(said["diagnosis"] == NORMAL, NORMAL).mask(doubtful, WARNING)
     operations = pd.DataFrame(
@@ -54,6 +56,7 @@ def diagnose_logs(logs: Logs, model: Model) -> tuple[pd.DataFrame, pd.DataFrame]
             "diagnosis": said["diagnosis"],
             "confidence": said["confidence"],
             "reason": said["evidence"].astype(object).fillna(""),
+            "alternative": said["alternative"],
         }
     )
     trains = operations.groupby("turnout").agg(

@@ -226,8 +226,10 @@ class CurveClassifier(CurveDiagnoser):
             features.traits += self.trait_offsets_
         return features
 
-    def _beyond(self, features: Features) -> np.ndarray:
-        return super()._beyond(features) if self.familiarity_ is None else self.familiarity_.beyond(features.coarse)
+    def _beyond(self, curves: Curves, features: Features) -> np.ndarray:
+        if self.familiarity_ is None:
+            return super()._beyond(curves, features)
+        return self.familiarity_.beyond(features.coarse)
 
     def _probabilities(self, features: Features) -> np.ndarray:
         voting = np.flatnonzero(self.weights_).tolist() or [0]  # even a vote in which no model has a say needs a shape

@@ -108,7 +108,25 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
         bool
             True if three quarters of them lie further from every class than 95% of held-out curves did.
         """
-        return mostly(np.concatenate(in_threads(lambda curves: self._beyond(self._measure(curves)), self._chunks(X))))
+        return mostly(self._each_beyond(X))
+
+    def unfamiliar_groups(self, X: Any, groups: Any) -> list:
+        """The machines, of several, whose curves are ``unfamiliar``.
+
+        Parameters
+        ----------
+        X : Curves, array-like or list of arrays
+            In any form that ``fit`` takes.
+        groups : array-like of shape (curves,)
+            Each curve's machine.
+
+        Returns
+        -------
+        list
+            Some of ``groups``, sorted.
+        """
+        by_group = pd.Series(self._each_beyond(X)).groupby(np.asarray(groups))
+        return [name for name, beyond in by_group if mostly(beyond.to_numpy())]
 
     def novelty(self, X: Any) -> np.ndarray:
         """How unlike its likeliest class each curve is.
@@ -166,7 +184,7 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
 
         def of_chunk(curves: Curves) -> tuple[Any, np.ndarray]:
             features = self._measure(curves)
-            return answer(curves, features), self._beyond(features)
+            return answer(curves, features), self._beyond(curves, features)
 
         answers, beyond = zip(*in_threads(of_chunk, self._chunks(X)), strict=True)
         if mostly(np.concatenate(beyond)):
@@ -178,6 +196,9 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
             )
         return list(answers)
 
+    def _each_beyond(self, X: Any) -> np.ndarray:
+        return np.concatenate(in_threads(lambda curves: self._beyond(curves, self._measure(curves)), self._chunks(X)))
+
     def _chunks(self, X: Any) -> list[Curves]:
         curves = self._curves(X)
         return [curves[first : first + CHUNK] for first in range(0, len(curves), CHUNK)]
@@ -188,9 +209,9 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
     def _measure(self, curves: Curves) -> Any:
         raise NotImplementedError
 
-    def _beyond(self, features: Any) -> np.ndarray:
+    def _beyond(self, curves: Curves, features: Any) -> np.ndarray:
         """Whether each curve is far from every class. A model of an earlier release can't tell, and says nothing."""
-        return np.zeros(0, dtype=bool)
+        return np.zeros(len(curves), dtype=bool)
 
     def _probabilities(self, features: Any) -> np.ndarray:
         raise NotImplementedError

@@ -15,12 +15,14 @@ from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.description import TOLD
 from turnout_lib.station.detect.naming import is_fault_name, shared_faults, shows_sign, types_of, with_advice
 from turnout_lib.station.detect.reasons import introduced
+from turnout_lib.station.model.doubts import opinions
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.options import StationOptions
 
 #: What a flagged throw must share with a class' labelled examples.
 SIGNATURE = ["stage", "symptom", "ending", "profile"]
 SEEN_BY_MODEL = Note("the trained model sees this fault: ", "已训练的模型判为此故障：")
+NOT_RULED_OUT = Note("; the trained model can't rule out ", "；已训练的模型无法排除：")
 
 
 def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: StationOptions) -> pd.DataFrame:
@@ -46,18 +48,32 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
     operations.loc[seen, ["status", "sudden"]] = terms.WARNING, True
     operations.loc[seen | named, ["diagnosis", "confidence"]] = said.loc[seen | named, ["diagnosis", "confidence"]]
     operations.loc[seen | named | (operations["basis"] == terms.LABELS), "basis"] = terms.MODEL
-    return with_advice(operations, types)
+    alternatives = said["alternative"].where((seen | named) & (said["alternative"] != ""))
+    return with_advice(_with_alternatives(operations, alternatives, model, types), types)
+
+
+def _with_alternatives(operations: pd.DataFrame, classes: pd.Series, model: Model, types: Profiles) -> pd.DataFrame:
+    """``operations``, whose reasons also give these other ``classes``, where the throw shows what they do."""
+    told = _agrees(operations, classes, model, types)
+    if not told.any():
+        return operations
+    others = with_advice(operations[told].assign(diagnosis=classes), types)
+    operations = operations.copy()
+    operations.loc[told, "reason"] += str(NOT_RULED_OUT) + others["diagnosis"]
+    operations.loc[told, "reason_zh"] += NOT_RULED_OUT.zh + others["diagnosis_zh"]
+    return operations
 
 
 def predictions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFrame:
-    """The classifier's ``diagnosis`` and ``confidence`` for each ``wanted`` curve that has its channels; gaps for the rest."""
-    said = pd.DataFrame({"diagnosis": pd.Series(dtype=str), "confidence": pd.Series(dtype=float)})
+    """The classifier's ``opinions`` of each ``wanted`` curve that has its channels; gaps for the rest."""
+    kinds = {"diagnosis": str, "confidence": float, "alternative": str}
+    said = pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in kinds.items()})
     rows = np.flatnonzero(wanted)
     if len(rows) and set(model.channels) <= set(curves.channels):
         asked = curves[rows].select(model.channels)
         usable = asked.complete.all(axis=1)
         if usable.any():
-            said = model.diagnose(asked[usable].resample(model.interval_s))[list(said)].set_axis(rows[usable])
+            said = opinions(model, asked[usable].resample(model.interval_s))[list(said)].set_axis(rows[usable])
     return said.reindex(range(len(curves)))
 
 

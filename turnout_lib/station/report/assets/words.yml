@@ -255,6 +255,7 @@ by station labels: ["{0} (like earlier findings)", "{0}（与以往检查结果�
 by trained model: ["{0} (by the model)", "{0}（模型判断）"]
 level1: [Unit, 一级故障]
 confidence: [Confidence, 置信度]
+alternative: [Not ruled out, 无法排除]
 stage: [Stage, 阶段]
 symptom: [Symptom, 表现]
 wear: [Wear, 劣化]
