@@ -142,6 +142,7 @@ def _diagnose_at_station(
         model.check(curves)
     if wishes.options.catalogue:
         read_catalogue(wishes.options.catalogue)
+    made = [] if is_station(files.station) else [f"Made a new store in {files.station}."]
     with open_store(files.station, create=True) as store:
         combined_options(store, wishes.options, wishes.unset)
         if not wishes.yes:
@@ -165,7 +166,7 @@ def _diagnose_at_station(
                 f"{added.new:,} throws are new to {files.station}. {standing_of(store)} "
                 f"To act on them: turnout serve {quoted(files.station)}"
             )
-    return _found(review.read, review.operations, report, standing, *sent)
+    return _found(review.read, review.operations, report, *made, standing, *sent)
 
 
 def _hold_if_unfit(store: Store, curves: Curves | None, notifier: "Notifier | None", is_history: bool = False) -> None:
@@ -173,7 +174,7 @@ def _hold_if_unfit(store: Store, curves: Curves | None, notifier: "Notifier | No
     from turnout_lib.station.register.fit import misfits
     from turnout_lib.station.upkeep import quoted
 
-    if curves is not None and (reasons := misfits(store, curves)):
+    if curves is not None and (reasons := misfits(store, curves, is_history)):
         number = hold_curves(store, curves, reasons, is_history=is_history)
         lines = [
             f"{curves.source} doesn't fit {store.folder}, so it is held, and nothing else has changed.",

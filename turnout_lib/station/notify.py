@@ -42,7 +42,7 @@ _UNJUDGED = Wording(
 _MANY = Wording("{station}: {count} things to look at", "{station}：{count} 项待处理")
 _SIMULATED = Wording("{name} (simulated)", "{name}（仿真）")
 _FAILED = Wording(
-    "{count:,} notifications could not be sent by {service}. They are kept, and will be tried again.",
+    "Notifications that could not be sent by {service}: {count:,}. They are kept, and will be tried again.",
     "{count:,} 条通知未能通过 {service} 发出，已保留，稍后会重试。",
 )
 #: The latest throw that made an alarm news: one that began a spell of faults, or the first to return since it was acknowledged.

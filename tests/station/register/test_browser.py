@@ -205,7 +205,7 @@ def test_a_form_that_was_open_while_more_throws_came_says_so_and_a_failure_to_no
     with HTTPServer(("127.0.0.1", 0), Failing) as hook:
         Thread(target=hook.serve_forever, daemon=True).start()
         page = open_page(server := serve(jammed.folder, "--notify", f"json://127.0.0.1:{hook.server_port}/"))
-        expect(page.locator("#troubles")).to_contain_text("hasn't been sent")
+        expect(page.locator("#troubles")).to_contain_text("could not be sent")
         record(page, card_of(page, "10#"), "no fault found")
         feed(jammed, season.days(15, 19))
         press(page, "Save")

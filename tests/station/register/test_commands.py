@@ -38,6 +38,21 @@ def test_monday_s_jam_is_still_an_alarm_on_tuesday(turnout, season, tmp_path):
     ]
 
 
+def test_a_slip_that_is_no_reason_to_refuse_is_pointed_out(season, tmp_path):
+    def add(curves, **more):
+        write_curves(curves, file := tmp_path / "export.csv")
+        return diagnose_file(Files(file, station=tmp_path / "eats", **more), tmp_path / "out", ReadOptions(), Wishes())
+
+    assert "Made a new store" in add(season.days(0))
+    renamed = season.days(1)
+    renamed.meta["turnout"] = renamed.meta["turnout"].replace("10#", "100#")
+    (visits := tmp_path / "visits.csv").write_text("turnout,date,kind\n10#,2204-03-01,replaced\n")
+    said = add(renamed, maintenance=visits)
+    assert "didn't have before: 1, such as 100#" in said
+    assert "visit on 2204-03-01" in said
+    assert "Made" not in said
+
+
 def test_a_bad_file_makes_no_station_and_a_mistyped_station_is_not_served(turnout, tmp_path):
     (bad := tmp_path / "bad.csv").write_text("a,b\nx,y\n")
     with pytest.raises(InputError, match=r"bad\.csv"):

@@ -169,7 +169,7 @@ def test_a_failure_to_send_is_shown_and_tried_again(jammed, season, inbox, recei
     said = diagnose_file(
         Files(file, station=jammed.folder), tmp_path / "out", ReadOptions(), Wishes(notify=[receiver.address])
     )
-    assert "1 notifications could not be sent" in said
+    assert "could not be sent by JSON: 1." in said
     assert "sesame" not in said
 
     day = season.days(17)

@@ -25,6 +25,10 @@ from turnout_lib.station.upkeep import accept_file, withdraw_file
 ME = journal.Signed("me", "a remark")
 
 
+def moved(curves, **offset):
+    return with_meta(curves, time=curves.meta["time"] + pd.DateOffset(**offset))
+
+
 def with_meta(curves, **columns):
     return replace(curves, meta=curves.meta.assign(**columns))
 
@@ -181,6 +185,10 @@ def test_a_name_means_every_import_of_one_file_and_no_other(store, season):
     ("days", "change", "said"),
     [
         ((15,), KINDS["future"], "dated in the future"),
+        ((15,), lambda file: moved(file, years=-1), "Check the year"),
+        ((15,), lambda file: moved(file, years=2), "Check the year"),
+        ((13,), lambda file: moved(file, hours=-8), "24 of its curves are stored already"),
+        ((13,), lambda file: with_meta(file, time=file.meta["time"].mask(pd.notna)), "stored already"),
         ((15,), KINDS["west"], "names the station West"),
         ((15,), KINDS["rescaled"], "times the station's"),
         ((15,), lambda file: with_values(file, lambda curve: curve / 1000)[:1], "times the station's"),
@@ -213,3 +221,11 @@ def test_no_fault_is_held_up_as_a_wrong_file(jammed, season):
     assert [misfits(jammed, with_values(day, fault)) for fault in faults] == [[]] * len(faults)
     one_turnout = day[(day.meta["turnout"] == "10#").to_numpy()]
     assert not misfits(jammed, with_values(one_turnout, lambda curve: 2.5 * curve))
+
+
+def test_last_year_is_taken_as_a_history_or_where_it_fills_a_gap_but_not_among_its_own_throws(jammed, season, feed):
+    assert not misfits(jammed, moved(season.days(15), years=-1), is_history=True)
+    assert not misfits(jammed, moved(season.days(15), months=-11))
+    feed(jammed, moved(season.days(14), years=-1))
+    assert not misfits(jammed, moved(season.days(15), years=-1))
+    assert "Check the year" in misfits(jammed, moved(season.days(15), years=-1, days=-1))[0]

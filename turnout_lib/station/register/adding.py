@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,14 @@ _UNDATED = Wording(
     "{count:,} throws have no time, so they are placed after the station's latest.",
     "{count:,} 次动作没有时间，已排在本站最近一次动作之后。",
 )
+_STRANGERS = Wording(
+    "Turnouts that the station didn't have before: {count:,}, such as {name}.",
+    "本站此前没有的道岔：{count:,} 组，如 {name}。",
+)
+_FAR_AHEAD = Wording(
+    "{source} has a visit on {time:%Y-%m-%d}, which changes nothing until then. Check the year.",
+    "{source} 中有一次检修的日期为 {time:%Y-%m-%d}，在此之前不起作用。请检查年份。",
+)
 #: Told the name of a step, and the share of it that is done.
 Progress = Callable[[str, float], None]
 
@@ -57,7 +66,10 @@ def add_curves(store: Store, curves: Curves, stamp: str = "", is_history: bool =
     with store.turn(), store.writing():
         number = _record_import(store, curves, stamp, is_history)
         found = match(store, keep_copies(store, number, copies, traces), traces)
+        known = set(store.values("SELECT turnout FROM turnouts"))
         ids, notes = admit(store, number, found)
+        if known and (strangers := sorted(set(found.throws["turnout"].unique()) - known - {""})):
+            notes.append(_STRANGERS(count=len(strangers), name=strangers[0]))
         curves = replace(
             curves, meta=curves.meta.assign(**found.throws[["turnout", "time"]]), notes=[*curves.notes, *notes]
         )
@@ -84,11 +96,13 @@ def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: 
     known = known_turnouts(store)
     station = replace(curves, values=[np.empty((0, 0))] * len(known), meta=known)
     fitted = fit_together(station, None, visits)
+    furthest = visits["time"].max()
+    notes = [_FAR_AHEAD(source=source, time=furthest)] if furthest > datetime.now() + journal.FURTHEST_AHEAD else []
     with store.writing():
-        reading = json.dumps(reading_notes(Curves([], ())))
+        reading = json.dumps(reading_notes(Curves([], (), notes=notes)))
         number = store.insert("imports", added=now(), source=source, visits=len(visits), included=True, reading=reading)
         journal.add_visits(store, fitted.maintenance, number, source)
-    return replace(curves, notes=fitted.curves.notes, skipped=fitted.curves.skipped)
+    return replace(curves, notes=[*fitted.curves.notes, *notes], skipped=fitted.curves.skipped)
 
 
 def _record_import(store: Store, curves: Curves, stamp: str, is_history: bool) -> int:

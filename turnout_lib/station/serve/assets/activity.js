@@ -50,8 +50,7 @@ function showTroubles() {
   const isStarved = known.status.watching && latest && Date.now() / 1000 - secondsOf(latest) > STARVED_DAYS * DAY_S;
   const texts = [
     isStarved && word("nothing_since", toMinute(latest)),
-
-    notify && word("notify_failed", either(notify)),
+    notify && either(notify),
     watch && either(watch),
     held && word("held_count", held),
   ];
