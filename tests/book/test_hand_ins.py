@@ -71,6 +71,16 @@ def test_the_outermost_name_decides_and_inner_ones_part_namesakes(sort):
     assert sort(files) == ({"02-张三": ["z"], "05-Bob": ["b"]}, {}, [])
 
 
+def test_a_list_with_student_numbers_finds_either_the_name_or_the_number(sort):
+    students = {
+        "01-2021001-张三": "2021001 张三",
+        "02-2021002-张三": "2021002,张三",
+        "03-李四-2021003": "李四\t2021003",
+    }
+    files = {"张三2021002.csv": "2", "2021001.csv": "1", "李四.csv": "3"}
+    assert sort(files, students) == (dict(zip(students, (["1"], ["2"], ["3"]), strict=True)), {}, [])
+
+
 def test_the_folder_of_the_whole_class_is_no_students(sort):
     files = {"homework-01/01/answers.csv": "1", "homework-01/02/answers.csv": "2"}
     assert sort(files, {"01": "", "02": ""}) == ({"01": ["1"], "02": ["2"]}, {}, [])

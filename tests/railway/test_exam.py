@@ -100,7 +100,7 @@ def test_a_paper_answered_in_a_browser_is_marked(exam, handed_in, visit):
     download.value.save_as(handed_in / download.value.suggested_filename)
     book = marked(exam, handed_in)
     assert book.loc["02-李明", ["marks (of 90)", "Q1", "Q2", "essay"]].tolist() == [85, 0, 5, f"'{essay}"]
-    assert book.loc["01-Ada", "status"] == "nothing handed in"
+    assert book.loc["01-Ada", "status"] == "missing"
     assert np.isnan(book.loc["01-Ada", "marks (of 90)"])
 
 
@@ -142,7 +142,13 @@ def test_what_cannot_be_marked_is_held_and_stops_nobody_else(exam, handed_in, sp
     book = marked(exam, handed_in)
     assert book["status"].tolist() == ["held", "marked", "held"]
     assert book["marks (of 90)"].isna().tolist() == [True, False, True]
-    assert reason in book.loc["01-Ada", "reason"]
+    assert reason in book.loc["01-Ada", "remarks"]
+
+
+def test_a_copied_sheet_is_held_and_its_owner_named(exam, handed_in):
+    right_sheet(exam, "02-李明").to_csv(handed_in / "Ada.csv", index=False)
+    ada = marked(exam, handed_in).loc["01-Ada"]
+    assert ada["status"] == "held" and "the questions of 02-李明" in ada["remarks"]
 
 
 def test_the_commands_set_and_mark_the_curve_reading_test(turnout, tmp_path, handed_in):

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Template
+from tqdm import tqdm
 
 from turnout_lib.book.course.defects import DEFECTS
 from turnout_lib.book.course.exam import papers
@@ -19,6 +21,7 @@ from turnout_lib.book.course.tasks import Task, make_task
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
+from turnout_lib.methods.curve_classifier.decisions import UnfamiliarCurvesWarning
 from turnout_lib.methods.rivals import nearest_neighbour, statistics_forest
 from turnout_lib.writers import write_curves, write_table
 
@@ -53,7 +56,7 @@ def assign(students: Sequence[str], folder: Path, kind: str | None = None, seed:
         seed = secrets.randbits(30)
     overview = []
     with publishing(folder, ["students", "keys"]) as new:
-        for number, student in enumerate(students, 1):
+        for number, student in enumerate(tqdm(students, unit="student", disable=None), 1):
             name = handout_name(number, student)
             task = make_task(seed, number, kind)
             _write_handout(task, new / "students" / name)
@@ -122,7 +125,9 @@ def _benchmarks(task: Task) -> dict[str, dict[str, float]]:
         _TOOL: (CurveClassifier(random_state=0), task.train, task.test),
         _REPAIRED: (statistics_forest(seed=0), task.honest_train, task.sound_test),
     }
-    return {
-        name: label_scores(test.labels, model.fit(train, train.labels).predict(test))
-        for name, (model, train, test) in runs.items()
-    }
+    # Our classifier notices the defective monitor. That is the point of the task, and no news to the lecturer.
+    with warnings.catch_warnings(action="ignore", category=UnfamiliarCurvesWarning):
+        return {
+            name: label_scores(test.labels, model.fit(train, train.labels).predict(test))
+            for name, (model, train, test) in runs.items()
+        }

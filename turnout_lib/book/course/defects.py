@@ -32,7 +32,8 @@ class Defect:
 
 
 def _uneven_gain(period: int, level: float, rng: Generator) -> Monitor:
-    gains = rng.permutation(np.linspace(rng.uniform(0.4, 0.55), 1, period))
+    """The gain sinks slowly and then jumps back. Gains that changed at random would vanish in any moving average."""
+    gains = np.roll(np.linspace(1, rng.uniform(0.3, 0.45), period), rng.integers(period))
     return lambda curve: curve * np.resize(gains, curve.shape[1])
 
 
@@ -62,9 +63,9 @@ def _wrong_range(start: int, level: float, rng: Generator) -> Monitor:
 
 DEFECTS = {
     "uneven gain": Defect(
-        range(4, 8),
+        range(14, 21),
         _uneven_gain,
-        ("Plot one second of the plateau, with a dot for each sample.", "画出平台段中的一秒，每个采样点画一个点。"),
+        ("Plot the plateau, with a dot for each sample.", "画出平台段，每个采样点画一个点。"),
         (
             "The monitor multiplies successive samples by different gains, and the pattern repeats.",
             "监测设备把相继的采样值乘以不同的增益，这个规律周而复始。",

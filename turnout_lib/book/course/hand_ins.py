@@ -11,6 +11,8 @@ from turnout_lib.methods.tokens import HAN
 from turnout_lib.readers.sources import Source, is_collection, list_sources
 from turnout_lib.readers.spelling import fold
 
+#: The status of a student's row in a gradebook.
+MARKED, HELD, MISSING = "marked", "held", "missing"
 #: A class's zip holds students' zips, which may hold one more.
 _DEEPEST_ZIP = 3
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".bz2", ".xz", ".zipx")
@@ -18,6 +20,8 @@ _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".bz2", ".xz", ".zipx")
 _LITTER = re.compile(r"(^|/)(\.|~\$|__MACOSX|__pycache__|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 #: A run of digits or of letters, or one Chinese character, since Chinese has no spaces to end a name.
 _WORD = re.compile(rf"\d+|[{HAN}]|[^\W\d_{HAN}]+")
+#: A class list may give a student's number beside the name. A shorter number could be a year.
+_STUDENT_NUMBER = re.compile(r"\d{5,}")
 
 
 @dataclass
@@ -44,7 +48,7 @@ def sort_by_student(path: Path, students: Mapping[str, str]) -> tuple[dict[str, 
             f"{path} is not a folder or a zip archive of the class's work. Unpack any other archive first."
         )
     found = [item for source in _sources(path) for item in _unpacked(source, _DEEPEST_ZIP - 1)]
-    names = {handout: {_words(handout), _words(student)} - {_words("")} for handout, student in students.items()}
+    names = {handout: _names_for(handout, student) for handout, student in students.items()}
     shared = _shared_folders([item.name for item in found], names)
     work = {handout: HandIn() for handout in students}
     unsure: dict[str, list[str]] = {}
@@ -61,6 +65,17 @@ def sort_by_student(path: Path, students: Mapping[str, str]) -> tuple[dict[str, 
             if not work[handout].files:
                 work[handout].held.append(f"{name} may be theirs. Rename it after one of: {', '.join(namesakes)}.")
     return work, list(unsure)
+
+
+def why_missing(strays: Collection[str]) -> str:
+    """The remark on a student with no files, given the files that fit nobody."""
+    return "No file bears their name, but some fit nobody." if strays else "Nothing was handed in."
+
+
+def _names_for(handout: str, student: str) -> set[str]:
+    """What a student's file may be named after: their handout, their name or their number."""
+    names = (handout, student, _STUDENT_NUMBER.sub(" ", student), *_STUDENT_NUMBER.findall(student))
+    return set(map(_words, names)) - {_words("")}
 
 
 def _sources(path: Path) -> list[Source]:

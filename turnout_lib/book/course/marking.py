@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from turnout_lib.book.course import rubric, submissions
 from turnout_lib.book.course.exam import papers
-from turnout_lib.book.course.exam.sheets import answers_in, marks_for, read_sheet
-from turnout_lib.book.course.hand_ins import HandIn, sort_by_student
+from turnout_lib.book.course.exam.sheets import answers_in, marks_for
+from turnout_lib.book.course.hand_ins import HELD, MARKED, MISSING, HandIn, sort_by_student, why_missing
 from turnout_lib.book.course.rubric import BALANCED_ACCURACY, EXPECTED, Key
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
@@ -23,7 +23,6 @@ from turnout_lib.readers.sources import Source
 from turnout_lib.readers.tables import read_tables, tables_of
 from turnout_lib.writers import write_table
 
-MARKED, HELD, MISSING = "marked", "held", "missing"
 _SUBTOTAL = f"subtotal (of {sum(part.points for part in rubric.PARTS)})"
 #: Answers that score this much better on another student's key than on the student's own were made for that other data.
 _BETTER_FIT = 0.3
@@ -50,7 +49,7 @@ def mark_class(assignment: Path, handed_in: Path, gradebook: Path, options: Read
     rows = [_Marker(handout, keys, truths, work[handout], options).row() for handout in keys]
     for row in rows:
         if row["status"] == MISSING:
-            row["remarks"] = "No file bears their name, but some fit nobody." if strays else "Nothing was handed in."
+            row["remarks"] = why_missing(strays)
     with publishing(gradebook.parent, [gradebook.name]) as new:
         write_table(pd.DataFrame(rows), new / gradebook.name)
     statuses = [row["status"] for row in rows]
@@ -111,7 +110,7 @@ class _Marker:
             _SUBTOTAL: subtotal,
             f"report (of {rubric.REPORT_POINTS})": "",
             **{name: round(self.scores.get(name, np.nan), 3) for name in (BALANCED_ACCURACY, "macro-F1")},
-            EXPECTED: self.stated.get(EXPECTED, np.nan),
+            EXPECTED: round(self.stated.get(EXPECTED, np.nan), 3),
             "remarks": " ".join(dict.fromkeys(self.remarks)),
         }
 
@@ -172,11 +171,8 @@ class _Marker:
         return self.stated
 
     def _share_right(self, paper: papers.Key, file: Source) -> float:
-        sheet = read_sheet(file, self.options)
-        for handout, key in self.keys.items():
-            if sheet and key.railway and key.railway.code in sheet.codes - {paper.code}:
-                raise InputError(f"{file.name} answers the questions of {handout}, not this student's.")
-        marks = marks_for(answers_in([file], paper.code, self.options), paper.answers)
+        owners = {key.railway.code: handout for handout, key in self.keys.items() if key.railway}
+        marks = marks_for(answers_in([file], paper.code, owners, self.options), paper.answers)
         return sum(filter(None, marks)) / rubric.RAILWAY.points
 
     def _refuse_anothers(self, name: str, ids: Iterable[str]) -> None:

@@ -1,7 +1,8 @@
 """Read students' answer sheets, and mark them against their keys."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from turnout_lib.book.course.exam.papers import KEY_FILE, Answer, Key, Keys
-from turnout_lib.book.course.hand_ins import HandIn, sort_by_student
+from turnout_lib.book.course.hand_ins import HELD, MARKED, MISSING, HandIn, sort_by_student, why_missing
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.readers.formats import read_grids
@@ -63,16 +64,23 @@ def _sheet(rows: list[dict[str | None, str]], name: str) -> Sheet:
     return Sheet(answers, {fold(row.get("paper", "")) for row in rows} - {"", *_HEADERS})
 
 
-def answers_in(files: Collection[Source], code: str, options: ReadOptions) -> dict[int, str]:
-    """The answers on the one filled-in sheet among a student's files. It must be for the paper with this ``code``."""
+def answers_in(files: Collection[Source], code: str, owners: Mapping[str, str], options: ReadOptions) -> dict[int, str]:
+    """The answers on the one filled-in sheet among a student's files. It must be for the paper with this ``code``.
+
+    ``owners`` gives the handout of each code in the class, so that a copied sheet is traced.
+    """
     sheets = {file.name: sheet for file in files if (sheet := read_sheet(file, options)) and sheet.answers}
     if not sheets:
-        raise InputError("There is no filled-in answer sheet, with the columns 'question' and 'answer'.")
+        found = ", ".join(file.path.name for file in islice(files, 5))
+        raise InputError(f"There is no filled-in answer sheet, with the columns 'question' and 'answer', in: {found}.")
     name, sheet = next(iter(sheets.items()))
     if any(other != sheet for other in sheets.values()):
         raise InputError(f"These answer sheets differ: {', '.join(sheets)}. Keep one.")
     if other_papers := sheet.codes - {code}:
-        raise InputError(f"{name} is for paper {other_papers.pop()}, and this student's is {code}.")
+        other = min(other_papers)
+        if other in owners:
+            raise InputError(f"{name} answers the questions of {owners[other]}, not this student's.")
+        raise InputError(f"{name} is for paper {other}, and this student's is {code}.")
     return sheet.answers
 
 
@@ -105,11 +113,15 @@ def mark_papers(folder: Path, handed_in: Path, gradebook: Path, options: ReadOpt
     """
     keys = _read_keys(folder)
     work, strays = sort_by_student(handed_in, {name: key.student for name, key in keys.items()})
-    rows = [{"student": key.student, "folder": name} | _marked(key, work[name], options) for name, key in keys.items()]
+    owners = {key.code: name for name, key in keys.items()}
+    rows = [
+        {"student": key.student, "folder": name} | _marked(key, work[name], owners, strays, options)
+        for name, key in keys.items()
+    ]
     with publishing(gradebook.parent, [gradebook.name]) as new:
         write_table(pd.DataFrame(rows), new / gradebook.name)
-    lines = [f"Wrote {gradebook}: {sum(row['status'] == 'marked' for row in rows)} of {len(rows)} students are marked."]
-    lines += [f"{row['folder']}: {row['status']}. {row['reason']}".strip() for row in rows if row["status"] != "marked"]
+    lines = [f"Wrote {gradebook}: {sum(row['status'] == MARKED for row in rows)} of {len(rows)} students are marked."]
+    lines += [f"{row['folder']} ({row['status']}): {row['remarks']}" for row in rows if row["remarks"]]
     if strays:
         lines.append(f"Not marked, since their names fit no one student: {', '.join(strays)}.")
     return "\n".join(lines)
@@ -125,19 +137,21 @@ def _read_keys(folder: Path) -> dict[str, Key]:
         ) from None
 
 
-def _marked(key: Key, work: HandIn, options: ReadOptions) -> dict[str, Any]:
+def _marked(
+    key: Key, work: HandIn, owners: Mapping[str, str], strays: Collection[str], options: ReadOptions
+) -> dict[str, Any]:
     """The rest of a student's row."""
     total = f"marks (of {sum(answer.marks for answer in key.answers if answer.right != ''):g})"
-    row: dict[str, Any] = {"status": "marked", total: None, "reason": ""}
+    row: dict[str, Any] = {"status": MARKED, total: None, "remarks": ""}
     if work.held:
-        return row | {"status": "held", "reason": " ".join(work.held)}
+        return row | {"status": HELD, "remarks": " ".join(work.held)}
     if not work.files:
-        return row | {"status": "nothing handed in"}
+        return row | {"status": MISSING, "remarks": why_missing(strays)}
     try:
-        given = answers_in(work.files, key.code, options)
+        given = answers_in(work.files, key.code, owners, options)
         marks = marks_for(given, key.answers)
     except InputError as error:
-        return row | {"status": "held", "reason": str(error)}
+        return row | {"status": HELD, "remarks": str(error)}
     row[total] = round(sum(filter(None, marks)), 1)
     for number, (mark, answer) in enumerate(zip(marks, key.answers, strict=True), 1):
         if mark is None:
