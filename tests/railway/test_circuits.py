@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from turnout_lib.railway.circuits import CIRCUITS, FIVE_WIRE, FOUR_WIRE
 from turnout_lib.railway.faults import HEALTHY, Fault, faults_in
+from turnout_lib.railway.narration import what_changed
 from turnout_lib.railway.network import read_meter
 from turnout_lib.railway.parts import Part, line
 from turnout_lib.railway.throw import SITUATIONS, throw
@@ -128,6 +129,21 @@ def test_the_small_step_is_as_a_real_station_records_it(start, phases):
     assert (step.min(axis=1) > 0.1).tolist() == phases
     assert 0.5 < step.max() < 0.7
     assert 0.65 < step.shape[1] * 0.04 < 0.85
+
+
+@pytest.mark.parametrize(
+    ("circuit", "fault", "words", "times"),
+    [
+        (FOUR_WIRE, HEALTHY, "and so holds 1DQJ", 1),
+        (FOUR_WIRE, HEALTHY, "small step", 0),
+        (FIVE_WIRE, HEALTHY, "small step", 1),
+        (FIVE_WIRE, Fault(opens="Z"), "small step", 0),
+        (FIVE_WIRE, Fault(sticks="BHJ"), "small step", 0),
+    ],
+)
+def test_the_bench_says_only_what_happens(circuit, fault, words, times):
+    told = [what_changed(*moments)[0] for moments in pairwise(throw(circuit, fault).moments)]
+    assert sum(words in step for step in told) == times
 
 
 @both_circuits

@@ -17,7 +17,7 @@ _UP = {
     ),
     "1DQJF": ("1DQJF follows, and connects phases B and C.", "1DQJF 随之吸起，接通 B、C 两相。"),
     "2DQJ": ("2DQJ turns to reverse.", "2DQJ 转极到反位。"),
-    "BHJ": ("All three phases flow, so BHJ picks up and holds 1DQJ.", "三相都有电流，BHJ 吸起，使 1DQJ 自闭。"),
+    "BHJ": ("All three phases flow, so BHJ picks up.", "三相都有电流，BHJ 吸起。"),
     "TJ": ("Time is up: TJ breaks 1DQJ's hold circuit.", "限时已到：TJ 切断 1DQJ 的自闭电路。"),
     "DBJ": ("DBJ picks up: the panel shows normal.", "DBJ 吸起：控制台显示定位。"),
     "FBJ": ("FBJ picks up: the panel shows reverse.", "FBJ 吸起：控制台显示反位。"),
@@ -53,7 +53,12 @@ _SLOW_RELEASE = (
     "1DQJ's coils have no current now: only its slow release keeps it up.",
     "1DQJ 的线圈已经断电，仅靠缓放保持吸起。",
 )
-_HELD = ("Current in its coil 1-2 now holds 1DQJ up.", "1-2 线圈得电，1DQJ 保持吸起。")
+_HELD = ("Current in coil 1-2 now holds 1DQJ up.", "1-2 线圈得电，使 1DQJ 自闭。")
+_HELD_BY_MOTOR = ("Its current flows through coil 1-2, and so holds 1DQJ up.", "电机电流流过 1-2 线圈，使 1DQJ 自闭。")
+_SMALL_STEP = (
+    "Two phases now flow through the diode: that is the small step.",
+    "两相电源经二极管形成电流，这就是小台阶。",
+)
 #: A channel that stays under this carries nothing, and one above ``_MOTOR_AMPS`` feeds a motor.
 _NO_AMPS, _MOTOR_AMPS = 0.1, 1.5
 #: The small step is under this, unless the diode is shorted.
@@ -72,6 +77,11 @@ def what_changed(before: Moment, after: Moment) -> Words:
     sentences += [words for name, words in _UP.items() if name in after.up - before.up]
     if after.motor != before.motor:
         sentences.append(_MOTOR[after.motor])
+        is_direct_current = len(after.amps) == 1
+        if before.motor == "still" and is_direct_current:
+            sentences.append(_HELD_BY_MOTOR)
+        if after.motor == "still" and _NO_AMPS < max(after.amps) < _MOTOR_AMPS:
+            sentences.append(_SMALL_STEP)
     if "1DQJ" in before.up & after.up and "1DQJ" in before.energised ^ after.energised:
         sentences.append(_HELD if "1DQJ" in after.energised else _SLOW_RELEASE)
     return joined(sentences)

@@ -75,7 +75,7 @@ function plot(svg, machine, curve, description) {
   curve.forEach((values, i) => {
     line(values, { stroke: COLOURS[i], "stroke-width": 1.6, "stroke-dasharray": DASHES[i] });
     if (curve.length > 1) {
-      add(svg, "text", { x: width - 170 + 55 * i, y: 18, style: `fill:${COLOURS[i]}` }, words.phase(machine.channels[i]));
+      add(svg, "text", { x: width, dx: `${4.7 * (i - curve.length)}em`, y: 18, style: `fill:${COLOURS[i]}` }, words.phase(machine.channels[i]));
     }
   });
 }
