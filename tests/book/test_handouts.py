@@ -11,7 +11,7 @@ import pytest
 
 from turnout_lib import InputError
 from turnout_lib.book.build.sources import chapters_of
-from turnout_lib.book.course.handouts import write_handouts
+from turnout_lib.book.course.handouts import CONTENTS, write_handouts
 from turnout_lib.book.course.lab import notebook_folder
 from turnout_lib.book.course.self_checks import seal, unseal
 from turnout_lib.book.pages.lesson import RIGHT, UNANSWERED, WRONG, check, run_check
@@ -40,8 +40,15 @@ def run(*cells):
     plt.close("all")
 
 
+def test_the_first_notebook_leads_to_all_the_others(handouts):
+    first, *others = sorted(path.name for path in handouts.glob("*.ipynb"))
+    [contents] = cells_of(handouts / first, "markdown")
+    assert sorted(re.findall(r"\]\((.*?)\)", contents)) == others
+    assert "[Lesson 7: A first neural network](lesson-first-network.ipynb)" in contents
+
+
 def test_notebooks_hold_no_answers(handouts):
-    for path in handouts.glob("*.ipynb"):
+    for path in set(handouts.glob("*.ipynb")) - {handouts / CONTENTS}:
         assert "explain(" not in "".join(cells_of(path, "code")), path.name
         assert not re.search(r"\bcheck\(", "".join(cells_of(path, "code"))), path.name
         assert "Shift+Enter" in cells_of(path, "markdown")[0], path.name

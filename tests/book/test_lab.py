@@ -11,7 +11,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from turnout_lib.book.course.handouts import write_handouts
+from turnout_lib.book.course.handouts import CONTENTS, write_handouts
 from turnout_lib.book.course.hub import read_logins, write_hub
 from turnout_lib.book.pages.lesson import RIGHT, UNANSWERED, WRONG
 from turnout_lib.files import SHIPPED
@@ -104,7 +104,8 @@ def test_a_wrong_answer_is_marked_wrong_after_run_all(serving, tmp_path):
         return ["".join(text for output in cell["outputs"] for text in output["text"]) for cell in checks]
 
     write_handouts(SHIPPED, tmp_path / "work")
-    with lab_on(serving, tmp_path / "work", "lesson-first-classifier.ipynb") as page:
+    with lab_on(serving, tmp_path / "work", CONTENTS) as page:
+        page.locator(".jp-Notebook a", has_text="Lesson 6").click()
         page.locator(".jp-Notebook", has_text="How to begin").wait_for()
         right = "recall = (predicted[truly_hard] == 'hard locking').mean()"
         wrong, *others = verdicts_after("recall = ...", f"{right} * 100")

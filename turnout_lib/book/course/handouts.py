@@ -34,6 +34,8 @@ _OFFER = {
     CHINESE_SUFFIX: "要运行本页并完成练习，请<a {download}>下载学生笔记本</a>，在 JupyterLab 中打开。"
     '教学大纲说明了<a href="syllabus-zh.html">如何开始</a>。',
 }
+#: The notebook that lists the others. Its name puts it first in JupyterLab's list, where long names are cut off.
+CONTENTS = "00-start.ipynb"
 _TITLE = re.compile(r"<article\b.*?</h1>", re.DOTALL)
 
 
@@ -51,10 +53,24 @@ def student_notebooks(book: Path) -> dict[str, NotebookNode]:
 def write_handouts(book: Path, folder: Path) -> list[str]:
     """Write the students' notebooks, and return their file names. One that has been edited since is never replaced."""
     handouts = {f"{name}.ipynb": notebook for name, notebook in student_notebooks(book).items()}
+    handouts[CONTENTS] = _contents(book, handouts)
     with publishing(folder, handouts) as new:
         for name, notebook in handouts.items():
             nbformat.write(notebook, new / name)
     return list(handouts)
+
+
+def _contents(book: Path, files: Collection[str]) -> NotebookNode:
+    """A link to each of the notebooks ``files``, under its title and in the book's order."""
+    lines = ["# Start here 从这里开始", "", "Click a title to open its notebook. 点击标题即可打开笔记本。", ""]
+    for name, chapter in chapters_of(book).items():
+        if f"{name}.ipynb" in files:
+            chinese = f" · [{chapter.chinese_title}]({name}{CHINESE_SUFFIX}.ipynb)" if chapter.translated else ""
+            lines.append(f"- [{chapter.title}]({name}.ipynb){chinese}")
+    kernel = {"name": "python3", "display_name": "Python 3"}  # without one, JupyterLab asks the student to choose
+    return nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_markdown_cell("\n".join(lines))], metadata={"kernelspec": kernel}
+    )
 
 
 def offer_handouts(book: Path, html: Path) -> None:
