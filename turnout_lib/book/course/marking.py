@@ -117,8 +117,8 @@ class _Marker:
     def _results(self) -> dict[str, float]:
         """The result that each part is marked by, for the parts whose tables could be read."""
         achieved = self._read(submissions.ANSWERS, self._achieved, left_out=0.0)
-        claimed = self._read(submissions.COPIES, self._claimed, left_out={})
-        stated = self._read(submissions.SCORES, self._stated, left_out={})
+        claimed = self._read(submissions.COPIES, self._claimed, left_out=dict[str, str]())
+        stated = self._read(submissions.SCORES, self._stated, left_out=dict[str, float]())
         paper = self.key.railway
         share_right = self._read(submissions.SHEET, partial(self._share_right, paper), left_out=0.0) if paper else None
         results = {}
