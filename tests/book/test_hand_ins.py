@@ -4,10 +4,12 @@ import gzip
 import io
 import zipfile
 
+import pandas as pd
 import pytest
 
 from turnout_lib import InputError
 from turnout_lib.book.course.hand_ins import sort_by_student
+from turnout_lib.book.course.roll import read_roll
 
 CLASS = {"01-张三": "张三", "02-张三": "张三", "03-Ada": "Ada", "04-Ada-King": "Ada King", "05-Bob": "Bob"}
 
@@ -69,6 +71,18 @@ def test_namesakes_are_held_until_the_folder_is_renamed(sort):
 def test_the_outermost_name_decides_and_inner_ones_part_namesakes(sort):
     files = {"张三.zip": zipped({"02-张三/answers.csv": "z"}), "Bob/04-Ada-King/answers.csv": "b"}
     assert sort(files) == ({"02-张三": ["z"], "05-Bob": ["b"]}, {}, [])
+
+
+def test_a_class_list_may_be_the_registrys_table(tmp_path):
+    table = pd.DataFrame(
+        {"序号": [1, 2], "学号": [2021001, 2021002], "姓名": ["张三", "Ada King"], "班级": "信号 1 班"}
+    )
+    table.to_excel(tmp_path / "class.xlsx", index=False, startrow=2)
+    table.to_csv(tmp_path / "class.csv", index=False, encoding="gb18030")
+    for file in ("class.xlsx", "class.csv"):
+        assert read_roll(tmp_path / file) == ["2021001 张三", "2021002 Ada King"]
+    (tmp_path / "names.csv").write_text("张三\n\nAda King\n", encoding="utf-8")
+    assert read_roll(tmp_path / "names.csv") == ["张三", "Ada King"]
 
 
 def test_a_list_with_student_numbers_finds_either_the_name_or_the_number(sort):

@@ -12,7 +12,7 @@ app = typer.Typer()
 
 Handouts = Annotated[Path, Option(metavar="DIR", help="For students/ and keys/.")]
 Students = Annotated[int, Option(min=0, max=1000, help="How many, if no names are given.")]
-Names = Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line.")]
+Names = Annotated[Path | None, Option(metavar="FILE", help="A student's name on each line, or a table of them.")]
 SecretSeed = Annotated[int | None, Option(min=0, help="By default drawn at random, so that keys stay secret.")]
 
 
@@ -105,7 +105,7 @@ def lab(context: typer.Context, book: Annotated[Path, Option(metavar="DIR")] = P
 @app.command()
 def hub(
     folder: Path,
-    names: Annotated[Path, Option(metavar="FILE", help="A student's name on each line.")],
+    names: Annotated[Path, Option(metavar="FILE", help="A student's name on each line, or a table of them.")],
     book: Book = None,
     config: Config = None,
 ) -> None:
