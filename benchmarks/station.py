@@ -1,18 +1,22 @@
-"""A store of a million simulated throws: the time to add a day, and to draw each view in a browser.
+"""A station's store, on simulated throws.
 
-    python -m benchmarks.station FOLDER
+    python -m benchmarks.station FOLDER          # a million throws: adding a day, a request, and each view in a browser
+    python -m benchmarks.station FOLDER files    # 2,000 files of one throw each, as --watch takes them
 
-The store is made in FOLDER on the first run, which takes a few minutes. Each further run adds one more day to it.
+The large store is made in FOLDER on the first run, which takes a few minutes. Each further run adds one more day to it.
 """
 
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
@@ -20,10 +24,14 @@ import psutil
 from playwright.sync_api import CDPSession, sync_playwright
 
 from turnout_lib.curves.container import NORMAL, Curves
+from turnout_lib.readers.options import ReadOptions
 from turnout_lib.simulate.fleet import simulate_fleet
+from turnout_lib.simulate.history import simulate_history
 from turnout_lib.station.register.adding import add_curves
 from turnout_lib.station.register.judging import catch_up
-from turnout_lib.station.register.store import is_station, open_store
+from turnout_lib.station.register.store import FILE_NAME, is_station, open_store
+from turnout_lib.station.serve.watching import SETTLED_S
+from turnout_lib.station.serve.worker import Worker
 from turnout_lib.writers import write_curves
 
 TURNOUTS = 200
@@ -35,6 +43,8 @@ MACHINES = 20
 FAULTS = {"jam mid-throw": 200, "hard locking": 200, "hard unlocking": 200}
 VIEWS = [
     "home",
+    "plan",
+    "period",
     "turnouts",
     "throws",
     "turnout/7%23-J1",
@@ -46,6 +56,9 @@ VIEWS = [
     "journal",
 ]
 REPEATS = 3
+REQUESTS = 200
+#: The small files come in so many lots, and each lot is timed.
+FILES, LOTS = 2000, 4
 TURNOUT = [sys.executable, "-m", "turnout_lib"]
 
 
@@ -102,9 +115,23 @@ def cpu_seconds(server_id: int, browser: CDPSession) -> float:
     return sum(psutil.Process(server_id).cpu_times()[:2]) + metrics["TaskDuration"]
 
 
+def time_a_request(address: str) -> None:
+    """Ask for the server's status over one connection, as the page does."""
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc)
+    seconds = []
+    for _ in range(REQUESTS):
+        started = time.perf_counter()
+        connection.request("GET", f"/api/status?{parts.query}")
+        connection.getresponse().read()
+        seconds.append(time.perf_counter() - started)
+    print(f"a request: {1000 * median(seconds):.1f} ms")
+
+
 def draw_views(folder: Path) -> None:
     """Time each view from the click to its last chart, with nothing kept from the view before."""
     draw = """async (view) => {
+        const { refresh } = await import("serve/activity.js");
         history.replaceState(null, "", `#/${view}`);
         const started = performance.now();
         await refresh();
@@ -117,7 +144,8 @@ def draw_views(folder: Path) -> None:
         try:
             with sync_playwright() as playwright:
                 page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-                page.goto(next(server.stdout or iter([])).split()[-1])
+                page.goto(address := next(server.stdout or iter([])).split()[-1])
+                time_a_request(address)
                 browser = page.context.new_cdp_session(page)
                 browser.send("Performance.enable", {"timeDomain": "threadTicks"})
                 for view in VIEWS:
@@ -128,6 +156,33 @@ def draw_views(folder: Path) -> None:
                     print(f"{view}: {seconds:.2f} s, {used:.2f} s of CPU")
         finally:
             server.kill()
+
+
+def one_by_one(folder: Path) -> None:
+    """Watch small files into a store, and set its size beside that of the same throws from one file."""
+    curves = simulate_history("ZYJ7", FILES // MACHINES, MACHINES)
+    curves = curves[np.argsort(curves.meta["time"].to_numpy(), kind="stable")]
+    with open_store(folder / "at once", create=True) as store:
+        add_curves(store, curves)
+        catch_up(store)
+    with open_store(folder / "watched", create=True) as store:
+        worker = Worker(store.folder, folder / "inbox", ReadOptions())
+        for lot in np.array_split(np.arange(len(curves)), LOTS):
+            for row in lot:
+                write_curves(curves[[row]], folder / "inbox" / f"{row:04}.csv")
+            worker.work()
+            time.sleep(SETTLED_S)
+            started = time.process_time()
+            rounds = 0
+            while store.value("SELECT count(*) FROM verdicts") <= lot[-1]:
+                worker.work()
+                rounds += 1
+            used = (time.process_time() - started) / len(lot)
+            print(
+                f"up to file {lot[-1] + 1:,}: {1000 * used:.0f} ms of CPU a file, verdicts {rounds} times", flush=True
+            )
+    for name in ("watched", "at once"):
+        print(f"{name}: {(folder / name / FILE_NAME).stat().st_size / 1e6:.1f} MB")
 
 
 def main(folder: Path) -> None:
@@ -141,4 +196,9 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    if sys.argv[2:] == ["files"]:
+        Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=sys.argv[1]) as scratch:
+            one_by_one(Path(scratch))
+    else:
+        main(Path(sys.argv[1]))

@@ -16,7 +16,7 @@ from filelock import FileLock
 from turnout_lib.errors import InputError
 from turnout_lib.notes import Note, Wording, in_language
 from turnout_lib.station.alarms import OPEN
-from turnout_lib.station.detect.terms import CHINESE, FAULT
+from turnout_lib.station.detect.terms import ALL_TURNOUTS, CHINESE, FAULT
 from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.register.curves import is_simulated
 from turnout_lib.station.register.imports import HELD, read_imports
@@ -122,7 +122,8 @@ def _news(store: Store) -> list[_News]:
         "records"
     ):
         told = {name: Note(alarm[name], alarm[f"{name}_zh"]) for name in ("diagnosis", "reason", "check_first")}
-        about = {"turnout": Note(alarm["turnout"], CHINESE.get(alarm["turnout"], "")), "name": told["diagnosis"]}
+        place = Note(alarm["turnout"], alarm["turnout"].replace(ALL_TURNOUTS, CHINESE[ALL_TURNOUTS]))
+        about = {"turnout": place, "name": told["diagnosis"]}
         latest = _UNDATED if pd.isna(alarm["latest"]) else f"{alarm['latest']:%Y-%m-%d %H:%M}"
         facts = _FACTS(number=alarm["alarm_id"], throws=alarm["throws"], latest=latest, reason=told["reason"], **about)
         title = (_BACK if alarm["returned"] or pd.notna(alarm["recurrence_of"]) else _NEW)(station=station, **about)

@@ -15,7 +15,7 @@ PRESENT_FOR = pd.Timedelta(days=1)
 NEW_FOR = pd.Timedelta(days=7)
 NEW_FOR_THROWS = 10
 #: What a turnout's row takes from its first alarm.
-TOLD_BY_ALARM = [name for name in FROM_LEAD if name not in ("likely_cause", "likely_cause_zh", "ending")]
+TOLD_BY_ALARM = [name for name in FROM_LEAD if name not in ("likely_cause", "likely_cause_zh", "ending", "machine")]
 
 
 def in_order(alarms: pd.DataFrame, latest: pd.Timestamp) -> pd.DataFrame:

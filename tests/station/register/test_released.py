@@ -16,6 +16,7 @@ import pandas as pd
 
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.curves import Trace, load_curves
+from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import FILE_NAME, open_store
@@ -68,3 +69,20 @@ def test_what_schema_1_left_wrong_can_be_put_right(tmp_path):
         assert load_curves(store, range(1, 145)).flat()[0].sum() == 18_432_928
         assert "name: ice" in options_of(store).catalogue.read_text(encoding="utf-8")
         assert 99 not in read_alarms(store)["alarm_id"].tolist()
+
+
+def test_faults_that_schema_1_hid_in_a_closed_or_an_acknowledged_alarm_come_out(tmp_path):
+    shutil.copy(Path(__file__).with_name("schema-1.sqlite"), tmp_path / FILE_NAME)
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as old, old:
+        # As if the first throw of each alarm had come in a late file, after all that people wrote.
+        late = old.execute(
+            "INSERT INTO imports (added, source) VALUES ('2200-01-01 08:00:00+08:00', 'late.csv')"
+        ).lastrowid
+        firsts = "SELECT min(throw) FROM members WHERE alarm IN (1, 3) GROUP BY alarm"
+        old.execute(
+            f"UPDATE curves SET import = ? WHERE id IN (SELECT curve FROM throws WHERE id IN ({firsts}))", [late]
+        )
+    with open_store(tmp_path) as store:
+        catch_up(store)
+        alarms = read_alarms(store).set_index("alarm_id").loc[[1, 3, 4]]
+    assert alarms[["state", "throws"]].to_numpy().tolist() == [["closed", 2], ["open", 2], ["open", 3]]

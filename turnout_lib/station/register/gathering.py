@@ -7,18 +7,13 @@ that somebody has written on keeps its throws. A closed one takes no more, since
 import json
 from collections import defaultdict
 
-import numpy as np
 import pandas as pd
 
-from turnout_lib.station.alarms import FOLLOWS_WITHIN, FROM_LEAD, Problem, Sign, describe, gather, subjects
-from turnout_lib.station.detect.terms import FAULT, FLAGGED
+from turnout_lib.station.alarms import FROM_LEAD, Problem, Sign, describe, gather, returns, signs, subjects
+from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.register.journal import last_entry
 from turnout_lib.station.register.store import LIST, Store, listed, now
 from turnout_lib.station.register.worklist import IS_FLAGGED, IS_WRITTEN_ON, latest_entry
-
-#: A spell of trouble is over after so many throws without it. Fewer would make news of every flicker around a limit.
-SPELL_ENDS_AFTER = 10
-_SIGN = list(Sign._fields)
 
 
 def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> None:
@@ -39,8 +34,9 @@ def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> No
     subject_of = {number: problem.turnout for number, problem in known.items()}
     stays &= ~is_flagged | (before.map(subject_of) == subjects(timeline))
     # A half-copied file can show one fault and the whole file another. The second is not what the person wrote on.
-    for place in timeline.index[stays & is_flagged & timeline["id"].map(members["has_new_curve"]).eq(1)]:
-        stays[place] = known[before[place]].shows(Sign(*timeline.loc[place, _SIGN]))
+    redrawn = timeline[stays & is_flagged & timeline["id"].map(members["has_new_curve"]).eq(1)]
+    for place, sign in zip(redrawn.index, signs(redrawn), strict=True):
+        stays[place] = known[before[place]].shows(sign)
     after, grown = gather(timeline.assign(alarm=before.where(stays, 0)), known.values())
     after = _numbered(store, before, after, grown, set(known))
 
@@ -50,7 +46,7 @@ def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> No
     store.run("UPDATE alarms SET raised = ? WHERE alarm_id > ?", now(), last_alarm)
     throws = pd.DataFrame({"throw": timeline["id"], "alarm": after})
     is_touched = is_judged | (after != before)
-    store.put("members", throws.join(_returns(timeline, after))[is_flagged & is_touched])
+    store.put("members", throws.join(returns(timeline, after))[is_flagged & is_touched])
     store.run(
         f"UPDATE members SET joined = ?, digest = (SELECT digest FROM throws WHERE id = throw) WHERE throw IN {LIST}",
         last_entry(store),
@@ -63,7 +59,7 @@ def _problems(store: Store, loosened: set[int], judged: pd.Series) -> dict[int, 
     """The alarms that throws can join. The ``loosened`` ones have only the signs of their throws that weren't ``judged``."""
     remaining = defaultdict(set)
     for alarm, *sign in store.run(
-        f"SELECT DISTINCT alarm, {', '.join(_SIGN)} FROM members JOIN verdicts ON id = throw "
+        "SELECT DISTINCT alarm, diagnosis, stage, symptom, coalesce(machine, 0) FROM members JOIN verdicts ON id = throw "
         f"WHERE alarm IN {LIST} AND throw NOT IN {LIST} AND {IS_FLAGGED}",
         listed(loosened),
         listed(judged),
@@ -74,8 +70,8 @@ def _problems(store: Store, loosened: set[int], judged: pd.Series) -> dict[int, 
         f"SELECT alarm_id, turnout, signs, {latest_entry('id', 'close')}, recurrence_of FROM alarms "
         f"WHERE throws > 0 OR {IS_WRITTEN_ON}"
     ):
-        if signs := remaining[number] if number in loosened else {Sign(*sign) for sign in json.loads(kept)}:
-            problems[number] = Problem(number, turnout, signs, bool(is_closed), earlier)
+        if shown := remaining[number] if number in loosened else {Sign(*sign) for sign in json.loads(kept)}:
+            problems[number] = Problem(number, turnout, shown, bool(is_closed), earlier)
     return problems
 
 
@@ -97,36 +93,12 @@ def _numbered(store: Store, before: pd.Series, after: pd.Series, grown: list[Pro
     return after.map(numbers).fillna(after).astype(int)
 
 
-def _returns(timeline: pd.DataFrame, alarms: pd.Series) -> pd.DataFrame:
-    """For each flagged throw, whether it ``begins_spell``, and whether it ``is_return``, which opens an acknowledged alarm.
-
-    A fault returns after a good throw in each direction. A warning only returns with a new spell.
-    """
-    turnouts = timeline["turnout"]
-    is_flagged = timeline["status"].isin(FLAGGED)
-    is_fault = timeline["status"] == FAULT
-    is_station_wide = subjects(timeline) != turnouts
-
-    def since_last(counted: pd.Series, among: pd.Series) -> pd.Series:
-        """How many ``counted`` throws lie between each of ``among`` and the one before it in its alarm, for each turnout."""
-        so_far = (
-            counted.groupby(turnouts)
-            .cumsum()
-            .astype(float)
-            .mask(is_station_wide, counted.cumsum() / turnouts.nunique())
-        )
-        return so_far[among].groupby(alarms[among]).diff().fillna(np.inf).reindex(timeline.index)
-
-    begins_spell = since_last(~is_fault, is_fault).fillna(since_last(~is_flagged, is_flagged)) >= SPELL_ENDS_AFTER
-    is_return = begins_spell | (since_last(~is_flagged, is_fault) >= FOLLOWS_WITHIN)
-    return pd.DataFrame({"begins_spell": begins_spell, "is_return": is_return})
-
-
 def describe_again(store: Store, alarm_ids: set[int]) -> None:
     """Describe these alarms by their flagged throws. One that has none keeps its last description, with a count of 0."""
     members = store.table(
         "SELECT alarm, id, throws.turnout, time, throws.moment, event_id, import, joined * is_return AS returned_after, "
-        f"{', '.join(FROM_LEAD)} FROM members JOIN verdicts ON verdicts.id = throw JOIN throws USING (id) "
+        f"is_return, coalesce(second_diagnosis, '') AS second_diagnosis, {', '.join(FROM_LEAD)} "
+        "FROM members JOIN verdicts ON verdicts.id = throw JOIN throws USING (id) "
         f"WHERE alarm IN {LIST} AND {IS_FLAGGED} ORDER BY throws.moment, id",
         listed(alarm_ids),
     )

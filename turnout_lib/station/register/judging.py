@@ -10,9 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from turnout_lib.notes import Note
 from turnout_lib.readers.turnouts import match_turnouts
 from turnout_lib.station.detect.events import events
 from turnout_lib.station.detect.judge import Memory, Verdicts, judge
+from turnout_lib.station.detect.remarks import notes_on_silence, silences
 from turnout_lib.station.detect.turnouts import maintenance_list
 from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.options import StationOptions
@@ -81,7 +83,7 @@ def _judge_batch(store: Store) -> None:
         visits = match_turnouts(journal.visits(store), known_turnouts(store))[["turnout", "time", "kind", "until"]]
         if len(throws):
             verdicts = judge(_for_detector(store, throws), visits if len(visits) else None, options, before.memory)
-            operations = _named(store, verdicts.operations, options)
+            operations, doubts = _named(store, verdicts.operations, options)
     with store.writing():
         store.run("DELETE FROM changes WHERE id <= ?", last_change)
         store.run("DELETE FROM checkpoints WHERE through >= ?", since)
@@ -97,6 +99,8 @@ def _judge_batch(store: Store) -> None:
             store.judge_again_from(through + 1)
         else:
             _keep_turnouts(store, recent, options)
+            notes = [*doubts, *verdicts.notes, *notes_on_silence(silences(recent), recent["turnout"])]
+            store.keep("notes", [in_both_languages(note) for note in notes])
         if unfinished or (store.value("SELECT max(id) FROM throws") >= SMALL and throws["time"].notna().any()):
             _keep_checkpoint(store, through, verdicts.memory, recent)
 
@@ -131,15 +135,19 @@ def _for_detector(store: Store, throws: pd.DataFrame) -> pd.DataFrame:
     return load_measures(store, throws).assign(label=throws["finding"].fillna("").astype(str), time=clock)
 
 
-def _named(store: Store, operations: pd.DataFrame, options: StationOptions) -> pd.DataFrame:
-    """``operations`` with their ``id`` and ``moment``, and with the say of the station's model, if it has one."""
+def _named(store: Store, operations: pd.DataFrame, options: StationOptions) -> tuple[pd.DataFrame, list[Note]]:
+    """``operations`` with their ``id`` and ``moment``, and with the say of the station's model; and that model's doubts."""
     ids = operations["operation_id"].astype(int)
+    doubts = []
     if model := current_model(store):
         from turnout_lib.station.model.advice import with_model
+        from turnout_lib.station.model.doubts import unfamiliar_machines
 
-        operations = with_model(operations.reset_index(drop=True), load_curves(store, ids), model, options)
+        curves = load_curves(store, ids)
+        operations = with_model(operations.reset_index(drop=True), curves, model, options)
+        doubts = unfamiliar_machines(model, curves)
     moment_of = dict(store.run(f"SELECT id, moment FROM throws WHERE id IN {LIST}", listed(ids)).fetchall())
-    return operations.assign(id=ids.to_numpy(), moment=ids.map(moment_of).to_numpy())
+    return operations.assign(id=ids.to_numpy(), moment=ids.map(moment_of).to_numpy()), doubts
 
 
 def _keep_verdicts(store: Store, operations: pd.DataFrame, verdicts: Verdicts) -> None:
@@ -151,7 +159,6 @@ def _keep_verdicts(store: Store, operations: pd.DataFrame, verdicts: Verdicts) -
     if len(references := verdicts.references):
         content = references.to_json(orient="records", lines=True).splitlines()
         store.put("reference_rows", pd.DataFrame({"reference_id": references.index, "content": content}))
-    store.keep("notes", [in_both_languages(note) for note in verdicts.notes])
 
 
 def _keep_events(store: Store, event_ids: set[str]) -> None:

@@ -8,15 +8,19 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.station.detect.terms import WARNING
+from turnout_lib.station.detect.remarks import CHECK_SILENT
+from turnout_lib.station.detect.terms import SILENT, WARNING
 from turnout_lib.station.detect.turnouts import COLUMNS as TURNOUT_COLUMNS
 from turnout_lib.station.order import TOLD_BY_ALARM, ranked
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.store import LIST, Store, listed, moment_of
 from turnout_lib.station.register.worklist import IS_FLAGGED
 
-SILENT = "silent"
 _TIMES = ("last_time", "step_since", "limit_date", "limit_date_soonest", "silent_after")
+#: The order of the turnouts that have no alarm.
+_ASCENDING = {
+    "silent": False, "limit_date": True, "limit_date_soonest": True, "operations_left": True, "wear": False, "rank": True,
+}  # fmt: skip
 #: The latest common causes are shown, up to this many.
 MOST_EVENTS = 20
 
@@ -71,18 +75,16 @@ def read_points(store: Store, ids: Iterable[int]) -> pd.DataFrame:
 def read_turnouts(store: Store, alarms: pd.DataFrame) -> pd.DataFrame:
     """The maintenance list. A turnout ranks with its first alarm that nobody has closed."""
     rows = store.run("SELECT summary, station FROM turnouts WHERE summary IS NOT NULL").fetchall()
-    table = pd.DataFrame(
-        [json.loads(summary) | {"station": station} for summary, station in rows],
-        columns=None if rows else [*TURNOUT_COLUMNS, "station"],
-    )
-    table = table.assign(**{name: pd.to_datetime(table[name]) for name in _TIMES if name in table})
-    is_silent = table.reindex(columns=["silent"])["silent"].eq(True)
+    summaries = [json.loads(summary) | {"station": station} for summary, station in rows]
+    table = pd.DataFrame(summaries, columns=[name for name in TURNOUT_COLUMNS if name != "operation_id"])
+    table = table.assign(silent=table["silent"].eq(True), **{name: pd.to_datetime(table[name]) for name in _TIMES})
 
-    # Once its alarms are closed a turnout is normal again, whatever its throws were.
-    quiet = {"status": np.where(is_silent, WARNING, NORMAL), "diagnosis": np.where(is_silent, SILENT, NORMAL)}
-    table = table.assign(**dict.fromkeys(TOLD_BY_ALARM, "") | quiet)
-    table = table.sort_values(["status", "operations_left", "wear", "rank"], ascending=[False, True, False, True])
-    return ranked(table, alarms)
+    # Once its alarms are closed a turnout is normal again, whatever its throws were, unless it is silent.
+    table = table.assign(**dict.fromkeys(TOLD_BY_ALARM, "") | {"status": NORMAL, "diagnosis": NORMAL})
+    silence = {"status": WARNING, "diagnosis": SILENT, "reason": table["remark"], "reason_zh": table["remark_zh"]}
+    silence |= {"check_first": str(CHECK_SILENT), "check_first_zh": CHECK_SILENT.zh}
+    table = table.assign(**{name: table[name].mask(table["silent"], told) for name, told in silence.items()})
+    return ranked(table.sort_values(list(_ASCENDING), ascending=list(_ASCENDING.values())), alarms)
 
 
 def read_events(store: Store) -> pd.DataFrame:

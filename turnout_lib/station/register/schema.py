@@ -141,10 +141,19 @@ ALTER TABLE members ADD digest INTEGER;
 ALTER TABLE members ADD is_return INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE members ADD begins_spell INTEGER NOT NULL DEFAULT 0;
 UPDATE members SET digest = (SELECT digest FROM throws WHERE id = throw);
+-- Version 1 let an acknowledgement or a closing cover throws that came later. The clock tells which those were.
+WITH arrivals AS MATERIALIZED (
+    SELECT id AS import, (SELECT coalesce(max(id), 0) FROM entries WHERE datetime(written) < datetime(added)) AS entry FROM imports
+)
+UPDATE members SET joined = entry FROM throws JOIN arrivals USING (import) WHERE throws.id = throw;
+DELETE FROM members WHERE joined >= (SELECT max(id) FROM standing WHERE action = 'close' AND alarm = members.alarm);
 ALTER TABLE alarms DROP withdrawn;
 ALTER TABLE alarms ADD raised TEXT;
 ALTER TABLE alarms ADD returned_after INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE alarms ADD last_import INTEGER;
+ALTER TABLE alarms ADD machine INTEGER;
+ALTER TABLE alarms ADD second_diagnosis TEXT NOT NULL DEFAULT '';
+ALTER TABLE alarms ADD came_back TEXT NOT NULL DEFAULT '';
 ALTER TABLE verdicts ADD machine INTEGER;
 ALTER TABLE verdicts ADD channel TEXT;
 ALTER TABLE verdicts ADD second_diagnosis TEXT;

@@ -28,11 +28,12 @@ _NORMAL_SINCE = f"""(SELECT count(*) FROM (SELECT 1 FROM verdicts
     WHERE verdicts.turnout = coalesce((SELECT turnout FROM throws WHERE id = lead), alarms.turnout)
     AND moment > last_moment AND moment < ?1 AND verdicts.status IN ('normal', 'explained') LIMIT {MOST_NORMAL_SINCE}))"""
 _ALARMS = f"""SELECT alarm_id, turnout, {_STATE} AS state, opened, latest, last_moment, throws, lead, recurrence_of,
-    {", ".join(FROM_LEAD)}, {latest_entry("name", "finding")} AS finding, {latest_entry("written", "close")} AS closed,
+    {", ".join(FROM_LEAD)}, second_diagnosis, came_back,
+    {latest_entry("name", "finding")} AS finding, {latest_entry("written", "close")} AS closed,
     {latest_entry("written", "acknowledge")} AS acknowledged, raised, {_NORMAL_SINCE} AS normal_since,
     {_RETURNED} AS returned, coalesce(last_import >= {LAST_FILE}, FALSE) AS fresh
     FROM alarms WHERE (throws > 0 OR {IS_WRITTEN_ON})"""
-_KINDS = {"recurrence_of": "Int64", "returned": bool, "fresh": bool}
+_KINDS = {"recurrence_of": "Int64", "machine": "Int64", "returned": bool, "fresh": bool}
 
 
 def read_alarms(store: Store, most_closed: int = -1) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from turnout_lib.logs import Logs
 from turnout_lib.machines.fault import Fault
 from turnout_lib.station.detect.band import band
 from turnout_lib.station.detect.naming import catalogue_of
-from turnout_lib.station.detect.terms import CHINESE
+from turnout_lib.station.detect.terms import CHINESE, ROUTINES
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.order import stations_of
 from turnout_lib.station.report.work import by_station, week_plan
@@ -24,6 +24,7 @@ THROW_COLUMNS = [
     "id", "operation_id", "turnout", "time", "direction", "status", "diagnosis", "diagnosis_zh", "confidence", "basis", "stage",
     "symptom", "from_s", "to_s", "reason", "reason_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh",
     "reference", "rise_level", "rise_power", "rise_time", "alarm", "finding", "machine", "channel", "rise_lock", "rise_unlock",
+    "second_diagnosis",
 ]  # fmt: skip
 #: Throws of a turnout's drives belong together if they start within so many seconds.
 TOGETHER_S = 60
@@ -73,7 +74,8 @@ def station_overview(
     alarms = alarms.assign(station=stations_of(alarms, turnouts))
     stations = by_station(turnouts, alarms)
     work = {"stations": columns_of(stations), "plan": columns_of(week_plan(turnouts, alarms, latest))}
-    tables = {"turnouts": turnouts, "alarms": alarms, "events": events}
+    harmless = events[events["cause"].isin(ROUTINES)]  # any other common cause is an alarm
+    tables = {"turnouts": turnouts, "alarms": alarms, "events": harmless}
     return overview(data, options, {**counts, "stations": len(stations)}, latest, **tables) | {"work": work}
 
 

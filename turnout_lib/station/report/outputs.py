@@ -30,7 +30,7 @@ OPERATION_COLUMNS = [
 ALARM_COLUMNS = [
     "alarm_id", "turnout", "state", "opened", "diagnosis", "throws", "status", "latest", "normal_since", "recurrence_of", "basis",
     "stage", "symptom", "reason", "likely_cause", "check_first", "finding", "closed", "group", "returned", "fresh", "raised",
-    "acknowledged",
+    "acknowledged", "machine", "second_diagnosis", "came_back",
 ]  # fmt: skip
 #: Programs and label files match the words in these columns, so they stay English. A Chinese table adds their Chinese.
 _TERMS = ("status", "state", "diagnosis")

@@ -17,10 +17,6 @@ COMPARED_THROWS = 10
 _DAY = pd.Timedelta(days=1)
 
 
-def _is_silent(turnouts: pd.DataFrame) -> pd.Series:
-    return turnouts.reindex(columns=["silent"])["silent"].eq(True)
-
-
 def by_station(turnouts: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
     """A row for each station. Both tables are in order, and so the stations are: that of the first alarm leads."""
     waiting = alarms[alarms["state"] != CLOSED]
@@ -30,7 +26,7 @@ def by_station(turnouts: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
         open_warnings=waiting["status"] == WARNING,
         unseen=waiting["state"] == OPEN,
     ).groupby("station")
-    of_turnouts = turnouts.assign(near_limit=turnouts["days_left"] <= NEAR_DAYS, silent=_is_silent(turnouts))
+    of_turnouts = turnouts.assign(near_limit=turnouts["days_left"] <= NEAR_DAYS)
     table = of_turnouts.groupby("station", sort=False).agg(
         machines=("turnout", "size"),
         near_limit=("near_limit", "sum"),
@@ -55,10 +51,10 @@ def week_plan(turnouts: pd.DataFrame, alarms: pd.DataFrame, latest: pd.Timestamp
 
     A ``job`` is an alarm that isn't closed, wear that may reach its limit within the week, or a turnout's silence.
     """
-    soonest = pd.to_datetime(turnouts.reindex(columns=["limit_date_soonest"])["limit_date_soonest"])
+    soonest = pd.to_datetime(turnouts["limit_date_soonest"])
     to_limit = np.floor(np.fmin((soonest - latest) / _DAY, turnouts["days_left"].astype(float))).clip(lower=0)
     wear = turnouts.assign(job="wear", days=to_limit)[to_limit <= PLAN_DAYS]
-    silence = turnouts.assign(job="silence", days=PLAN_DAYS)[_is_silent(turnouts)]
+    silence = turnouts.assign(job="silence", days=PLAN_DAYS)[turnouts["silent"]]
 
     waiting = alarms[(alarms["state"] != CLOSED) & (alarms["throws"] > 0)]
     days = waiting["group"].map(FAULT_DUE).where(waiting["status"] == FAULT).fillna(PLAN_DAYS)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import stretch
-from turnout_lib.station.alarms import Sign
 from turnout_lib.station.detect.terms import UNCHECKED, WEAR
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.curves import load_traces
@@ -24,7 +23,7 @@ OFFERED = 24
 POINTS = 40
 #: Even a sure suggestion is worth confirming, as if it were this doubtful.
 LEAST_DOUBT = 0.1
-_SIGN = list(Sign._fields)
+_SIGN = ["diagnosis", "stage", "symptom"]
 
 
 def offers(store: Store, wanted: OffersWanted) -> dict[str, Any]:

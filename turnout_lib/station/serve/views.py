@@ -28,7 +28,7 @@ MOST_IMPORTS = 100
 #: What a period's summary needs of an alarm.
 _OF_PERIOD = [
     "alarm_id", "turnout", "station", "status", "diagnosis", "diagnosis_zh", "basis", "opened", "closed", "finding",
-    "recurrence_of", "returned",
+    "recurrence_of", "came_back",
 ]  # fmt: skip
 
 

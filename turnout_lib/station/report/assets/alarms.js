@@ -73,7 +73,9 @@ function alarmStory(parent, alarm) {
       alarm.throws && isWaiting(alarm) && sinceThen(alarm),
     ),
   );
-  if (alarm.returned && alarm.state === "open") add(parent, "p", word("returned"), { class: "recurrence" });
+  if (alarm.returned && alarm.state === "open") {
+    add(parent, "p", word(alarm.second_diagnosis ? "returned_or_grown" : "returned"), { class: "recurrence" });
+  }
   if (alarm.recurrence_of) {
     const text = word("recurrence", String(alarm.recurrence_of));
     link(add(parent, "p", "", { class: "recurrence" }), text, "alarm", alarm.recurrence_of);
@@ -89,7 +91,7 @@ function alarmCard(parent, alarm) {
   const text = box(card, "text");
   alarmTitle(text, alarm, "h4");
   alarmStory(text, alarm);
-  facts(text, alarm, ["machine", "reason", "check_first", "finding"]);
+  facts(text, alarm, ["reason", "second_diagnosis", "check_first", "finding"]);
   page.desk.alarm(text, alarm);
   return Object.assign(link(card, "", "throw", alarm.lead), { className: "sketch", ariaLabel: word("open_throw") });
 }
@@ -134,7 +136,7 @@ export async function alarmView(parent, id) {
   if (!alarm) return empty(parent, word("not_here"));
   alarmTitle(parent, alarm, "h2");
   alarmStory(parent, alarm);
-  facts(parent, alarm, ["machine", "reason", "stage", "symptom", "likely_cause", "check_first", "finding"]);
+  facts(parent, alarm, ["reason", "second_diagnosis", "stage", "symptom", "likely_cause", "check_first", "finding"]);
   page.desk.alarm(parent, alarm);
   const [lead] = await page.source.curves([alarm.lead]);
   if (lead?.row?.alarm === alarm.alarm_id) curveSection(parent, lead); // its file may have been taken out

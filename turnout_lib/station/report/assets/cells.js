@@ -50,6 +50,7 @@ const ALWAYS = {
 // Columns that say more than their value.
 const WORDED = {
   diagnosis,
+  second_diagnosis: (row) => faultName(row.second_diagnosis),
   finding: (row) => findingName(row.finding),
   direction: (row) => direction(row.direction),
   status: (row) => word(row.status),

@@ -17,11 +17,13 @@ function duration(seconds) {
   return word("days", Math.round(seconds / (DAY_S / 10)) / 10);
 }
 
-// What happened to these alarms from the day `from` to the day `to`, both included.
-function tally(alarms, [from, to]) {
-  const within = (time) => from <= toDay(time) && toDay(time) <= to;
-  const opened = alarms.filter((alarm) => within(alarm.opened));
-  const closed = alarms.filter((alarm) => within(alarm.closed));
+const isWithin = (time, [from, to]) => from <= toDay(time) && toDay(time) <= to;
+
+// What happened to these alarms from the first of two `days` to the second, both included.
+function tally(alarms, days) {
+  const [, to] = days;
+  const opened = alarms.filter((alarm) => isWithin(alarm.opened, days));
+  const closed = alarms.filter((alarm) => isWithin(alarm.closed, days));
   const left = alarms.filter((alarm) => toDay(alarm.opened) <= to && (!alarm.closed || toDay(alarm.closed) > to));
   const waits = closed.filter((alarm) => alarm.opened).map((alarm) =>
     Math.max(secondsOf(alarm.closed) - secondsOf(alarm.opened), 0)
@@ -62,10 +64,14 @@ function findings(parent, closed) {
   add(parent, "p", `${word("found_on_closing")} ${dotted(...texts)}`, { id: "found" });
 }
 
-// Turnouts with several alarms in the period, or with one that had been closed before and came back.
-function repeats(parent, opened) {
-  const cameBack = (rows) => rows.filter((alarm) => alarm.recurrence_of || alarm.returned).length;
-  const offenders = [...groupsOf(opened, (alarm) => alarm.turnout).values()]
+// Turnouts with several alarms in the period, or with a problem that came back in it, closed before or not.
+function repeats(parent, alarms, days) {
+  const isOpened = (alarm) => isWithin(alarm.opened, days);
+  const returnsOf = (alarm) => alarm.came_back.split(" ").filter((day) => isWithin(day, days));
+  const cameBack = (rows) =>
+    rows.filter((alarm) => isOpened(alarm) && alarm.recurrence_of).length + rows.flatMap(returnsOf).length;
+  const troubles = alarms.filter((alarm) => isOpened(alarm) || returnsOf(alarm).length);
+  const offenders = [...groupsOf(troubles, (alarm) => alarm.turnout).values()]
     .filter((rows) => rows.length > 1 || cameBack(rows))
     .sort((a, b) => b.length - a.length || cameBack(b) - cameBack(a));
   const section = add(parent, "section", "", { id: "repeats" });
@@ -80,8 +86,8 @@ function repeats(parent, opened) {
   }
   table(section, [
     column("turnout", (node, rows) => alarmPlace(node, rows[0])),
-    column("opened_count", (_, rows) => String(rows.length)),
-    ...(setup.has_store ? [column("came_back", (_, rows) => String(cameBack(rows)))] : []),
+    column("opened_count", (_, rows) => String(rows.filter(isOpened).length)),
+    column("came_back", (_, rows) => String(cameBack(rows))),
     column("alarms", problems),
   ], offenders);
 }
@@ -139,10 +145,9 @@ export async function periodView(parent) {
     dates.textContent = days.join(" – ");
     body.replaceChildren();
     if (days[0] > days[1]) return empty(body, word("backwards"));
-    const { opened, closed } = tally(alarms, days);
     totals(body, alarms, days);
-    findings(body, closed);
-    repeats(body, opened);
+    findings(body, tally(alarms, days).closed);
+    repeats(body, alarms, days);
     visitEffects(body, visits);
   }
 

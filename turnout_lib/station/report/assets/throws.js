@@ -8,10 +8,11 @@ import { link } from "report/routes.js";
 import { page, setup } from "report/state.js";
 import { alarmName, dotted, machineName, word } from "report/words.js";
 
-const COLUMNS = "file turnout time direction status level1 diagnosis confidence machine reason check_first finding"
+const COLUMNS = "file turnout time direction status level1 diagnosis confidence reason check_first finding"
   .split(" ");
-const VERDICT = "machine reason level1 diagnosis confidence alternative stage symptom likely_cause check_first finding"
-  .split(" ");
+const VERDICT =
+  "reason level1 diagnosis second_diagnosis confidence alternative stage symptom likely_cause check_first finding"
+    .split(" ");
 
 // `scope` may name a turnout or an alarm.
 export function throwList(parent, scope, usual) {
