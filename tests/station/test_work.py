@@ -43,6 +43,7 @@ TURNOUTS = pd.DataFrame(
         turnout("unheard", "North", silent=True),
         turnout("wearing", "West", days_left=12, soonest=4.5),
         turnout("wearing slowly", "West", days_left=60, soonest=30),
+        turnout("uncertain", "West", days_left=300, soonest=1),
         turnout("drying", "West", days_left=3, soonest=2),
         *(turnout(name, "West") for name in ("in spring", "looked at", "hummed", "came back")),
         *(turnout(name, "East") for name in ("yesterday", "this morning", "failing")),
@@ -63,7 +64,15 @@ def test_what_is_wrong_now_leads_and_turnouts_follow_their_alarms(seed):
     assert alarms["group"].tolist() == [*["now"] * 3, *["new"] * 3, "passed", "passed", "seen", "closed"]
     table = ranked(TURNOUTS, alarms).set_index("turnout")
     with_alarms = list(dict.fromkeys(row["turnout"] for row in ALARMS[:-1]))
-    assert table.index.tolist() == [*with_alarms, "quiet", "mended", "unheard", "wearing", "wearing slowly"]
+    assert table.index.tolist() == [
+        *with_alarms,
+        "quiet",
+        "mended",
+        "unheard",
+        "wearing",
+        "wearing slowly",
+        "uncertain",
+    ]
     assert table.loc["drying", ["status", "diagnosis", "rank"]].tolist() == ["fault", "slow wear", 3]
     assert table.at["mended", "status"] == "normal"
 
@@ -73,6 +82,19 @@ def test_an_alarm_on_a_whole_station_is_one_job_and_concerns_its_turnouts_alone(
     table = ranked(TURNOUTS, alarms)
     assert table.query("diagnosis == 'low supply'")["turnout"].tolist() == ["mended", "quiet", "unheard"]
     assert week_plan(table, alarms, LATEST).iloc[0][["station", "days", "alarm_id"]].tolist() == ["North", 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("place", "name", "jobs"),
+    [
+        ("West all turnouts", "slow wear", [["West all turnouts", 2]]),
+        ("drying", "hard locking", [["drying", 2], ["wearing", 4]]),
+    ],
+)
+def test_a_rise_that_has_an_alarm_is_no_second_job(place, name, jobs):
+    alarms = ordered([alarm(place, 0, 0, "warning", diagnosis=name)])
+    plan = week_plan(ranked(TURNOUTS, alarms), alarms, LATEST).query("station == 'West'")
+    assert plan[["turnout", "days"]].to_numpy().tolist() == jobs
 
 
 def test_the_plan_goes_by_station_and_date_and_the_summary_counts_what_waits():
@@ -91,7 +113,7 @@ def test_the_plan_goes_by_station_and_date_and_the_summary_counts_what_waits():
     counts = ["machines", "wrong_now", "open_faults", "open_warnings", "unseen", "near_limit", "silent_count"]
     assert by_station(turnouts, alarms)[["station", "status", *counts]].to_numpy().tolist() == [
         ["East", "fault", 3, 2, 3, 0, 3, 0, 0],
-        ["West", "fault", 7, 1, 4, 2, 5, 2, 0],
+        ["West", "fault", 8, 1, 4, 2, 5, 2, 0],
         ["North", "warning", 3, 0, 0, 0, 0, 0, 1],
     ]
 

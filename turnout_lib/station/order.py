@@ -56,11 +56,12 @@ def in_order(alarms: pd.DataFrame, latest: pd.Timestamp) -> pd.DataFrame:
 def stations_of(alarms: pd.DataFrame, turnouts: pd.DataFrame) -> pd.Series:
     """Each alarm's station: that of its turnout, or the one that a station-wide alarm names."""
     homes = dict(zip(turnouts["turnout"], turnouts["station"], strict=True))
-    homes |= {_whole(station): station for station in turnouts["station"].unique()}
+    homes |= {whole_station(station): station for station in turnouts["station"].unique()}
     return alarms["turnout"].map(homes).fillna("")
 
 
-def _whole(station: str) -> str:
+def whole_station(station: str) -> str:
+    """What stands for the turnout in an alarm on a whole station."""
     return f"{station} {ALL_TURNOUTS}".strip()
 
 
@@ -68,7 +69,7 @@ def _first_alarms(turnouts: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:
     """For each turnout, the place in ``alarms`` of its ``own`` first alarm, and of the ``first`` that concerns it."""
     places = alarms.index.to_series().groupby(alarms["turnout"]).min()
     stations = turnouts.reindex(columns=["station"], fill_value="")["station"]
-    own, common = (names.map(places).astype(float) for names in (turnouts["turnout"], stations.map(_whole)))
+    own, common = (names.map(places).astype(float) for names in (turnouts["turnout"], stations.map(whole_station)))
     return pd.DataFrame({"first": np.fmin(own, common), "own": own})
 
 

@@ -319,6 +319,9 @@ def test_an_outcome_that_is_no_fault_closes_the_alarm_and_is_undone_whole(server
     page = open_page(server)
     record(page, card_of(page, ODD_NAME), outcome)
     expect(page.locator("dialog [type=datetime-local]:visible")).to_have_count(1 if visit else 0)
+    if visit == "replaced":
+        expect(page.locator("[name=replaced_at]")).to_be_empty()
+        page.fill("[name=replaced_at]", "2024-06-01T08:00")
     press(page, "Save")
     expect(page.locator("#activity")).to_contain_text(f"{outcome}. It is closed.")
     show(page, "turnout/%3Cb%3E岔%263%3C%2Fb%3E")

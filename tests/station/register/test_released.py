@@ -74,15 +74,8 @@ def test_what_schema_1_left_wrong_can_be_put_right(tmp_path):
 def test_faults_that_schema_1_hid_in_a_closed_or_an_acknowledged_alarm_come_out(tmp_path):
     shutil.copy(Path(__file__).with_name("schema-1.sqlite"), tmp_path / FILE_NAME)
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as old, old:
-        # As if the first throw of each alarm had come in a late file, after all that people wrote.
-        late = old.execute(
-            "INSERT INTO imports (added, source) VALUES ('2200-01-01 08:00:00+08:00', 'late.csv')"
-        ).lastrowid
-        firsts = "SELECT min(throw) FROM members WHERE alarm IN (1, 3) GROUP BY alarm"
-        old.execute(
-            f"UPDATE curves SET import = ? WHERE id IN (SELECT curve FROM throws WHERE id IN ({firsts}))", [late]
-        )
+        old.execute("UPDATE imports SET added = '2200-01-01 08:00:00+08:00'")  # after all that people wrote
     with open_store(tmp_path) as store:
         catch_up(store)
         alarms = read_alarms(store).set_index("alarm_id").loc[[1, 3, 4]]
-    assert alarms[["state", "throws"]].to_numpy().tolist() == [["closed", 2], ["open", 2], ["open", 3]]
+    assert alarms[["state", "throws"]].to_numpy().tolist() == [["closed", 0], ["open", 2], ["open", 5]]

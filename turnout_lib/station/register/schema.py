@@ -145,8 +145,11 @@ UPDATE members SET digest = (SELECT digest FROM throws WHERE id = throw);
 WITH arrivals AS MATERIALIZED (
     SELECT id AS import, (SELECT coalesce(max(id), 0) FROM entries WHERE datetime(written) < datetime(added)) AS entry FROM imports
 )
-UPDATE members SET joined = entry FROM throws JOIN arrivals USING (import) WHERE throws.id = throw;
+UPDATE members SET joined = entry FROM (
+    SELECT throw AS arrived, min(entry) AS entry FROM file_copies JOIN arrivals USING (import) GROUP BY throw
+) WHERE arrived = throw;
 DELETE FROM members WHERE joined >= (SELECT max(id) FROM standing WHERE action = 'close' AND alarm = members.alarm);
+UPDATE alarms SET throws = 0 WHERE alarm_id NOT IN (SELECT alarm FROM members);
 ALTER TABLE alarms DROP withdrawn;
 ALTER TABLE alarms ADD raised TEXT;
 ALTER TABLE alarms ADD returned_after INTEGER NOT NULL DEFAULT 0;

@@ -5,11 +5,13 @@ import pandas as pd
 
 from turnout_lib.station.alarms import CLOSED, OPEN
 from turnout_lib.station.detect.terms import FAULT, FLAGGED, NORMAL, WARNING, WEAR
-from turnout_lib.station.order import NEW, NOW
+from turnout_lib.station.order import NEW, NOW, whole_station
 
 #: The plan covers a week. A turnout is near its wear limit if that is likely within two.
 PLAN_DAYS = 7
 NEAR_DAYS = 14
+#: Wear is planned by its soonest date only if its likeliest is within so many days. Beyond that the soonest is mostly doubt.
+LIKELY_WITHIN_DAYS = 31
 #: The days within which a fault is due, by its alarm's group. Any other alarm is due within the week.
 FAULT_DUE = {NOW: 0, NEW: 1}
 #: A visit is judged by so many throws on each side of it, as wear is by the latest ten.
@@ -53,15 +55,20 @@ def week_plan(turnouts: pd.DataFrame, alarms: pd.DataFrame, latest: pd.Timestamp
     """
     soonest = pd.to_datetime(turnouts["limit_date_soonest"])
     to_limit = np.floor(np.fmin((soonest - latest) / _DAY, turnouts["days_left"].astype(float))).clip(lower=0)
-    wear = turnouts.assign(job="wear", days=to_limit)[to_limit <= PLAN_DAYS]
+    wear = turnouts.assign(job="wear", days=to_limit)[
+        (to_limit <= PLAN_DAYS) & (turnouts["days_left"] <= LIKELY_WITHIN_DAYS)
+    ]
     silence = turnouts.assign(job="silence", days=PLAN_DAYS)[turnouts["silent"]]
 
     waiting = alarms[(alarms["state"] != CLOSED) & (alarms["throws"] > 0)]
     days = waiting["group"].map(FAULT_DUE).where(waiting["status"] == FAULT).fillna(PLAN_DAYS)
-    # Wear that has an alarm is one job, due at the earlier of its two dates.
+    # A rise that has an alarm, as wear or under a fault's name, is one job with it, due at the earlier of their dates.
     is_wear = waiting["diagnosis"] == WEAR
-    days = np.fmin(days, waiting["turnout"].map(dict(zip(wear["turnout"], wear["days"], strict=True))).where(is_wear))
-    wear = wear[~wear["turnout"].isin(waiting.loc[is_wear, "turnout"])]
+    own = waiting[is_wear | (waiting["group"] == NOW)].drop_duplicates("turnout").set_index("turnout")["alarm_id"]
+    common = waiting[is_wear].drop_duplicates("turnout").set_index("turnout")["alarm_id"]
+    told_by = wear["turnout"].map(own).fillna(wear["station"].map(whole_station).map(common))
+    days = np.fmin(days, waiting["alarm_id"].map(wear["days"].groupby(told_by).min()))
+    wear = wear[told_by.isna()]
 
     columns = ["station", "turnout", "job", "days", "alarm_id"]
     parts = [waiting.assign(job="alarm", days=days), wear, silence]

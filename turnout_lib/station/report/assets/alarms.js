@@ -40,9 +40,12 @@ export function keepInPlace({ alarm_id: id, group }) {
   kept.set(id, { group, place });
 }
 
+// The station of an alarm that concerns all its turnouts, and otherwise undefined.
+export const wholeStation = ({ turnout }) => /^(.*?) ?all turnouts$/.exec(turnout)?.[1];
+
 // A link to the turnout of an alarm, a job or an entry; or to the station, if it concerns all its turnouts.
 export function alarmPlace(parent, { turnout }) {
-  const station = /^(.*?) ?all turnouts$/.exec(turnout)?.[1];
+  const station = wholeStation({ turnout });
   if (station !== undefined) return link(parent, machineName(turnout), "station", station);
   return link(parent, machineName(turnout), "turnout", turnout);
 }

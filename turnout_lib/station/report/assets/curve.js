@@ -1,5 +1,5 @@
 // A throw over its reference. A *record* is {row, curve, band}, or {row, text} for a log.
-import { isGiven, own } from "report/data.js";
+import { isGiven, median, own } from "report/data.js";
 import { add, box, button, note } from "report/dom.js";
 import { axis, followDrags, highest, lowest, painting, plot } from "report/plot.js";
 import { recall, remember } from "report/state.js";
@@ -38,6 +38,12 @@ function axesOf(unit, isSketch) {
   ];
 }
 
+// The seconds that set a sketch's scale. In a record of several machines each has an inrush, so only the abnormal stretch does.
+function pastInrush({ machine, from_s: from, to_s: to }, end) {
+  if (!machine || !isGiven(from)) return [INRUSH_S, end];
+  return to - from > 2 * INRUSH_S ? [from + INRUSH_S, to] : [from, to];
+}
+
 // The channels of one unit, over the healthy band, with the abnormal stretch shaded. Returns a function that zooms.
 // A sketch, which has no `onZoom`, is small and has no legend.
 export function curveChart(parent, { row, curve, band }, unit, onZoom = undefined) {
@@ -51,9 +57,10 @@ export function curveChart(parent, { row, curve, band }, unit, onZoom = undefine
   let zoom = null;
 
   function heights() {
-    const [left, right] = zoom ?? [skipsInrush ? INRUSH_S : 0, end];
+    const [left, right] = zoom ?? (skipsInrush ? pastInrush(row, end) : [0, end]);
     const within = (at) => (line) => line.filter((value, i) => value !== null && left <= at[i] && at[i] <= right);
     const values = [...lines.flatMap(within(times)), ...healthy.flatMap(within(bandTimes))];
+    if (skipsInrush) values.push(...lines.map((line) => median(line.filter((value) => value > 0)) || 0));
     if (!zoom || !values.length) values.push(0);
     const [bottom, top] = [lowest(values), highest(values)];
     const margin = (skipsInrush ? 0.25 : 0.05) * (top - bottom) || 0.1;

@@ -1,5 +1,5 @@
 // The turnouts as a table, and one turnout.
-import { alarmList } from "report/alarms.js";
+import { alarmList, wholeStation } from "report/alarms.js";
 import { badge, facts } from "report/cells.js";
 import { byNumberWithin, toMinute } from "report/data.js";
 import { add, empty } from "report/dom.js";
@@ -67,7 +67,7 @@ export async function turnoutView(parent, name = "") {
     const text = dotted(spanOf(visit), word(`kind_${visit.kind ?? ""}`), visit.author, visit.note);
     page.desk.visit(add(parent, "p", text, { class: "visit" }), visit);
   }
-  const alarms = page.overview.alarms.filter((alarm) => alarm.turnout === name);
+  const alarms = page.overview.alarms.filter((alarm) => alarm.turnout === name || wholeStation(alarm) === row.station);
   if (alarms.length) await alarmList(parent, alarms, { usual: "all", size: 3 });
   await throwList(parent, { turnout: name }, "all");
 }

@@ -76,9 +76,9 @@ const JOBS = {
     why: ({ row }) =>
       dotted(
         word("why_wear", word(row.measure), percent(row.wear)),
-        cell(row, "limit_date") && word("why_date", cell(row, "limit_date")),
+        row.operations_left === 0 ? word("past_limit") : row.limit_date && word("why_date", cell(row, "limit_date")),
       ),
-    check: () => word("check_wear"),
+    check: ({ row }) => word(row.measure.endsWith("peak") ? "check_lock" : "check_wear"),
   },
   silence: {
     what: () => word("job_silence"),

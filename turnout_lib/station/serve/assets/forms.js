@@ -125,7 +125,8 @@ export function findingDialog(alarm) {
     const canVisit = alarm.opened && alarm.turnout;
     const [select, name] = nameField(form, alarm, outcomeNames().filter((name) => canVisit || !TIMED[name]));
     const times = {
-      replaced_at: clockField(form, "replaced_at", alarm.opened ?? ""),
+      // No guess is safe: if the machine was replaced to cure the fault, the alarm's start makes its curves the baseline.
+      replaced_at: clockField(form, "replaced_at", ""),
       healthy_from: clockField(form, "healthy_from", alarm.opened ?? ""),
     };
     select.onchange = () => Object.entries(times).forEach(([key, input]) => askIf(input, TIMED[select.value] === key));
