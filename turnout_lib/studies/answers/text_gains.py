@@ -33,19 +33,9 @@ def same_inputs(reports: Evidence) -> pd.DataFrame:
 
 
 def beside_transformer(reports: Evidence) -> pd.DataFrame:
-    """Macro-F1 and times of ours, the simple rival and the fine-tuned transformer, all given labels alone."""
-    rows = {}
-    for setting in (text.FEW, text.ALL):
-        draws = pooled(reports, setting, "macro-F1")
-        for method in (text.OURS, text.TRANSFORMER, text.BASELINE):
-            rows[setting, method] = {
-                "macro-F1": f"{interval(draws[method]).value:.3f}",
-                "less ours": f"{gain(reports, setting, method, text.OURS):+.3f}" * (method != text.OURS),
-                "accuracy": f"{reports.draws(setting, method, 'accuracy').estimate:.1%}",
-                "seconds to fit": f"{reports.draws(setting, method, 'fit seconds').estimate:,.1f}",
-                "ms a report": f"{reports.draws(setting, method, 'ms a prediction').estimate:.2g}",
-            }
-    return pd.DataFrame(rows).T.rename_axis(["data", "method"]).reset_index()
+    """Scores and times of ours, the fine-tuned transformer and the simple rivals, on all the reports with labels alone."""
+    scores = {"macro-F1": ".3f", "accuracy": ".1%", "fit seconds": ",.1f", "ms a prediction": ".2g"}
+    return reports.table(text.ALL, scores, [text.OURS, text.TRANSFORMER, text.WORD_SVM, text.BASELINE])
 
 
 def gain(reports: Evidence, setting: str, method: str, other: str) -> Interval:

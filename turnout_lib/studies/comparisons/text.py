@@ -99,8 +99,9 @@ def _jobs(
             job(ENCODER_SVM, TextSVM(descriptions, ENCODER, keep_tfidf=False, random_state=seed)),
             job(BASELINE_ENCODED, TextSVM(descriptions, ENCODER, random_state=seed)),
             job(ENCODED, TextClassifier(descriptions=descriptions, encoder=ENCODER, random_state=seed)),
-            job(TRANSFORMER, FineTunedTransformer(random_state=seed)),  # slow, so only on the real reports
         ]
+    if descriptions and setting != FEW:  # it is slow, so it runs once, on all the real reports
+        found.append(job(TRANSFORMER, FineTunedTransformer(random_state=seed)))
     if unlabelled:
         found.append(
             job(SELF_TAUGHT, TextClassifier(descriptions=descriptions, random_state=seed), unlabelled=unlabelled)
