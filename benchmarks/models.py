@@ -26,11 +26,11 @@ from turnout_lib.methods.tokens import terms
 def curve_classifier() -> Iterator[Row]:
     """Beside the most accurate of aeon's three, and the fastest. Each is run once first, so that none waits to compile."""
     sets = {
-        "real actuator, 970 curves": split_by_run(load_actuator()),
-        "simulated ZYJ7, 100 curves": (fleet("ZYJ7", 100), fleet("ZYJ7", 300, SEED + 1)),
+        "real actuator": split_by_run(load_actuator()),
+        "simulated ZYJ7": (fleet("ZYJ7", 100), fleet("ZYJ7", 300, SEED + 1)),
     }
     models = {"ours": CurveClassifier(random_state=0)} | {name: AeonClassifier(name, random_state=0) for name in AEON}
-    for size, (train, test) in sets.items():
+    for data, (train, test) in sets.items():
         fit, predict, error = {}, {}, {}
         for name, model in models.items():
             clone(model).fit(train[::5], train.labels[::5]).predict(test[:5])
@@ -39,7 +39,8 @@ def curve_classifier() -> Iterator[Row]:
             error[name] = 1 - balanced_accuracy_score(test.labels, said)
         best, fastest = (min(AEON, key=measure.__getitem__) for measure in (error, predict))
         remark, rival = f"balanced error {error['ours']:.1%} and {error[best]:.1%}", f"{best}, the most accurate"
-        yield Row("CurveClassifier, fit", size, fit["ours"], rival, fit[best], remark)
+        fitted_on, size = (f"{data}, {len(part)} curves" for part in (train, test))
+        yield Row("CurveClassifier, fit", fitted_on, fit["ours"], rival, fit[best], remark)
         yield Row("CurveClassifier, predict", size, predict["ours"], rival, predict[best])
         yield Row("CurveClassifier, predict", size, predict["ours"], f"{fastest}, the fastest", predict[fastest])
 

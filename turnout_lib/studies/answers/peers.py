@@ -81,7 +81,7 @@ def summary(table: pd.DataFrame) -> str:
     places = "; ".join(f"{row.data} with {row.examples}" for row in behind.itertuples())
     return (
         f"our mean error is {ours:.1f}%, and that of the best rival in each case {theirs:.1f}%. Of {len(table)} cases, "
-        f"ours is clearly ahead in {ahead} and clearly behind in {f'{len(behind)} ({places})' if places else 'none'}."
+        f"ours is clearly ahead in {ahead or 'none'} and clearly behind in {f'{len(behind)} ({places})' if places else 'none'}."
     )
 
 
