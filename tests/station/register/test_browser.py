@@ -302,6 +302,7 @@ def test_a_test_window_explains_a_jam_and_the_period_shows_it_before_and_after(s
     expect(page.locator(".card.fault")).to_have_count(0)
     show(page, "period")
     expect(page.locator("#effects td.before")).to_contain_text(re.compile(r"\d% · \d of 10 flagged"))
+    expect(page.locator("#repeats td.came_back")).to_have_text(["1"])  # 10# jammed again, though nobody had closed it
     show(page, "plan")
     expect(page.locator("#plan tbody tr", has_text="fault").locator(".turnout")).to_have_text(["10#"])
 

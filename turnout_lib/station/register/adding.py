@@ -97,7 +97,8 @@ def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: 
     station = replace(curves, values=[np.empty((0, 0))] * len(known), meta=known)
     fitted = fit_together(station, None, visits)
     furthest = visits["time"].max()
-    notes = [_FAR_AHEAD(source=source, time=furthest)] if furthest > datetime.now() + journal.FURTHEST_AHEAD else []
+    is_slip = furthest > datetime.now() + journal.FURTHEST_AHEAD
+    notes: list[str] = [_FAR_AHEAD(source=source, time=furthest)] if is_slip else []
     with store.writing():
         reading = json.dumps(reading_notes(Curves([], (), notes=notes)))
         number = store.insert("imports", added=now(), source=source, visits=len(visits), included=True, reading=reading)
