@@ -182,6 +182,7 @@ any machine:
       - {stage: whole, symptom: low, evidence: level, peak: [0.9, 9]}
       - {stage: whole, symptom: low, evidence: level, voltage_normal: true}
       - {stage: whole, symptom: short, level: [0, 0.9]}
+      - {stage: locking, symptom: short, ending: cut, level: [0.4, 0.92]}
   - name: loose closure
     zh: 密贴过松
     signature: too little effort at locking
@@ -558,7 +559,9 @@ ZD6:
     check:
       - "that the auto switch snaps over at the end of a hand-cranked throw; then its pivots and springs"
       - 手摇到位时自动开闭器是否迅速转接；再查拐轴和弹簧
-    shows: [{stage: locking, ending: stalled, at: [0.91, 99], extra_s: [0, 3.3]}]
+    shows:
+      - {stage: locking, ending: stalled, at: [0.91, 99], extra_s: [0, 3.3]}
+      - {stage: indication, symptom: long}
     effects:
       - {do: stall, start: 1, value: {any: [2.0, 2.9]}, seconds: [0.2, 3.0]}
   - name: fails to lock

@@ -193,8 +193,8 @@ def _like_its_past(throws: pd.DataFrame, past: pd.DataFrame, population: Populat
 
 
 def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:
-    """Throws without a step, in a series whose early throws show that its recorder has one."""
-    early = throws[throws["sound"]].groupby("series").head(EARLY)
+    """Throws without a step, in a series whose early throws show that its recorder has one. A DC machine has none."""
+    early = throws[throws["sound"] & (throws["kind"] != "current")].groupby("series").head(EARLY)
     steps = (early["step time"] > 0).groupby(early["series"]).sum()
     return (throws["step time"] == 0) & (throws["series"].map(steps) >= FEWEST_OWN)
 

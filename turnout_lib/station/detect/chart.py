@@ -21,6 +21,7 @@ import pandas as pd
 from turnout_lib.station.detect import common
 from turnout_lib.station.detect.baselines import BASELINE_THROWS
 from turnout_lib.station.detect.columns import (
+    AFTER_INRUSH,
     DRIFT,
     EFFORT,
     FLOOR,
@@ -32,13 +33,12 @@ from turnout_lib.station.detect.columns import (
     STEP_TIME,
     load_scale,
     of_kind,
-    parts_between,
 )
 from turnout_lib.station.detect.spread import excess
 from turnout_lib.station.options import StationOptions
 
-#: The weight of the latest throw in an EWMA.
-EWMA_WEIGHT = 0.12
+#: The weight of the latest throw in the first chart's EWMA, and in the second's, which must not lag far behind a creep.
+EWMA_WEIGHT, DRIFT_WEIGHT = 0.12, 0.24
 #: A series' scatter is averaged over so many throws. It may grow to this many times that at commissioning, and no further,
 #: or a fault that comes and goes would widen its own range.
 SCATTER_THROWS, WIDEST_SCATTER = 100, 1.6
@@ -85,8 +85,7 @@ EASED_UNLOGGED = _allowing(level=0.14, run=0.05)
 _EASED_LASTINGLY = EASED_UNLOGGED + MOST_EASED * common.WITH[-1]
 _WEARS = np.isin(np.arange(len(NAMES)), [*EFFORT, *PARTS])
 _PEAKS = of_kind("peak")
-_DRYING = _allowing(level=1, run=0.3) - common.AGAINST.sum(axis=0)
-_AFTER_INRUSH = parts_between(0, 0.16)
+_DRYING = _allowing(level=1, run=0.3) - common.AGAINST[:2].sum(axis=0)
 
 
 class _Arrays:
@@ -246,7 +245,7 @@ def net_change(values: np.ndarray, reference: np.ndarray, excuse: np.ndarray) ->
     change = excess(values, reference, reference)
     # In a longer run the inrush covers less of the first parts, and in a shorter one more.
     shift = -2 * change[:, [RUN]]
-    change[:, _AFTER_INRUSH] -= np.clip(change[:, _AFTER_INRUSH], np.minimum(shift, 0), np.maximum(shift, 0))
+    change[:, AFTER_INRUSH] -= np.clip(change[:, AFTER_INRUSH], np.minimum(shift, 0), np.maximum(shift, 0))
     change[:, PARTS] += change[:, LEVEL_OF_PART]
     # The inrush stands on the running level, so it hasn't changed by itself as far as it moves with that.
     level = change[:, EFFORT[:2]]
@@ -300,22 +299,26 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     weight = np.where(settles, 1 / (SETTLING + 1 - state.settling), EWMA_WEIGHT * healthy).astype(np.float32)[:, None]
     excuse = _excuse(state, throw, per_degree)
     net = net_change(throw.values, state.commissioned, excuse)
-    state.drift += np.minimum(weight, 0.5) * (net - state.drift)  # one throw alone is too noisy to say where it stands
+    # Even just after a visit, one throw alone is too noisy to say where the series stands.
+    state.drift += np.clip(weight, DRIFT_WEIGHT, 0.5) * healthy[:, None] * (net - state.drift)
     if throw.confirmed.any():
         _vouch(state, throw, net, how_far > BACK_WITHIN)
     lasting = _past_bounds(state, net, spread, throw.rate_factor, options)
     state.drifted = np.where(healthy, lasting.any(axis=1), state.drifted)
+    # A throw that has become too easy is told against the commissioning curve, whatever greasings lie between.
+    too_easy = (lasting & (net < 0))[:, EFFORT].any(axis=1)
+    baseline = np.where(too_easy[:, None], state.commissioned, state.baseline)
     compared = Compared(
-        baseline=state.baseline.copy(),
+        baseline=baseline,
         spread=spread,
-        renewals=state.renewals.copy(),
+        renewals=state.renewals * ~too_easy,
         outside=outside,
         change=common.as_common(throw.values - expected),
         by_station=departs_alone & ~departs,
         eased=eased,
         long_departed=long_departed,
         excuse=excuse,
-        net=net + _known(state.commissioned - state.baseline),
+        net=net + _known(state.commissioned - baseline),
         lasting=lasting,
     )
     _learn(state, throw, weight, expected, ordinary=healthy & ~departs_alone & (state.settling == 0))

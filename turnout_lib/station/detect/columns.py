@@ -60,7 +60,7 @@ class Measure:
 def _of_signal(signal: str) -> list[Measure]:
     return [
         Measure("level", 0.007, 0.14, 0.5, MOST_EASED, signal=signal),
-        Measure("peak", 0.08, 0.3, 1.0, 0.3, signal=signal),
+        Measure("peak", 0.08, 0.3, 1.0, MOST_EASED, signal=signal),
         Measure("step", 0.014, 0.07, 0.35, 0.12, signal=signal),
         Measure("waves", 0.12, 0.4, 1.5, 0.6, True, signal),
         Measure("dip", 0.012, 0.02, 0.3, 0.1, True, signal),
@@ -73,7 +73,8 @@ def _of_signal(signal: str) -> list[Measure]:
 MEASURES = [
     Measure("run", 0.006, 0.06, 0.16, MOST_EASED),
     Measure("lead-in", 0.05, 0.05, 0.4, 0.2, True),
-    Measure("step time", 0.045, 0.09, 0.4, 0.14),
+    Measure("pause", 0.05, 0.1, np.inf, 0.3, True),
+    Measure("step time", 0.045, 0.09, 0.4, 0.11),
     Measure("step phases", 0.1, 0.1, 0.9, 0.1),
     Measure("step dip", 0.04, 0.05, 0.4, 0.1, True),
     Measure("imbalance", 0.005, 0.02, 0.14, 0.05, True),
@@ -117,6 +118,8 @@ def parts_between(first: float, last: float) -> np.ndarray:
 
 #: Where the lock's two humps lie. The first begins after a DC motor's inrush has died away.
 UNLOCK, LOCK = parts_between(0.12, 0.3), parts_between(0.75, 1)
+#: The parts that the inrush reaches into.
+AFTER_INRUSH = parts_between(0, 0.16)
 #: What rises as a turnout wears, by its name in the verdicts: the largest rise among these columns.
 RISES = {
     "rise_level": EFFORT[:1], "rise_power": EFFORT[1:2], "rise_time": EFFORT[2:], "rise_lock": LOCK, "rise_unlock": UNLOCK,

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect.columns import (
+    AFTER_INRUSH,
     EFFORT,
     LEVEL,
     LOCK,
@@ -96,9 +97,12 @@ WITH = _table(
     {name: [of_kind("level", "peak", "step", signal=signal)] for name, signal in _LEVELS.items()}
     | {"time": [[RUN, STEP_TIME]], "voltage": [[VOLTAGE]], "humps": [_ENDS, of_kind("spike")]}
 )
-#: Which may move against it. Friction raises the middle of a run, so that its ends seem to sink; and a low supply lowers
-#: the peak and the step, even where it shows as more current or a longer throw.
-AGAINST = _table({name: [np.intersect1d(_ENDS, PROFILE[signal])] for name, signal in _LEVELS.items()})
+#: Which may move against it. Friction raises the middle of a run, so that its ends seem to sink; and the inrush covers
+#: less of a longer run.
+AGAINST = _table(
+    {name: [np.intersect1d(_ENDS, PROFILE[signal])] for name, signal in _LEVELS.items()} | {"time": [AFTER_INRUSH]}
+)
+#: A low supply lowers the peak and the step, even where it shows as more current or a longer throw.
 _SAGS = _table({name: [of_kind("peak", "step")] for name in COMMON[:3]})
 #: The same for parts of the run in amperes or watts: those that may move with it, and those that surely do.
 MAY_FOLLOW = WITH + _table({name: [PROFILE[signal]] for name, signal in _LEVELS.items()})

@@ -6,7 +6,7 @@ import pandas as pd
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS, UNLOCKED_AT, of_kind
 from turnout_lib.station.detect.departures.course import LEAST_INRUSH, Course
-from turnout_lib.station.detect.runs import RETURNS
+from turnout_lib.station.detect.positions import MOST_LATELY, RETURNS, STARTS_IN_X, lately
 
 #: Where the direction doesn't say so, a restart is a reversal only if the run's length differs by this share.
 OTHER_LENGTH = 0.12
@@ -16,8 +16,6 @@ THERE_AND_BACK = 2.4
 BLOCKED = {"alternating": 1.1, "other": 1.35}
 #: A throw back begins within this time of the end of the throw that it reverses.
 REVERSED_WITHIN_S = 8.0
-#: Operators seldom change their minds. More reversals than this, among so many throws, mean that something makes them.
-MOST_REVERSALS, AMONG_THROWS = 2, 30
 #: A test gauge stops the blades near the end of their travel. Only a DC machine's friction current is tested sooner.
 GAUGE_FROM = 0.7
 #: No routine raises the step this far over its range.
@@ -28,9 +26,9 @@ _UNTOLD = ("", "X-X")
 def neighbours(rows: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     """What the throws before and after each one say of it.
 
-    It is ``thrown_back`` if the next goes the other way at once, and that one ``throws_back``. It ``turned_back`` if that is
-    so or it ended where it began. It comes ``after_unfinished`` if the one before stopped part-way that day. And its turnout
-    ``reverses_often`` if, by the end of its day, it is over the budget for reversals.
+    It is ``thrown_back`` if the next goes the other way at once, and that one ``throws_back``. It ``came_back`` if its own
+    record shows the way back, and ``turned_back`` in either case. It comes ``after_unfinished`` if the one before stopped
+    part-way that day. And its turnout ``reverses_often`` if, by the end of its day, it is over the budget for reversals.
     """
     by_record = rows.assign(unfinished=unfinished & ~rows["absent"] & ~rows["spare"]).groupby("record")
     throws = rows.drop_duplicates("record").set_index("record")[
@@ -44,14 +42,14 @@ def neighbours(rows: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     earlier = throws[["day", "unfinished"]].assign(thrown_back=thrown_back * 1.0).groupby(turnout).shift()
     returned = throws["direction"].isin(RETURNS)
     reversals = (returned | (throws["restarted"] > 0) | (thrown_back & (throws["unfinished"] > 0))) & ~throws["in_test"]
-    so_far = reversals.groupby(turnout).cumsum()
-    lately = so_far - so_far.groupby(turnout).shift(AMONG_THROWS, fill_value=0)
+    count = lately(reversals, turnout)
     of_record = {
         "thrown_back": thrown_back,
         "throws_back": earlier["thrown_back"] == 1,
         "turned_back": thrown_back | returned,
+        "came_back": returned,
         "after_unfinished": (earlier["unfinished"] == 1) & (earlier["day"] == throws["day"]),
-        "reverses_often": lately.groupby([turnout, throws["day"]]).transform("max").fillna(lately) > MOST_REVERSALS,
+        "reverses_often": count.groupby([turnout, throws["day"]]).transform("max").fillna(count) > MOST_LATELY,
     }
     found = pd.DataFrame(of_record).loc[rows["record"]].set_axis(rows.index)
     # A crossover's machine that stopped short can't have fed the next one: the run after it is the way back.
@@ -59,6 +57,7 @@ def neighbours(rows: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     stopped = unfinished & runs_on & (rows["machines"] > 1)
     found["thrown_back"] |= stopped
     found["throws_back"] |= stopped.shift(fill_value=False)
+    found["came_back"] |= rows["spare"]
     found["turned_back"] |= runs_on & (rows["machines"] > 1) | rows["spare"]
     return found
 
@@ -117,6 +116,7 @@ def _reversed(course: Course) -> np.ndarray:
     ran = (
         (course.times_as_long < THERE_AND_BACK)
         & (course.run_s < course.fact("cut_off_s"))
+        & (course.fact("starts") <= 2 * course.fact("machines"))
         & (course.interrupted | ~course.stalled)
         & _unblocked(course)
     )
@@ -125,7 +125,7 @@ def _reversed(course: Course) -> np.ndarray:
 
 def _from_midway(course: Course) -> np.ndarray:
     """Blades that start from part-way have less far to go."""
-    from_nowhere = np.isin(course.fact("direction"), ("X-N", "X-R"))
+    from_nowhere = np.isin(course.fact("direction"), STARTS_IN_X) & ~course.fact("position_strays")
     midway = course.fact("after_unfinished") | course.fact("throws_back") | from_nowhere
     arrived = ~course.lacks_step & ~course.fact("position_lost")
     shown = (course.step_s > 0) | course.fact("throws_back") | from_nowhere

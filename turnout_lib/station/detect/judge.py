@@ -13,10 +13,9 @@ from turnout_lib.station.detect.common import LONGEST_BUDGET, STANDS_FOR_DAYS
 from turnout_lib.station.detect.comparison import SHARED, Comparison, compare
 from turnout_lib.station.detect.events import event_ids, events
 from turnout_lib.station.detect.evident import evident_faults
-from turnout_lib.station.detect.excuses import AMONG_THROWS
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.naming import name_faults, types_of
-from turnout_lib.station.detect.positions import ENDS_IN_X, positions
+from turnout_lib.station.detect.positions import AMONG_THROWS, ENDS_IN_X, positions
 from turnout_lib.station.detect.timeline import believed, is_future, place
 from turnout_lib.station.detect.verdicts import verdicts
 from turnout_lib.station.options import StationOptions
@@ -131,15 +130,12 @@ def _placed(
     records = pd.concat([records, place(records, visits)], axis=1)
     rows = runs.split(records.assign(opening=runs.is_opening(records)))
     rows = pd.concat([rows, evident_faults(rows, types, options)], axis=1)
-    position = positions(rows)
+    rows = pd.concat([rows, positions(rows)], axis=1)
     shortest_s = rows["shortest_s"].where(rows["opening"]).groupby(rows["machine"]).quantile(0.5, interpolation="lower")
     return rows.assign(
         set_aside=rows["set_aside"] | rows["spare"] | rows["restarted"],
         restarted=rows["restarted"] & rows["ends_record"],
         usually_shortest_s=rows["machine"].map(shortest_s).fillna(rows["shortest_s"]),
-        position_checked=position["checked"],
-        position_lost=position["checked"] & position["ends_in_x"] & rows["ends_record"],
-        shows_position=position["needed"],
     )
 
 

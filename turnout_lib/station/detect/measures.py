@@ -13,7 +13,7 @@ from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks,
 from turnout_lib.threads import in_threads
 
 #: Rows that were stored under another version must be measured again.
-VERSION = 4
+VERSION = 5
 META = ["operation_id", "turnout", "station", "time", "direction", "machine_type", "temperature", "interval_s", "label"]
 #: Facts that are never compared with a reference. They say where things happened, and how finely they were recorded.
 _SIGNAL_FACTS = ("resolution", "rise", "rise_s", "dip_from_s", "dip_to_s", "spike_from_s", "spike_to_s")
@@ -46,6 +46,10 @@ _ROOT_MEAN_TO_SIGMA = 1.656
 COARSEST = 0.15
 #: A phase carries the step if it has this share of the highest one's current.
 _CARRIES_STEP = 0.4
+#: The phases' contacts open up to this far apart, so the profile ends this long, or one sample, before the motor stops.
+CONTACTS_OPEN_S = 0.08
+#: A relay that releases slowly lets the step die away over this time.
+FADES_S = 0.24
 
 Columns = dict[str, np.ndarray]
 
@@ -158,7 +162,7 @@ def _measure_batch(
         "step time": (marks.end - marks.stop) * interval_s,
         "start_s": marks.start * interval_s,
         "record_s": lengths * interval_s,
-        **_across_phases(signals[DRIVE], marks),
+        **_across_phases(signals[DRIVE], marks, interval_s),
     }
     for signal, channels in signals.items():
         if signal == _VOLTAGE:
@@ -186,6 +190,9 @@ def _measure_runs(
     cut_out = {name: channels[:, records.repeat(counts)[:, None], taken] for name, channels in signals.items()}
     values, _ = _measure_batch(cut_out, ends - begins, interval_s, is_power)
     values[:, _MOMENTS] += begins[:, None] * interval_s
+    start_s = values[:, _PLACE["start_s"]]
+    stop_s = start_s + np.exp(values[:, _PLACE["run"]])
+    values[:, _PLACE["pause"]] = np.where(begins > 0, start_s - np.roll(stop_s, 1), np.nan)
     return dict(zip(records.tolist(), np.split(values, np.cumsum(counts)[:-1]), strict=True))
 
 
@@ -198,21 +205,23 @@ def _gap(phases: np.ndarray) -> np.ndarray:
     return np.ptp(phases, axis=0) / np.maximum(phases.mean(axis=0), TINY)
 
 
-def _across_phases(drive: np.ndarray, marks: Landmarks) -> Columns:
+def _across_phases(drive: np.ndarray, marks: Landmarks, interval_s: float) -> Columns:
     """How far the phases differ while the motor runs, and how they carry the step."""
     phases = [Records(phase) for phase in drive]
     steps = np.array([phase.typical(marks.stop, marks.end, 7) for phase in phases])
     height = np.where(marks.end > marks.stop, np.maximum(steps.max(axis=0), TINY), np.nan)
     carrying = steps > _CARRIES_STEP * height
-    # A step that fades away at its end hasn't broken up: a dip is a fall from which it recovers.
+    # A step that fades away at its end hasn't broken up: a dip is a fall from which it recovers, or that comes sooner.
     step = drive.max(axis=0)
     inside = phases[0].between(marks.stop + 2, marks.end)
     later = np.minimum(np.maximum.accumulate((step * inside)[:, ::-1], axis=1)[:, ::-1], height[:, None])
+    fading = np.maximum(marks.end - FADES_S / interval_s - 1, marks.stop + 2)
+    sag = Records(step).typical(marks.stop + 1, marks.stop + 6, 5) - Records(step).at(fading[:, None])[:, 0]
     found = {
         "imbalance": np.zeros(len(height)),
         "late imbalance": np.zeros(len(height)),
         "step phases": np.where(np.isnan(height), np.nan, carrying.sum(axis=0)),
-        "step dip": np.maximum(((later - step) * inside).max(axis=1) / height, 0),
+        "step dip": np.maximum(((later - step) * inside).max(axis=1), sag).clip(0) / height,
     }
     if len(phases) == 1:
         return found
@@ -231,7 +240,7 @@ def _of_signal(channels: np.ndarray, marks: Landmarks, interval_s: float) -> Col
     """One signal's measures. Levels are the mean of its phases; a peak, step, dip or spike is the most extreme phase's."""
     mean = Records(channels.mean(axis=0))
     highest = Records(channels.max(axis=0))
-    last = np.maximum(marks.stop - 2, marks.start + 1)  # the phases' contacts open a sample or two apart
+    last = np.maximum(marks.stop - max(CONTACTS_OPEN_S / interval_s, 1), marks.start + 1)
     parts = mean.means(marks.start[:, None] + EDGES * (last - marks.start)[:, None])
     quarter = parts.shape[1] // 4
     level = np.maximum(np.sort(parts, axis=1)[:, quarter:-quarter].mean(axis=1), TINY)

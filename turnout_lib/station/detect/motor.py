@@ -121,7 +121,7 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is
     running = mean.samples >= np.minimum(level, START_OF_INRUSH * inrush)[:, None]
     start = np.minimum(first_true(running & mean.between(first, end)), end - 1)
     least_fall, step_below = POWER_STEP if is_power else CURRENT_STEP
-    fall = _fall_to_tail(mean, start, end, least_fall * level, interval_s)
+    fall = _fall_to_tail(mean, start, end, level, least_fall, interval_s)
     late_level = mean.typical(start + 0.55 * (end - start), start + 0.8 * (end - start))
     tail = mean.typical(fall, end, 7)
     below = np.where((end - fall) * interval_s <= LONGEST_FAINT_STEP_S, step_below, CURRENT_STEP[1])
@@ -150,7 +150,7 @@ def find_restarts(drive: np.ndarray, marks: Landmarks, interval_s: float) -> np.
 
 
 def _fall_to_tail(
-    signal: Records, start: np.ndarray, end: np.ndarray, least: np.ndarray, interval_s: float
+    signal: Records, start: np.ndarray, end: np.ndarray, level: np.ndarray, least_fall: float, interval_s: float
 ) -> np.ndarray:
     """The largest sharp fall that brings the signal near its final level for good, or else the ``end``."""
     smooth = signal.moving_mean(2)
@@ -159,7 +159,8 @@ def _fall_to_tail(
     highest_later = np.maximum.accumulate(after[:, ::-1], axis=1)[:, ::-1]
     shortest = max(2, round(SHORTEST_STEP_S / interval_s))
     tail = signal.typical(end - shortest - 2, end, 7)[:, None]
-    falls = (fall > least[:, None]) & (highest_later < np.minimum(NEAR_TAIL * tail, after + 0.75 * fall))
+    near_tail = np.maximum(NEAR_TAIL * tail, SURELY_STEP * level[:, None])
+    falls = (fall > least_fall * level[:, None]) & (highest_later < np.minimum(near_tail, after + 0.75 * fall))
     falls &= signal.between(start + SHORTEST_RUN_S / interval_s, end - shortest + 1)
     lands_on_tail = fall - np.maximum(after - tail, 0)
     near = np.where(falls, lands_on_tail, -np.inf).argmax(axis=1)[:, None] + np.arange(-2, 3)

@@ -50,6 +50,8 @@ _WHOLE_SENTENCES = {
         "ended in X, with no position reported, where this turnout usually reports one",
         "动作后无位置表示（X），而该道岔通常有表示",
     ),
+    "returns": Wording("again and again, it reports the position in which it began", "动作后多次仍表示原位置"),
+    "lost at rest": Wording("again and again, it has lost its position between throws", "两次动作之间多次失去表示"),
     "over_time": Wording("throw took {value}, over the limit of {usual}", "动作用时 {value}，超过限值 {usual}"),
     "over_current": Wording("running current {value}, over the limit of {usual}", "动作电流 {value}，超过限值 {usual}"),
     "over_power": Wording("running power {value}, over the limit of {usual}", "动作功率 {value}，超过限值 {usual}"),
@@ -128,7 +130,7 @@ def worth_telling(departures: pd.DataFrame) -> pd.DataFrame:
     by_throw = departures.groupby("row")
     leading = by_throw["size"].transform("first").clip(upper=1)
     always = departures["second"] | departures["wording"].isin(
-        ["held", "run", "cut", "position", "friction", "over_time", "over_current", "over_power"]
+        ["held", "run", "cut", "position", "lost at rest", "friction", "over_time", "over_current", "over_power"]
     )
     told = departures[(departures["size"] >= WORTH_TELLING * leading) | always | (by_throw.cumcount() == 0)]
     told = told[

@@ -11,9 +11,8 @@ from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.baselines import BASELINE_THROWS
 from turnout_lib.station.detect.columns import NAMES, RISES
 from turnout_lib.station.detect.measures import MEASURED, TINY, each_run
+from turnout_lib.station.detect.positions import RETURNS
 
-#: The directions of a throw that ended where it began.
-RETURNS = ("N-N", "R-R")
 #: A turnout has as many machines as this share of its first records show. The rest may have stopped short.
 SHOWN_BY = 0.3
 #: The measures of a machine that never started.

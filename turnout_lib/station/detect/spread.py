@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from turnout_lib.curves.container import INTERVAL_S
 from turnout_lib.station.detect.columns import (
     COLUMN,
     DRIVE,
@@ -27,8 +28,11 @@ ONE_STEP = 2.2
 FLICKER, _NEVER_DEPARTS = 2.2, 10
 #: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
 OTHER_RATE = 3
-#: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run.
-EDGE_IN_POWER = (0.012, 0.025)
+#: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run
+#: and to the step's time.
+EDGE_IN_POWER = (0.012, 0.025, 0.045)
+#: The relay that ends the indication step releases within about a second.
+LONGEST_STEP_S = 1.5
 _BY_RATE = np.concatenate(
     [of_kind("peak", "ripple", "waves", "dip", "spike", "lead-in"), *(parts[[0, -1]] for parts in PROFILE.values())]
 )
@@ -55,9 +59,10 @@ def least_spreads(throws: pd.DataFrame) -> np.ndarray:
         steps[:, COLUMN[f"{signal} step"]] = resolution / np.exp(throws[f"{signal} step"])
     steps[:, of_kind("imbalance", "phase gap")] = steps[:, [COLUMN["drive level"]]]
     steps[:, of_kind("step dip", "step gap")] = steps[:, [COLUMN["drive step"]]]
+    steps[np.ix_(throws["interval_s"] > 1.5 * INTERVAL_S, of_kind("peak"))] = _NEVER_DEPARTS  # it falls between samples
     steps[:, RUN] = throws["interval_s"] / np.exp(throws["run"])
     steps[:, STEP_TIME] = throws["interval_s"]
-    steps[np.ix_(throws["kind"] == "power", PROFILE[DRIVE][-2:])] += np.array(EDGE_IN_POWER) * ONE_STEP
+    steps[np.ix_(throws["kind"] == "power", [*PROFILE[DRIVE][-2:], STEP_TIME])] += np.array(EDGE_IN_POWER) * ONE_STEP
     return np.fmax(FLOOR, steps / ONE_STEP)
 
 
@@ -71,5 +76,9 @@ def rate_factors(intervals: np.ndarray, usual_intervals: np.ndarray) -> np.ndarr
 def excess(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """How far each value lies outside its range, with its sign; 0 for whatever can't be compared, or is harmless."""
     outside = np.fmax(values - high, 0) + np.fmin(values - low, 0) * ~RISES_ONLY
-    outside[np.ix_(~(high[:, STEP_TIME] > 0), STEP)] = 0  # where the reference records no step, none is missed
+    # Where the reference records no step, none is missed. One may appear with a new recorder, but not one that never ends.
+    stepless = np.flatnonzero(~(high[:, STEP_TIME] > 0))
+    too_long = np.fmax(outside[stepless, STEP_TIME] - LONGEST_STEP_S, 0)
+    outside[np.ix_(stepless, STEP)] = 0
+    outside[stepless, STEP_TIME] = too_long
     return outside

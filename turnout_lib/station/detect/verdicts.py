@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from turnout_lib.notes import Note
 from turnout_lib.station.detect import reasons, terms
 from turnout_lib.station.detect.columns import (
     COLUMN,
@@ -13,6 +15,7 @@ from turnout_lib.station.detect.columns import (
     LEVEL,
     MOST_EASED,
     NAMES,
+    POWER,
     RISES,
     STEP_TIME,
     VOLTAGE,
@@ -44,11 +47,11 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     basis = np.where(throws["problem"] == "", found.baselines.basis[throws["series"]], terms.NONE)
     over = limits.over_limits(throws, options)
     score = (np.abs(compared.outside) / compared.spread).max(axis=1)
-    unusual = throws["evident"] | throws["position_lost"] | throws["restarted"] | over.any(axis=1)
+    unusual = throws[["evident", "position_lost", "position_strays", "restarted"]].any(axis=1) | over.any(axis=1)
     sudden = (score > options.sigmas) | unusual.to_numpy()
     lasting = compared.lasting.any(axis=1) & ~sudden
     gross = (found.values - compared.baseline)[:, EFFORT]
-    unfinished = throws["evident"] | (gross[:, -1] < np.log(UNFINISHED_WITHOUT_STEP))
+    unfinished = throws["evident"] | ((gross[:, -1] < np.log(UNFINISHED_WITHOUT_STEP)) & (throws["step time"] == 0))
     rises = _rises(found, np.isin(basis, [terms.OWN, terms.TURNOUT]))
     throws = pd.concat([throws, rises, over, neighbours(throws, unfinished)], axis=1).assign(
         basis=basis,
@@ -72,6 +75,8 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
         if len(rows := np.flatnonzero(which & found.judged)):
             for name, column in judge(throws.iloc[rows], found).items():
                 columns[name][rows] = column.to_numpy()
+    for channel, lost in _lost_channels(throws, found).items():
+        _leave_unchecked(columns, lost & (columns["status"] == terms.NORMAL), reasons.GAPS(channels=channel))
     table = pd.DataFrame(columns)
     for number in range(1, throws["machines"].max() + 1):
         told = (throws["machines"] > 1) & (throws["turn"] == number) & (table["reason"] != "")
@@ -99,8 +104,7 @@ def _blank(throws: pd.DataFrame, found: Comparison) -> dict[str, np.ndarray]:
     over_like = found.baselines.over_like[throws["series"]] * ~throws["chosen"].to_numpy()[:, None]
     columns = {
         **{name: throws[name].array for name in (*_COPIED, "position_checked", "sudden")},
-        "status": np.where(unchecked, terms.WARNING, terms.NORMAL).astype(object),
-        "diagnosis": np.where(unchecked, terms.UNCHECKED, terms.NORMAL).astype(object),
+        **{name: np.full(len(throws), terms.NORMAL, object) for name in ("status", "diagnosis")},
         **{name: np.full(len(throws), blank, object if blank == "" else None) for name, blank in blanks.items()},
         "score": throws["score"].to_numpy(dtype=float).round(2),
         "reference": throws["basis"].array,
@@ -115,10 +119,24 @@ def _blank(throws: pd.DataFrame, found: Comparison) -> dict[str, np.ndarray]:
         "baseline_number": _baseline_numbers(throws, renewals),
     }
     for problem, rows in throws["problem"][unchecked].groupby(throws["problem"]).groups.items():
-        reason = reasons.GAPS(channels=problem) if problem else reasons.TOO_FEW
-        columns["reason"][rows] = str(reason)
-        columns["reason_zh"][rows] = reason.zh
+        _leave_unchecked(columns, rows, reasons.GAPS(channels=problem) if problem else reasons.TOO_FEW)
     return columns
+
+
+def _leave_unchecked(columns: dict[str, np.ndarray], rows: Any, reason: Note) -> None:
+    told = {"status": terms.WARNING, "diagnosis": terms.UNCHECKED, "reason": str(reason), "reason_zh": reason.zh}
+    for name, words in told.items():
+        columns[name][rows] = words
+
+
+def _lost_channels(throws: pd.DataFrame, found: Comparison) -> dict[str, np.ndarray]:
+    """The throws that lack a channel which their own reference has, on a day when others have it: so the export didn't omit it."""
+    lost = {}
+    for channel, column in {POWER: LEVEL[POWER], "voltage": VOLTAGE}.items():
+        lacks = np.isnan(found.values[:, column])
+        exported = throws["day"].isin(throws["day"][~lacks].unique()) & (throws["basis"] == terms.OWN)
+        lost[channel] = lacks & ~np.isnan(found.compared.baseline[:, column]) & exported.to_numpy()
+    return lost
 
 
 def _baseline_numbers(throws: pd.DataFrame, renewals: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from turnout_lib.station.detect.columns import (
     of_kind,
 )
 from turnout_lib.station.detect.departures.departure import Span
-from turnout_lib.station.detect.measures import unit_of
+from turnout_lib.station.detect.measures import CONTACTS_OPEN_S, unit_of
 from turnout_lib.station.detect.populations import is_alternating
 from turnout_lib.station.detect.terms import COMPLETED, CUT, LIKE, LOCKING, STALLED, THROWING, UNLOCKING
 
@@ -149,9 +149,10 @@ class Course:
         return self.start_s + share * self.run_s
 
     def seconds_of_part(self, share: np.ndarray) -> np.ndarray:
-        """The same for an edge of the profile, which ends two samples before the motor stops. A sample covers its interval."""
+        """The same for an edge of the profile, which ends just before the motor stops. A sample covers its interval."""
         interval_s = np.maximum(self.fact("interval_s"), INTERVAL_S)
-        return self.start_s + share * (np.exp(self.values[:, RUN]) - 2 * interval_s) - interval_s / 2
+        length_s = np.exp(self.values[:, RUN]) - np.maximum(CONTACTS_OPEN_S, interval_s)
+        return self.start_s + share * length_s - interval_s / 2
 
     def share_at(self, seconds: np.ndarray) -> np.ndarray:
         """How far through its own run a throw is at these seconds of its record."""
@@ -224,7 +225,9 @@ class Course:
             self.held_over_expected > least
         )
         held = self.stop_s - self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) > BLOCKED_FOR_S
-        never_arrived = self.lacks_step | (self.fact("turned_back") & (self.step_s == 0) & (self.longer | self.shorter))
+        # A throw of the usual length may have locked hard, and arrived, unless the record itself shows the way back.
+        other_length = self.longer | self.shorter | (self.fact("came_back") & self.departs.any(axis=1))
+        never_arrived = self.lacks_step | (self.fact("turned_back") & (self.step_s == 0) & other_length)
         return rose & held & never_arrived & ~self.step_merged & ~self.interrupted
 
     @cached_property
@@ -253,6 +256,7 @@ class Course:
             | ((self.times_as_long > SHORT_STALL_TIMES) & held_high & self.lacks_step)
             | at_friction
         )
+        stalled &= ~self.fact("restarted") | (final > FRICTION_TIMES * usual_final)  # two runs are long without a stall
         return self.fact("stalled") | self.blocked | (stalled & self.longer & (self.step_s == 0) & ~self.step_merged)
 
     @cached_property
@@ -273,6 +277,11 @@ class Course:
         """Whether it completed on all its phases, so that its parts are the usual parts."""
         return (self.ending == COMPLETED) & ~self.fact("lost_phase")
 
+    def clipped(self, signal: str) -> np.ndarray:
+        """Whether the inrush has gone. No motor starts without one, so the sensor must have cut it off."""
+        peak, _ = np.exp(self.pair(f"{signal} peak"))
+        return self.departed(f"{signal} peak") & (peak < (1 + LEAST_INRUSH) * self.levels(signal)[0])
+
     @cached_property
     def suspect_sensor(self) -> np.ndarray:
         """Whether one channel changed as a whole while the throw kept its time and its indication, as no load makes it."""
@@ -286,4 +295,5 @@ class Course:
         no_volts = change[:, VOLTAGE] < np.log(NEVER_RAN)  # a motor can't turn on that
         on_time = (self.ending == COMPLETED) & ~self.departed("run") & ~np.isnan(change[:, RUN])
         indicated = ~self.lacks_step & ~self.fact("position_lost")
-        return on_time & indicated & (((scaled[0] != scaled[1]) & ~self.departed("voltage")) | one_phase | no_volts)
+        one_signal = (scaled[0] != scaled[1]) & ~self.departed("voltage")
+        return on_time & indicated & (one_signal | one_phase | no_volts | self.clipped(DRIVE) | self.clipped(POWER))

@@ -46,7 +46,7 @@ class Departure:
         Whether it is only a side effect, which may be told but never leads.
     """
 
-    wording: str
+    wording: Any
     present: np.ndarray
     stage: Any
     symptom: Any

@@ -16,7 +16,7 @@ EXPLAINS_TIME = 0.25
 OPENS_UNTIL, CLOSES_FROM = 0.5, 0.6
 #: A profile that goes up and down this many times is waves.
 SWINGS = 1.5
-#: A hump that is over within this time is narrow.
+#: A hump that is over within this time, and before the motor stops, is narrow.
 NARROW_S = 0.55
 
 
@@ -55,7 +55,7 @@ class Hump:
         self.span = Span(
             course.seconds_of_part(left), np.where(right < 1, course.seconds_of_part(right), course.stop_s)
         )
-        self.narrow = (right - left) * course.run_s < NARROW_S
+        self.narrow = ((right - left) * course.run_s < NARROW_S) & (right < 1)
         self.stage = _stage(left, right, times)
         self.swings = _swings(difference, self.height)
         heavy_enough = self.height / course.shows_load(signal) > EXPLAINS_TIME * np.log(times)

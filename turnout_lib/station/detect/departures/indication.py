@@ -8,6 +8,7 @@ from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS
 from turnout_lib.station.detect.departures.course import MERGED_WITHIN_S, WITH_THE_LEVEL, Course
 from turnout_lib.station.detect.departures.departure import GROSS, Departure, Quote, Span, high_or_low
+from turnout_lib.station.detect.motor import SHORTEST_STEP_S
 from turnout_lib.station.detect.terms import INDICATION
 
 #: A missing step differs by all of itself.
@@ -69,7 +70,7 @@ def _height(course: Course, signal: str, has_step: np.ndarray, span: Span) -> De
 
 
 def _length(course: Course, has_step: np.ndarray, span: Span) -> Departure:
-    change = np.log(course.step_s / course.usual_step_s)
+    change = np.log(course.step_s / np.maximum(course.usual_step_s, SHORTEST_STEP_S))
     with_the_run = np.abs(change - np.log(course.times_as_long)) < np.abs(change) / 2
     overrun_s = course.run_s + course.step_s - course.expected_run_s - course.usual_step_s
     only_the_edge_moved = np.abs(overrun_s) < MERGED_WITHIN_S

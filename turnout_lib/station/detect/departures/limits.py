@@ -39,7 +39,7 @@ def friction_out_of_range(course: Course, options: StationOptions) -> np.ndarray
 
 def departures(course: Course, options: StationOptions) -> Iterator[Departure]:
     """All of this module's kinds, for throws that are marked with them."""
-    yield _position(course)
+    yield from _position(course)
     yield from _absolute(course, options)
     yield from _wear(course, options)
     if options.friction_current_a:
@@ -53,13 +53,15 @@ def departures(course: Course, options: StationOptions) -> Iterator[Departure]:
         )
 
 
-def _position(course: Course) -> Departure:
-    """Always a fault. Whatever is wrong with the curve tells more, so its size lets it lead only where nothing else does."""
+def _position(course: Course) -> Iterator[Departure]:
+    """A lost position is always a fault. Whatever is wrong with the curve tells more, so these lead only by default."""
     span = Span(course.stop_s, course.stop_s + np.fmax(np.fmax(course.step_s, course.usual_step_s), SHADED_S))
     present = course.fact("position_lost") & ~course.cut
-    return Departure(
+    yield Departure(
         "position", present, terms.INDICATION, terms.MISSING, 0.0, span, gross=0.0, companion=~course.ran_its_course
     )
+    wording = np.where(course.fact("came_back"), "returns", "lost at rest")
+    yield Departure(wording, course.fact("position_strays"), terms.INDICATION, terms.MISSING, 0.0, span)
 
 
 def _absolute(course: Course, options: StationOptions) -> Iterator[Departure]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from turnout_lib.station.detect import terms
-from turnout_lib.station.detect.columns import DRIVE, LEVEL, POWER, RUN
-from turnout_lib.station.detect.departures.course import Course, stage_at
+from turnout_lib.station.detect.columns import DRIVE, LEVEL, POWER, RUN, SIGNALS
+from turnout_lib.station.detect.departures.course import UNFINISHED, Course, stage_at
 from turnout_lib.station.detect.departures.departure import GROSS, Departure, Quote, Span, high_or_low
 from turnout_lib.station.detect.departures.hump import Hump
 from turnout_lib.station.detect.evident import LOST_PHASE
@@ -33,7 +33,7 @@ def departures(course: Course, humps: list[Hump]) -> Iterator[Departure]:
     yield from _voltage(course)
     yield _restart(course)
     yield _slow_or_quick(course, humps)
-    yield _late(course)
+    yield from _late(course)
 
 
 def _run_time(course: Course) -> Quote:
@@ -49,6 +49,13 @@ def _cut(course: Course) -> Iterator[Departure]:
     shorted = cut & (course.run_s < course.fact("shortest_s")) & (level.value > SHORT_CIRCUIT * level.usual)
     yield Departure("level", shorted, terms.START, terms.HIGH, NO_THROW, course.run, level)
     yield Departure("level", course.starved, terms.WHOLE, terms.LOW, NO_THROW, course.run, level)
+
+    light = cut & (course.times_as_long > UNFINISHED)
+    for signal in SIGNALS:
+        change = course.level_change(signal)
+        present = light & course.departs[:, LEVEL[signal]] & (change < 0)
+        quote = Quote(*course.levels(signal), course.units[signal])
+        yield Departure("level", present, terms.WHOLE, terms.LOW, -change, course.run, quote, companion=True)
 
     stage = np.where(course.run_s < SETTLED_S, terms.START, stage_at(course.times_as_long))
     size = np.maximum(-np.log(course.times_as_long), GROSS)
@@ -106,7 +113,7 @@ def _restart(course: Course) -> Departure:
     """One inrush more than the turnout has machines: the supply was broken, or the motor turned round."""
     at_s = course.fact("restart_s")
     present = course.fact("restarted") & (course.ending != terms.STALLED)
-    present &= course.fact("starts") <= course.fact("machines") + 2  # more than that is noise
+    present &= course.longer | (course.fact("starts") <= course.fact("machines") + 2)  # else they are noise
     span = Span(at_s - SETTLED_S / 2, at_s + SETTLED_S / 2)
     return Departure("restart", present, stage_at(course.share_at(at_s)), terms.DIP, RESTARTED, span, Quote(at_s=at_s))
 
@@ -131,9 +138,10 @@ def _slow_or_quick(course: Course, humps: list[Hump]) -> Departure:
     )
 
 
-def _late(course: Course) -> Departure:
-    """The low current before the inrush lasts too long. Idle time before that is the recorder's, and no departure."""
-    lead_in = Quote(*course.pair("lead-in"))
-    size = (lead_in.value - lead_in.usual) / course.expected_run_s
-    span = Span(course.start_s - lead_in.value, course.start_s)
-    return Departure("lead-in", course.departed("lead-in") & ~course.dead, terms.START, terms.LONG, size, span, lead_in)
+def _late(course: Course) -> Iterator[Departure]:
+    """The low current before the inrush, or the pause between two machines, lasts too long. Other idle time is the recorder's."""
+    for name in ("lead-in", "pause"):
+        wait = Quote(*course.pair(name))
+        size = (wait.value - wait.usual) / course.expected_run_s
+        span = Span(course.start_s - wait.value, course.start_s)
+        yield Departure("lead-in", course.departed(name) & ~course.dead, terms.START, terms.LONG, size, span, wait)

@@ -53,6 +53,8 @@ class Signal:
         self.wavy &= ~rough | (self.waves > self.ripple * np.where(self.throughout, WAVES_OVER_RIPPLE, 1))
         self.rough = rough & ~self.wavy
         self.textured = eventful | self.rough | self.wavy
+        # The inrush reaches into the first part, which then moves with it.
+        self.by_inrush = hump.local & (hump.top == 0) & (self._added("peak") * hump.height > hump.height**2 / 2)
 
     def departures(self) -> list[Departure]:
         """All of this module's kinds."""
@@ -120,7 +122,7 @@ class Signal:
             span=hump.span,
             quote=Quote(value, usual, self.unit, first_s, self.drift, last_s),
             gross=self.gross,
-            companion=self.textured,
+            companion=self.textured | self.by_inrush,
         )
 
     def _ripple(self) -> Departure:
@@ -153,7 +155,8 @@ class Signal:
         span = Span(*(self.course.fact(f"{self.name} {symptom}_{edge}") for edge in Span._fields))
         stage = stage_at(self.course.share_at((span.from_s + span.to_s) / 2))
         quote = self._in_units(self._pair(symptom))
-        return Departure(symptom, self._is_told(symptom, leads), stage, symptom, size, span, quote, GROSS_EVENT, ~leads)
+        present = self._is_told(symptom, leads) & ~(self.course.fact("restarted") & (symptom == terms.SPIKE))
+        return Departure(symptom, present, stage, symptom, size, span, quote, GROSS_EVENT, ~leads)
 
     def _is_told(self, measure: str, leads: np.ndarray) -> np.ndarray:
         """A side effect is worth telling only where this signal shows nothing else."""
@@ -164,12 +167,14 @@ class Signal:
         change = self._added("peak")
         return Departure(
             "peak",
-            present=self._departed("peak") & ~self.course.dead,
+            present=(self._departed("peak") | (self.ran & self.by_inrush)) & ~self.course.dead,
             stage=terms.START,
             symptom=high_or_low(change),
             size=np.abs(change),
             span=Span(self.course.start_s, self.course.start_s + SETTLED_S),
             quote=Quote(value, usual, self.unit),
             gross=GROSS_PEAK,
-            companion=~self.ran | self.hump.whole | self.hump.local,
+            companion=~self.ran
+            | self.hump.whole
+            | (self.hump.local & ~self.by_inrush & ~self.course.clipped(self.name)),
         )
