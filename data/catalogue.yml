@@ -588,7 +588,7 @@ ZDJ9:
 # The hump yard's fast machine. Points that haven't finished after about 1.3 s go back by themselves.
 ZD7:
   like: any DC machine
-  known_by: {run_s: [0.5, 1.1], amps: [2.4, 10]}
+  known_by: {run_s: [0.5, 1.1], amps: [1.6, 10]}
   shortest_s: 0.4
   simulated:
     channels: [current]
@@ -612,6 +612,7 @@ ZD7:
 DC machine:
   like: any DC machine
   aliases: [HW, Style 63, M63, M23, ZD9]
+  cut_off_s: 25  # low-voltage versions take 15 s or more
   simulated:
     channels: [current]
     level: [3.0, 6.0]

@@ -65,7 +65,7 @@ def both(*changes):
     return lambda turnout, throw: {k: v for change in changes for k, v in (change(turnout, throw) or {}).items()}
 
 
-def dc_run(rng, gain=1.0, times=1.0, humps=0.25, lock=1.0, held=None, share=1.0, amps=1.0, seconds=3.1):
+def dc_run(rng, gain=1.0, times=1.0, humps=0.25, lock=1.0, held=None, share=1.0, amps=1.0, seconds=3.1, inrush=1.0):
     """One DC motor's run. ``held`` is (from what share, at what amperes, for what seconds); ``share`` cuts it short."""
     count = round(25 * seconds * times * rng.normal(1, 0.005))
     along = np.linspace(0, 1, count)
@@ -74,11 +74,11 @@ def dc_run(rng, gain=1.0, times=1.0, humps=0.25, lock=1.0, held=None, share=1.0,
     run = run[: round(share * count)]
     if held:
         run = np.append(run[: round(held[0] * count)], np.full(round(25 * held[2]), held[1]))
-    return run + (6 + 2 * amps) * np.exp(-np.arange(len(run)) / 1.7)
+    return run + inrush * (6 + 2 * amps) * np.exp(-np.arange(len(run)) / 1.7)
 
 
 def dc_station(change=None, machines=(1, 1, 1), throws=50, a_day=4, gap=4, seed=0):
-    """Turnouts with so many ``machines`` each. ``change`` gives any meta, and ``runs``: ``dc_run``'s arguments for each start."""
+    """Turnouts with so many ``machines`` each. ``change`` gives any meta, ``edit``, and ``dc_run``'s arguments for all ``runs``."""
     rng = np.random.default_rng(seed)
     values, rows = [], []
     for throw in range(throws):
@@ -86,10 +86,15 @@ def dc_station(change=None, machines=(1, 1, 1), throws=50, a_day=4, gap=4, seed=
             given = dict((change and change(turnout, throw)) or {})
             runs = [dc_run(rng, **run) for run in given.pop("runs", [{}] * count)]
             curve = np.concatenate([[0, 0], *(np.append(run, np.zeros(gap)) for run in runs), [0, 0]])
-            values.append((curve * rng.normal(1, 0.01, len(curve)))[None].round(2))
+            edit = given.pop("edit", lambda curve: curve)
+            values.append(edit((curve * rng.normal(1, 0.01, len(curve)))[None]).round(2))
             time = START + pd.Timedelta(days=throw / a_day, minutes=10 + 7 * turnout)
             row = {"turnout": f"P{turnout}", "time": time, "direction": ("N-R", "R-N")[throw % 2], "number": throw}
-            rows.append(row | {"operation_id": f"{turnout}-{throw}", "label": "", "machine_type": ""} | given)
+            rows.append(
+                row
+                | {"operation_id": f"{turnout}-{throw}", "label": "", "machine_type": "", "interval_s": 0.04}
+                | given
+            )
     return Curves(values, ("current",), pd.DataFrame(rows), "drawn", simulated=True)
 
 

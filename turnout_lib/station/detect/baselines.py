@@ -113,7 +113,7 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
     if not readable["past"].is_monotonic_decreasing:
         readable = readable.sort_values("past", ascending=False, kind="stable")
     readable = readable.assign(sound=~readable["evident"] & ~readable["set_aside"])
-    for _, kind in readable.groupby(["kind", "usually_shortest_s"]):
+    for _, kind in readable.groupby(["kind", "stated_type", "usually_shortest_s"]):
         sound = kind[kind["sound"]]
         found.needed[sound.groupby("series").head(EARLY).index] = True
         found.needed[kind.groupby("series").head(1).index] = True

@@ -17,6 +17,8 @@ LOST_PHASE = 0.9
 HELD_FOR_S = 3.0
 #: For a run of so many seconds, the least rise that is a stall.
 STALL_RISES = {7.0: 0.3, 11.0: 0.035}
+#: The shortest and longest run of a stated type that the catalogue lacks: it may be a hump machine, or a slow low-voltage one.
+ANY_TYPE_S = (0.4, 25.0)
 
 
 def evident_faults(throws: pd.DataFrame, types: Profiles, options: StationOptions) -> pd.DataFrame:
@@ -49,6 +51,7 @@ def _time_limits(throws: pd.DataFrame, types: Profiles, default_type: str) -> pd
     unstated_dc = (name == "") & (throws["kind"] == "current")
     run_s, amps = np.exp(throws["run"]), np.exp(throws["drive level"])
     limits = pd.DataFrame(Profile().model_dump(include={"shortest_s", "cut_off_s"}), throws.index)
+    limits.loc[(name == "") & (throws["machine_type"] + default_type != ""), ["shortest_s", "cut_off_s"]] = ANY_TYPE_S
     for type_name, profile in types.items():
         members = name == type_name
         if known_by := profile.known_by:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from turnout_lib.machines.catalogue import Profiles
+from turnout_lib.machines.catalogue import Profiles, plain
 from turnout_lib.notes import Note, Wording
 from turnout_lib.station.detect import runs, terms
 from turnout_lib.station.detect.band import reference_table
@@ -132,9 +132,11 @@ def _placed(
     rows = pd.concat([rows, evident_faults(rows, types, options)], axis=1)
     rows = pd.concat([rows, positions(rows)], axis=1)
     shortest_s = rows["shortest_s"].where(rows["opening"]).groupby(rows["machine"]).quantile(0.5, interpolation="lower")
+    stated = rows["machine_type"].groupby(rows["machine"]).transform("first")
     return rows.assign(
         set_aside=rows["set_aside"] | rows["spare"] | rows["restarted"],
         restarted=rows["restarted"] & rows["ends_record"],
+        stated_type=stated.map({name: plain(name) for name in stated.unique()}),
         usually_shortest_s=rows["machine"].map(shortest_s).fillna(rows["shortest_s"]),
     )
 

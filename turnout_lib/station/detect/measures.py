@@ -92,7 +92,7 @@ def measure(curves: Curves) -> pd.DataFrame:
             members = np.flatnonzero(patterns == pattern)
             state = dict(zip(curves.channels, states[:, members[0]], strict=True))
             drive = drive_channels(curves.channels, [name for name in state if state[name]])
-            kinds[rows[members]] = " ".join(drive)
+            kinds[rows[members]] = kind = " ".join(drive)
             if lacking := [name for name in drive if state[name] < 2]:
                 problems[rows[members]] = ", ".join(lacking)
                 continue
@@ -104,10 +104,9 @@ def measure(curves: Curves) -> pd.DataFrame:
                 for signal, names in signals.items()
                 if names
             }
-            is_power = drive == ["power"]
-            values[rows[members]], marks = _measure_batch(recorded, lengths[members], interval_s, is_power)
+            values[rows[members]], marks = _measure_batch(recorded, lengths[members], interval_s, kind)
             restarts = find_restarts(recorded[DRIVE], marks, interval_s)
-            for member, each in _measure_runs(recorded, restarts, lengths[members], interval_s, is_power).items():
+            for member, each in _measure_runs(recorded, restarts, lengths[members], interval_s, kind).items():
                 starts[rows[members[member]]] = len(each)
                 runs[rows[members[member]]] = each.tobytes()
 
@@ -153,9 +152,9 @@ def _batches(curves: Curves) -> Iterator[_Batch]:
 
 
 def _measure_batch(
-    signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float, is_power: bool
+    signals: dict[str, np.ndarray], lengths: np.ndarray, interval_s: float, kind: str
 ) -> tuple[np.ndarray, Landmarks]:
-    marks = find_landmarks(signals[DRIVE], lengths, interval_s, is_power)
+    marks = find_landmarks(signals[DRIVE], lengths, interval_s, kind)
     found = {
         "run": np.log((marks.stop - marks.start) * interval_s),
         "lead-in": np.maximum(marks.start - marks.first, 0) * interval_s,
@@ -176,7 +175,7 @@ def _measure_batch(
 
 
 def _measure_runs(
-    signals: dict[str, np.ndarray], restarts: np.ndarray, lengths: np.ndarray, interval_s: float, is_power: bool
+    signals: dict[str, np.ndarray], restarts: np.ndarray, lengths: np.ndarray, interval_s: float, kind: str
 ) -> dict[int, np.ndarray]:
     """For each record with ``restarts``, the measures of each of its runs, with times from the record's beginning."""
     records = np.flatnonzero(restarts.any(axis=1))
@@ -188,7 +187,7 @@ def _measure_runs(
     along = np.arange((ends - begins).max() + 2)
     taken = np.where(along < (ends - begins)[:, None], begins[:, None] + along, -1)  # the last sample is padding
     cut_out = {name: channels[:, records.repeat(counts)[:, None], taken] for name, channels in signals.items()}
-    values, _ = _measure_batch(cut_out, ends - begins, interval_s, is_power)
+    values, _ = _measure_batch(cut_out, ends - begins, interval_s, kind)
     values[:, _MOMENTS] += begins[:, None] * interval_s
     start_s = values[:, _PLACE["start_s"]]
     stop_s = start_s + np.exp(values[:, _PLACE["run"]])

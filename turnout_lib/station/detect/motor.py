@@ -14,8 +14,9 @@ INRUSH_WITHIN_S, START_OF_INRUSH = 1.2, 0.6
 #: A step lasts at least this long.
 SHORTEST_STEP_S = 0.28
 #: It begins with a fall of this share of the running level, and lies under that share of the level late in the run.
-#: Current falls far, and power may hardly fall at all.
-CURRENT_STEP, POWER_STEP = (0.15, 0.72), (0.08, 0.93)
+#: Phase currents fall far, and power may hardly fall at all. A lone current is mostly a DC motor's, whose load may halve.
+CURRENT_STEP = (0.15, 0.72)
+STEP_IN = {"power": (0.08, 0.93), "current": (0.15, 0.45)}
 #: A tail that is hardly under the level is a step only up to this length.
 LONGEST_FAINT_STEP_S = 1.3
 #: Up to so many last samples are no part of the run, if they are under this share of the one before them.
@@ -100,7 +101,7 @@ class Landmarks:
         return self.start + share * (self.stop - self.start)
 
 
-def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is_power: bool) -> Landmarks:
+def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, kind: str) -> Landmarks:
     """The landmarks of ``drive``, of shape (channels, records, samples). Without a step, ``stop`` is ``end``."""
     mean = Records(drive.mean(axis=0))
     highest = Records(drive.max(axis=0))
@@ -120,11 +121,11 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, is
     inrush = (mean.samples * mean.between(first, first + INRUSH_WITHIN_S / interval_s + 1)).max(axis=1)
     running = mean.samples >= np.minimum(level, START_OF_INRUSH * inrush)[:, None]
     start = np.minimum(first_true(running & mean.between(first, end)), end - 1)
-    least_fall, step_below = POWER_STEP if is_power else CURRENT_STEP
+    least_fall, step_below = STEP_IN.get(kind, CURRENT_STEP)
     fall = _fall_to_tail(mean, start, end, level, least_fall, interval_s)
     late_level = mean.typical(start + 0.55 * (end - start), start + 0.8 * (end - start))
     tail = mean.typical(fall, end, 7)
-    below = np.where((end - fall) * interval_s <= LONGEST_FAINT_STEP_S, step_below, CURRENT_STEP[1])
+    below = np.where((end - fall) * interval_s <= LONGEST_FAINT_STEP_S, step_below, min(step_below, CURRENT_STEP[1]))
     is_step = (fall < end) & (tail < np.maximum(below * late_level, SURELY_STEP * level))
 
     # Without a step, the last samples may catch the current as it dies away.

@@ -37,8 +37,8 @@ FALSE_ALARMS = 0.001
 LEAST_CONFIDENCE, ENOUGH_CONFIDENCE = 0.9, 0.995
 #: A class shows a stage and symptom if at least this share of its flagged examples did.
 TYPICAL_OF_CLASS = 0.1
-#: A classifier learns nothing from more healthy curves than this.
-MOST_HEALTHY = 2000
+#: The reference, which takes all the throws, says what is healthy. The classifier names faults, and needs only so many others.
+MOST_HEALTHY = 500
 
 
 def train(
@@ -121,6 +121,10 @@ class _Training:
         check_labels(self.truth[self.truth != ""], self.options.costs, self.curves.source)
         facts = self._cross_validate(CrossValidation(self._with_truth(self.curves), FOLDS, split, self.seed))
         model = self._fit(self._reference(), np.ones(len(self.curves), dtype=bool))
+        if model.classifier is not None:
+            throws = self.throws.assign(label="") if self.names_only else self.throws
+            judged = judge(throws, self.visits, self.options).operations
+            model.scores["signatures"] = _signatures(judged.assign(label=self.throws["label"].array))
         taught = self.usable.meta["row"]
         left_out = self.throws[self.truth != ""].drop(taught, errors="ignore")
         model.scores |= facts | {
@@ -171,11 +175,7 @@ class _Training:
         costs = {name: cost for name, cost in self.options.costs.items() if name in set(known.labels)}
         estimator = find_method(self.method, "curves").build(Request(self.seed, costs=costs or None))
         classifier = Outcome(self.seed).fit(LEAK_FREE, self.method, estimator, known)
-        judged = judge(throws.assign(label="") if self.names_only else throws, self.visits, self.options).operations
-        scores = {
-            "classes": pd.Series(known.labels).value_counts().to_dict(),
-            "signatures": _signatures(judged.assign(label=throws["label"].array)),
-        }
+        scores = {"classes": pd.Series(known.labels).value_counts().to_dict()}
         return replace(
             reference, classifier=classifier, throws=throws[:0] if self.names_only else throws, scores=scores
         )
@@ -198,7 +198,8 @@ class _Training:
         """Fit on a fold's training side, and judge its test side. Return the model, and the scored throws with their verdicts."""
         known, held = self._sides(plan, fold)
         model = self._fit(reference, known)
-        _, operations, _ = judge_after(self.throws[held], model.throws, self.visits, self.options)
+        _, operations, earlier = judge_after(self.throws[held], model.throws, self.visits, self.options)
+        model.scores["signatures"] = _signatures(earlier)
         test = plan.data[fold.test[fold.scored]]
         return model, test, operations.set_axis(np.flatnonzero(held)).loc[test.meta["row"]].reset_index(drop=True)
 

@@ -256,7 +256,10 @@ class Course:
             | ((self.times_as_long > SHORT_STALL_TIMES) & held_high & self.lacks_step)
             | at_friction
         )
-        stalled &= ~self.fact("restarted") | (final > FRICTION_TIMES * usual_final)  # two runs are long without a stall
+        # Several runs are long without any stall, so the last must end held.
+        stalled &= ~self.fact("restarted") | (
+            self.profiles(DRIVE)[0][:, -4:].min(axis=1) > FRICTION_TIMES * usual_final
+        )
         return self.fact("stalled") | self.blocked | (stalled & self.longer & (self.step_s == 0) & ~self.step_merged)
 
     @cached_property
