@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.plots.curves import draw
-from turnout_lib.plots.style import COLOURS, GREY, panels, shared_legend, short
+from turnout_lib.plots.style import COLOURS, GREY, panel, panels, shared_legend, short
 
 #: The inrush is cut off at this many times the rest of the curve, so that the rest can be seen.
 _HEADROOM = 1.4
@@ -44,3 +45,15 @@ def trends(points: Mapping[str, Mapping[str, Any]], limits: Sequence[float]) -> 
         ax.set(xlabel="throw", ylabel="rise over baseline (%)", title=short(name), ylim=(-10, 150 * limits[1]))
     shared_legend(axes, columns=5)
     return axes
+
+
+def control_chart(change: np.ndarray, flagged: Mapping[str, Sequence[int]], bound: float) -> plt.Axes:
+    """One measure's ``change`` at each throw, between its bounds, with the throws that each chart ``flagged``."""
+    ax = panel(2.8)
+    ax.plot(100 * change, ".", color=GREY, markersize=4, label="throw")
+    for (name, throws), marker, colour in zip(flagged.items(), "^o", COLOURS[1::-1], strict=True):
+        ax.plot(throws, 100 * change[list(throws)], marker, color=colour, markersize=4, label=name)
+    ax.hlines([100 * bound, -100 * bound], 0, len(change), "black", "dashed", linewidth=1, label="bounds")
+    ax.set(xlabel="throw", ylabel="change (%)")
+    shared_legend(np.array([ax]))
+    return ax

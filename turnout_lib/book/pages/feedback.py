@@ -33,6 +33,7 @@ def right_names(page: Page) -> None:
         f"Each point is the alarms of the next {every_days} days, named before anybody looked at them. It rests on about "
         f"{len(alarms) / before.nunique() / len(kinds):.0f} alarms, so single points are noisy.",
         season.curves.source,
+        zh=f"每个点是其后 {every_days} 天的报警，名称在任何人查看之前给出。每个点只依据少数几条报警，所以单个点的波动较大。",
     )
     later = before >= days // 2
     taught, untaught = (
@@ -41,5 +42,8 @@ def right_names(page: Page) -> None:
     show.say(
         f"With {before[later].min()} days of findings or more, {taught[True]} of {(later & own).sum()} alarms of the station's "
         f"own faults had the right name, against {untaught[True]} without findings. Of {(later & ~own).sum()} alarms of the "
-        f"catalogue's faults, {taught[False]} had it with findings and {untaught[False]} without."
+        f"catalogue's faults, {taught[False]} had it with findings and {untaught[False]} without.",
+        f"积累 {before[later].min()} 天以上的检查结果后，本站特有故障的 {(later & own).sum()} 条报警中"
+        f"有 {taught[True]} 条名称正确，没有检查结果时为 {untaught[True]} 条。目录中故障的 {(later & ~own).sum()} 条报警中，"
+        f"有检查结果时 {taught[False]} 条正确，没有时 {untaught[False]} 条。",
     )

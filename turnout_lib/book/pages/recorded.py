@@ -64,6 +64,6 @@ def finding(text: str, holds: bool | Iterable[bool]) -> None:
     show.say(borne_out(text, holds))
 
 
-def figure(axes: Any, caption: str, data: str, name: str = "") -> None:
+def figure(axes: Any, caption: str, data: str, name: str = "", zh: str = "") -> None:
     """A figure of recorded scores on ``data``."""
-    show.figure(axes, caption, f"recorded: {data}", name=name)
+    show.figure(axes, caption, f"recorded: {data}", zh, name)

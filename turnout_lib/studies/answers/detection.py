@@ -6,6 +6,7 @@ import pandas as pd
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.notes import Note, Wording
+from turnout_lib.studies.answers.findings import borne_out
 from turnout_lib.studies.answers.rankings import estimates
 from turnout_lib.studies.comparisons.alarm_data import REDRAWN, TYPES
 from turnout_lib.studies.comparisons.alarm_rivals import OURS
@@ -116,3 +117,39 @@ def on_seasons(seasons: Evidence) -> Note:
         real=_against_best_rival(seasons, [name for name in fleets_of(seasons) if name in REDRAWN]),
         untouched=interval(seasons.draws(EXPORT, OURS, "flagged untouched")).value,
     )
+
+
+_ON_YEARS = Wording(
+    "Through a year the tool flags {caught:.1%} of the clearly faulty throws, and {false:.2%} of the harmless ones. Most alarms "
+    "are worth a visit: {harmless:.0%} open on a harmless throw.",
+    "在一年中，本工具标出了 {caught:.1%} 的明显故障动作和 {false:.2%} 的无害动作。"
+    "大多数报警值得上道检查：由无害动作引起的占 {harmless:.0%}。",
+)
+_ON_LIMITS = Wording(
+    "For every shape of wear, most forecasts come within a factor of two of the truth; the hardest is the {shape}, with "
+    "{near:.0%}. The 90% interval holds the truth in {least:.0%} to {most:.0%} of lives.",
+    "对每一种劣化形态，多数预测与真实值相差不到两倍；最难的是 {shape}，为 {near:.0%}。"
+    "90% 区间包含真实值的比例为 {least:.0%} 至 {most:.0%}。",
+)
+
+
+def year_shares(seasons: Evidence) -> dict[str, float]:
+    """Over all the years: the shares of clear faults ``caught``, of ``false`` flags, and of alarms that are ``harmless``."""
+    measures = {"caught": "moderate and gross", "false": "false alarms", "harmless": "harmless alarms"}
+    return {key: interval(pooled(seasons, list(YEARS.values()), name)[OURS]).value for key, name in measures.items()}
+
+
+def on_years(seasons: Evidence) -> Note:
+    """What the tool catches in a year, and how often it cries wolf."""
+    shares = year_shares(seasons)
+    return borne_out(_ON_YEARS(**shares), shares["harmless"] < 0.5)
+
+
+def on_limits(trials: Evidence) -> Note:
+    """How near the forecast of the limit comes, and how its interval covers."""
+    near, covered = (
+        pd.Series({shape: interval(trials.draws(shape, OURS, name)).value for shape in SHAPES})
+        for name in ("within twice", "limit covered")
+    )
+    told = _ON_LIMITS(shape=near.idxmin(), near=near.min(), least=covered.min(), most=covered.max())
+    return borne_out(told, near > 0.5)
