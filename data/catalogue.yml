@@ -143,6 +143,7 @@ any machine:
     shows:
       - {stage: [start, whole], symptom: low, voltage_normal: false}
       - {evidence: [voltage, voltage gap], symptom: low, ending: [completed, stalled, cut], level: [0, 99]}
+      - {evidence: voltage swing, level: [0, 99]}
   - name: high running resistance
     zh: 转换阻力大
     signature: effort up throughout

@@ -12,7 +12,7 @@ Symptom = Literal["high", "low", "long", "short", "rough", "dip", "spike", "miss
 Ending = Literal["completed", "stalled", "cut"]
 Evidence = Literal[
     "level", "hump", "peak", "ripple", "waves", "imbalance", "phase gap", "lost phase", "dead", "step", "step phases", "friction",
-    "voltage", "voltage gap",
+    "voltage", "voltage gap", "voltage swing",
 ]  # fmt: skip
 Range = tuple[float, float]
 

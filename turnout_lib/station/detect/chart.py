@@ -80,9 +80,9 @@ def _allowing(**sizes: float) -> np.ndarray:
 #: How far under its range a throw may fall after a visit, and how far over it an adjustment may take it.
 EASED_BY_VISIT = _allowing(level=MOST_EASED, run=0.12, profile=2 * MOST_EASED, peak=0.3)
 ADJUSTED_BY = _allowing(level=0.07, run=0.05, profile=0.1)
-#: How far under its commissioning curve a throw may lie, unlogged and at once, if nothing else has changed.
+#: How far under its commissioning curve and the weather a throw may lie, unlogged and at once, if nothing else has changed.
 EASED_UNLOGGED = _allowing(level=0.14, run=0.05)
-_EASED_LASTINGLY = EASED_UNLOGGED + MOST_EASED * common.WITH[-1]
+_EASED_LASTINGLY = EASED_UNLOGGED + MOST_EASED * common.HUMPS
 _WEARS = np.isin(np.arange(len(NAMES)), [*EFFORT, *PARTS])
 _PEAKS = of_kind("peak")
 _DRYING = _allowing(level=1, run=0.3) - common.AGAINST[:2].sum(axis=0)
@@ -251,7 +251,8 @@ def net_change(values: np.ndarray, reference: np.ndarray, excuse: np.ndarray) ->
     level = change[:, EFFORT[:2]]
     change[:, _PEAKS] -= np.clip(change[:, _PEAKS], np.minimum(level, 0), np.maximum(level, 0))
     excuse = excuse.astype(np.float32)
-    change -= np.clip(change, *_hull(excuse @ common.MAY_FOLLOW, common.LEAST_FELT * excuse @ common.SURELY_FOLLOW))
+    surely = np.clip(excuse @ common.SURELY_FOLLOW, -common.MOST_ASSUMED, common.MOST_ASSUMED)
+    change -= np.clip(change, *_hull(excuse @ common.MAY_FOLLOW, surely))
     return np.where(np.isnan(values - reference), 0, change)
 
 
@@ -364,10 +365,12 @@ def _eased(
     def within(lowest: np.ndarray) -> np.ndarray:
         return departs & ~throw.faulty & (np.abs(excess(throw.values, lowest, high)) <= tolerance).all(axis=1)
 
-    state.easier = np.where(within(low - _EASED_LASTINGLY) & (state.settling == 0), state.easier + 1, 0)
+    weathered = state.commissioned + np.maximum(throw.station, 0) @ common.WITH
+    in_bounds = ~((weathered - throw.values)[:, EFFORT] > MOST_EASED).any(axis=1)
+    state.easier = np.where(within(low - _EASED_LASTINGLY) & in_bounds & (state.settling == 0), state.easier + 1, 0)
     lasts = state.easier >= LASTING
     _begin_settling(state, lasts, False)
-    floor = state.commissioned - EASED_UNLOGGED * load_scale(throw.alternating) + tolerance
+    floor = weathered - EASED_UNLOGGED * load_scale(throw.alternating) + tolerance
     return lasts | within(np.fmin(low, floor))
 
 

@@ -81,6 +81,7 @@ MEASURES = [
     Measure("phase gap", 0.012, 0.04, 0.25, 0.08, True),
     Measure("step gap", 0.015, 0.04, 0.3, 0.08, True),
     Measure("voltage", 0.012, 0.03, 0.15, 0.1),
+    Measure("voltage swing", 0.015, 0.03, 0.15, 0.1, True),
     Measure("voltage gap", 0.008, 0.02, 0.1, 0.06, True),
     *_of_signal(DRIVE),
     *_of_signal(POWER),

@@ -26,12 +26,12 @@ from turnout_lib.station.detect.columns import (
     parts_between,
 )
 
-#: What can be common. The humps are the lock's two, which heat raises.
-COMMON = ["level", "power", "time", "voltage", "humps"]
+#: What can be common. The last two are the humps of unlocking and locking, which heat raises.
+COMMON = ["level", "power", "time", "voltage", "unlock", "lock"]
 #: The measure that stands for each.
-COMMON_COLUMNS = np.array([*EFFORT, VOLTAGE, LOCK[2]])
+COMMON_COLUMNS = np.array([*EFFORT, VOLTAGE, UNLOCK[1], LOCK[2]])
 #: The most that weather or supply can add to each, and take from each, as logarithms. Cold oil slows a machine by 30% or more.
-MOST_RISE, MOST_FALL = np.array([0.24, 0.24, 0.32, 0.15, 0.24]), 0.35
+MOST_RISE, MOST_FALL = np.array([0.24, 0.24, 0.32, 0.15, 0.24, 0.24]), 0.35
 #: A throw that has changed by more than this, twofold, says nothing about its station.
 BEYOND_ANY_WEATHER = 0.7
 #: A change is the station's if at least this many turnouts are seen, and all but this share of them show it.
@@ -40,15 +40,17 @@ FEWEST_TURNOUTS, EXEMPT = 3, 0.3
 #: from a rise in level.
 EXEMPT_FROM_LEVEL = 0.15
 #: The station's change is the median of its turnouts', but at most this many times what nearly all of them show.
-UNEVEN = np.array([1.25, 1.25, 2.0, 1.25, 1.25])
+UNEVEN = np.array([1.25, 1.25, 2.0, 1.25, 1.25, 1.25])
 #: The highest of many noisy parts lies this far over its baseline by chance alone.
 HUMPS_BY_CHANCE = 0.03
 #: On a quiet day, a turnout's last throws stand for it for this many days.
 STANDS_FOR_DAYS = 3
 #: The most that one degree can do to an effort.
 MOST_PER_DEGREE = 0.015
-#: A machine feels a common change between these many times as much as its station does.
-LEAST_FELT, MOST_FELT = 0.5, 1.5
+#: A machine feels a common change up to this many times as much as its station does.
+MOST_FELT = 1.5
+#: No machine is assumed to have followed its station by more than this, so one that felt nothing stays within its bounds.
+MOST_ASSUMED = 0.11
 
 #: A throw takes part in a spell if it has moved by this many standard deviations.
 MOVED = 2.5
@@ -75,7 +77,7 @@ BUDGETS = [
     Budget(("level", "power"), -0.165, 3, 30),  # a dip of the supply, now and then
     Budget(("voltage",), 0.1, 3, 30),
     Budget(("voltage",), -0.1, 3, 30),
-    Budget(("humps",), 0.14, 30, 45),  # a heat wave
+    Budget(("unlock", "lock"), 0.14, 30, 45),  # a heat wave
     Budget(("level", "power", "time"), 0.14, 180, 300),  # a winter
     Budget(("level", "power", "time"), -0.14, 270, 300),  # the rest of a year that began in midwinter
 ]
@@ -90,13 +92,16 @@ def _table(rows: dict[str, list[np.ndarray | list[int]]]) -> np.ndarray:
     return table
 
 
-_ENDS = np.concatenate([parts_between(0, 0.3), LOCK])
+_OPENING = parts_between(0, 0.3)
+_ENDS = np.concatenate([_OPENING, LOCK])
 _LEVELS = dict(zip(COMMON, SIGNALS, strict=False))
 #: Which measures move with each common change. The supply moves the peak and the step along with the level.
 WITH = _table(
     {name: [of_kind("level", "peak", "step", signal=signal)] for name, signal in _LEVELS.items()}
-    | {"time": [[RUN, STEP_TIME]], "voltage": [[VOLTAGE]], "humps": [_ENDS, of_kind("spike")]}
+    | {"time": [[RUN, STEP_TIME]], "voltage": [[VOLTAGE]]}
+    | {"unlock": [_OPENING, of_kind("spike")], "lock": [LOCK, of_kind("spike")]}
 )
+HUMPS = WITH[-2:].max(axis=0)
 #: Which may move against it. Friction raises the middle of a run, so that its ends seem to sink; and the inrush covers
 #: less of a longer run.
 AGAINST = _table(
@@ -104,18 +109,19 @@ AGAINST = _table(
 )
 #: A low supply lowers the peak and the step, even where it shows as more current or a longer throw.
 _SAGS = _table({name: [of_kind("peak", "step")] for name in COMMON[:3]})
-#: The same for parts of the run in amperes or watts: those that may move with it, and those that surely do.
+#: The same for parts of the run in amperes or watts: those that may move with it, and by what share some surely do.
 MAY_FOLLOW = WITH + _table({name: [PROFILE[signal]] for name, signal in _LEVELS.items()})
-SURELY_FOLLOW = _table(
-    {name: [[LEVEL[signal]], np.setdiff1d(PROFILE[signal], _ENDS)] for name, signal in _LEVELS.items()}
-    | {"time": [[RUN]]}
+SURELY_FOLLOW = 0.8 * _table(
+    {name: [[LEVEL[signal]], PROFILE[signal]] for name, signal in _LEVELS.items()} | {"time": [[RUN]]}
 )
+SURELY_FOLLOW[:, _ENDS] *= 0.6  # the lock's share of the load doesn't change with the slide chairs' friction
 
 
 def as_common(changes: np.ndarray) -> np.ndarray:
     """Changes in every measure as changes in ``COMMON``."""
     common = changes[:, COMMON_COLUMNS]
-    common[:, -1] = np.maximum(np.fmax.reduce(changes[:, [*UNLOCK, *LOCK]], axis=1) - HUMPS_BY_CHANCE, 0)
+    for column, parts in zip((-2, -1), (UNLOCK, LOCK), strict=True):
+        common[:, column] = np.maximum(np.fmax.reduce(changes[:, parts], axis=1) - HUMPS_BY_CHANCE, 0)
     return common
 
 
@@ -201,7 +207,7 @@ class Spells(NamedTuple):
         for signal, depth in zip(SIGNALS, dips.T[:, :, None], strict=True):
             may_fall[:, PROFILE[signal]] += depth
             may_fall[:, [LEVEL[signal]]] += depth / 4  # a brief dip covers at most a quarter of the run
-            may_rise[:, of_kind("dip", "spike", "profile", signal=signal)] += depth
+            may_rise[:, [*of_kind("dip", "spike", "profile", signal=signal), *of_kind("voltage swing")]] += depth
             may_rise[:, of_kind("ripple", "waves", signal=signal)] += np.where(depth > 0, np.inf, 0)
         left = outside.copy()
         left[rows] = np.maximum(outside[rows] - may_rise, 0) + np.minimum(outside[rows] + may_fall, 0)

@@ -165,8 +165,7 @@ def _measure_batch(
     }
     for signal, channels in signals.items():
         if signal == _VOLTAGE:
-            volts = _levels([Records(channel) for channel in channels], marks, 0.1, 0.95)
-            found |= {"voltage": np.log(np.maximum(volts.mean(axis=0), TINY)), "voltage gap": _gap(volts)}
+            found |= _of_voltage([Records(channel) for channel in channels], marks)
         else:
             found |= {f"{signal} {name}": value for name, value in _of_signal(channels, marks, interval_s).items()}
     values = np.full((len(lengths), len(MEASURED)), np.nan, dtype=np.float32)
@@ -199,6 +198,19 @@ def _levels(phases: list[Records], marks: Landmarks, left: float, right: float) 
     return np.array([phase.typical(marks.through(left), marks.through(right)) for phase in phases])
 
 
+def _parts(phases: list[Records], marks: Landmarks) -> np.ndarray:
+    """Each phase's mean in the parts of the run that are clear of the inrush and the contacts: (phases, records, parts)."""
+    edges = marks.start[:, None] + EDGES[1:-1] * (marks.stop - marks.start)[:, None]
+    return np.array([phase.means(edges) for phase in phases])
+
+
+def _of_voltage(phases: list[Records], marks: Landmarks) -> Columns:
+    volts = _levels(phases, marks, 0.1, 0.95)
+    level = np.maximum(volts.mean(axis=0), TINY)
+    swing = np.ptp(_parts(phases, marks), axis=2).max(axis=0) / level
+    return {"voltage": np.log(level), "voltage gap": _gap(volts), "voltage swing": swing}
+
+
 def _gap(phases: np.ndarray) -> np.ndarray:
     """From the lowest phase to the highest, as a share of their mean."""
     return np.ptp(phases, axis=0) / np.maximum(phases.mean(axis=0), TINY)
@@ -224,13 +236,10 @@ def _across_phases(drive: np.ndarray, marks: Landmarks, interval_s: float) -> Co
     }
     if len(phases) == 1:
         return found
-    edges = (
-        marks.start[:, None] + EDGES[1:-1] * (marks.stop - marks.start)[:, None]
-    )  # clear of the inrush and the contacts
     return found | {
         "imbalance": _gap(_levels(phases, marks, 0.1, 0.95)),
         "late imbalance": _gap(_levels(phases, marks, 0.8, 1)),
-        "phase gap": _gap(np.array([phase.means(edges) for phase in phases])).max(axis=1),
+        "phase gap": _gap(_parts(phases, marks)).max(axis=1),
         "step gap": 1 - np.where(carrying, steps, np.inf).min(axis=0).clip(max=height) / height,
     }
 

@@ -28,6 +28,7 @@ _SENTENCES = {
     "phase gap": Wording("phases differ by up to {value}", "三相最多相差 {value}"),
     "voltage": Wording("voltage {value}", "电压 {value}"),
     "voltage gap": Wording("the phases' voltages differ by {value}", "三相电压相差 {value}"),
+    "voltage swing": Wording("the voltage varies by {value} during the throw", "动作期间电压变化 {value}"),
     "restart": Wording("the motor started again at {at:.1f} s", "电机在 {at:.1f} s 处再次启动"),
     "step gap": Wording("the indication step's phases differ by {value}", "小台阶两相相差 {value}"),
     "ripple": Wording("{what} ripple {value}", "{what}纹波 {value}"),
@@ -71,7 +72,7 @@ _RISEN_NET = Wording("{risen}, or {net:.0%} net of weather", "{risen}，扣除�
 _FORMATS = {
     **dict.fromkeys(("cut", "run", "over_time"), "{:.1f} s"),
     **dict.fromkeys(("lead-in", "step time", "no step", "worn time"), "{:.2f} s"),
-    **dict.fromkeys(("imbalance", "step dip", "phase gap", "step gap", "voltage gap"), "{:.0%}"),
+    **dict.fromkeys(("imbalance", "step dip", "phase gap", "step gap", "voltage gap", "voltage swing"), "{:.0%}"),
     "step phases": "{:.0f}",
 }
 QUANTITIES = {"A": Note("current", "电流"), "W": Note("power", "功率"), "V": Note("voltage", "电压")}

@@ -14,7 +14,7 @@ SILENT_TIMES, SHORTEST_SILENCE_DAYS = 2.5, 3
 MOST_NAMED = 10
 
 SILENT = Wording(
-    "no throw recorded for {days:.0f} days, since {since:%Y-%m-%d}; it seldom rests for more than {usual:.1f}",
+    "no throw recorded for {days:.0f} days, since {since:%Y-%m-%d}; it seldom rests for more than {usual:.1f} days",
     "自 {since:%Y-%m-%d} 起已有 {days:.0f} 天没有动作记录，而平时间隔很少超过 {usual:.1f} 天",
 )
 CHECK_SILENT = Note(

@@ -18,6 +18,10 @@ ONSETS = np.concatenate([np.geomspace(0.06, 0.9, 14), [1, 1.25, 1.5, 2, 3, 4]])
 POWERS = {1: 0.4, 2: 0.25, 3: 0.2, 6: 0.15}
 #: The size that a rise is expected to have before any is seen. A curve must beat "no rise at all" by more, the larger this is.
 PRIOR_RISE = 0.15
+#: A rise is clear from this size, and this many standard errors. Rain alone can do less.
+CLEAR_RISE, CLEAR_ERRORS = 0.05, 5
+#: No rise is forecast beyond a doubling: the turnout would have failed.
+MOST_RISE = 1.0
 #: No curve is the true one. Growth ahead is uncertain by this share of itself, and by this much of the level an operation.
 #: Both were set on simulated histories.
 BENDING, WANDER = 0.35, 0.0002
@@ -79,14 +83,17 @@ class Forecast:
         risen = grows * (by[drawn] + by_error[drawn] * _NORMAL[0])
         level = values.mean() + risen * (1 - curves.mean(axis=1)[drawn]) + noise[drawn] / np.sqrt(GROUPS) * _NORMAL[1]
         ahead_by = np.maximum(risen, 0) * np.exp(BENDING * _NORMAL[2])
-        return cls(level, ahead_by, span * _ONSET[drawn], _POWER[drawn], scatter_of(rises[counted]), span)
+        # A steep curve through a few noisy throws would explode, so a rise that may be chance goes on at its mean pace.
+        clear = (by > np.maximum(CLEAR_RISE, CLEAR_ERRORS * by_error))[drawn]
+        onset = np.where(clear, _ONSET[drawn], np.maximum(_ONSET[drawn], 1))
+        return cls(level, ahead_by, span * onset, np.where(clear, _POWER[drawn], 1), scatter_of(rises[counted]), span)
 
     def at(self, ahead: np.ndarray | float) -> np.ndarray:
         """A single throw's rise so many operations ahead: the likeliest, and the low and high end of its 90% interval."""
         ahead = np.asarray(ahead)[..., None]
         grown = self.by * ((1 + ahead / self.age) ** self.power - 1)
         chance = self.scatter * _NORMAL[3] + WANDER * ahead * _NORMAL[4]
-        return np.quantile(self.level + grown + chance, QUANTILES, axis=-1)
+        return np.quantile(np.minimum(self.level + grown + chance, MOST_RISE), QUANTILES, axis=-1)
 
     def operations_left(self, limit: float) -> np.ndarray:
         """Operations until the trend reaches ``limit``: likeliest, soonest and latest. NaN is beyond the forecast's reach."""

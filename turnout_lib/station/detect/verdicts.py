@@ -21,7 +21,7 @@ from turnout_lib.station.detect.columns import (
     VOLTAGE,
     of_kind,
 )
-from turnout_lib.station.detect.common import LEAST_FELT, MOVED, WITH
+from turnout_lib.station.detect.common import HUMPS, MOVED
 from turnout_lib.station.detect.comparison import Comparison
 from turnout_lib.station.detect.departures import limits
 from turnout_lib.station.detect.departures.course import UNFINISHED_WITHOUT_STEP, Course
@@ -37,7 +37,7 @@ CLEARLY = 1.3
 NEAR_MISS_FROM, NEAR_MISS_OF_LIKE = 0.7, 0.55
 _WEAR_WORDINGS = ("worn time", "worn level")
 #: What a common cause is told by. It moves the rest only as a side effect.
-_TOLD_OF_COMMON = np.isin(range(len(NAMES)), [*EFFORT, VOLTAGE, *of_kind("dip"), *np.flatnonzero(WITH[-1])])
+_TOLD_OF_COMMON = np.isin(range(len(NAMES)), [*EFFORT, VOLTAGE, *of_kind("dip"), *np.flatnonzero(HUMPS)])
 _COPIED = ["operation_id", "turnout", "turnout_group", "station", "time", "direction", "machine_type", "kind", "label"]
 
 
@@ -63,7 +63,7 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
 
     quiet = ~sudden & ~lasting
     # Only a rise that the weather accounts for most of is put down to it.
-    weathered = ((gross > np.log1p(options.warning_limit)) & (compared.net[:, EFFORT] < LEAST_FELT * gross)).any(axis=1)
+    weathered = ((gross > np.log1p(options.warning_limit)) & (compared.net[:, EFFORT] < gross / 2)).any(axis=1)
     allowed_for = quiet & (compared.by_station | compared.eased | (weathered & (basis == terms.OWN)))
     nearness = np.where(basis == terms.LIKE, NEAR_MISS_OF_LIKE, NEAR_MISS_FROM) * options.sigmas
     columns = _blank(throws, found)

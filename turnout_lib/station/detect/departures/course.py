@@ -281,9 +281,9 @@ class Course:
         return (self.ending == COMPLETED) & ~self.fact("lost_phase")
 
     def clipped(self, signal: str) -> np.ndarray:
-        """Whether the inrush has gone. No motor starts without one, so the sensor must have cut it off."""
-        peak, _ = np.exp(self.pair(f"{signal} peak"))
-        return self.departed(f"{signal} peak") & (peak < (1 + LEAST_INRUSH) * self.levels(signal)[0])
+        """Whether the inrush has all but gone. No motor starts without one, so the sensor must have cut it off."""
+        inrush, usual = np.exp(self.pair(f"{signal} peak")) - self.levels(signal)
+        return self.departed(f"{signal} peak") & (inrush < usual / 5)
 
     @cached_property
     def suspect_sensor(self) -> np.ndarray:

@@ -102,11 +102,10 @@ def _voltage(course: Course) -> Iterator[Departure]:
     change = np.log(volts.value / volts.usual)
     size = VOLTAGE_COUNTS * np.abs(change)
     yield Departure("voltage", course.departed("voltage"), terms.WHOLE, high_or_low(change), size, course.run, volts)
-    gap = Quote(*course.pair("voltage gap"), unit="V")
-    size = VOLTAGE_COUNTS * (gap.value - gap.usual)
-    yield Departure(
-        "voltage gap", course.departed("voltage gap"), terms.WHOLE, high_or_low(change), size, course.run, gap
-    )
+    for name, symptom in (("voltage gap", high_or_low(change)), ("voltage swing", terms.ROUGH)):
+        spread = Quote(*course.pair(name), unit="V")
+        size = VOLTAGE_COUNTS * (spread.value - spread.usual)
+        yield Departure(name, course.departed(name), terms.WHOLE, symptom, size, course.run, spread)
 
 
 def _restart(course: Course) -> Departure:
