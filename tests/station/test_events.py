@@ -54,6 +54,12 @@ DC_EVENTS = {
         {"early stop"},
     ),
     "the second end is late": (2, lambda _: {"edit": paused}, {"slow starting relay"}),
+    "a tight unlock": (1, lambda n: {"edit": scaled(slice(9, 24), 1 + 0.22 * creeping(n))}, {"slow unlocking"}),
+    "there and back, too slowly": (
+        1,
+        lambda n: {"runs": [{"times": 1.5}, {"times": 1.5}], "direction": "N-N"} if n == THROWS - 2 else None,
+        {"normal", "poor relay contact"},
+    ),
     "a slower recorder": (
         1,
         lambda n: {"edit": lambda curve: curve[:, n % 4 // 2 :: 2], "interval_s": 0.08},

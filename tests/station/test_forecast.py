@@ -19,8 +19,11 @@ def test_the_forecast_is_within_twice_the_truth_and_its_interval_covers(shape):
 
 def test_a_steady_turnout_gets_no_date():
     rng = np.random.default_rng(0)
-    left = [Forecast.of(rng.normal(0, 0.02, 300)).operations_left(0.3)[0] for _ in range(100)]
-    assert np.isnan(left).mean() > 0.95
+    forecasts = [Forecast.of(rng.normal(0, 0.02, 90) + rng.normal(0, 0.008, 15).repeat(6)) for _ in range(100)]
+    likeliest, soonest, _ = np.array([forecast.operations_left(0.3) for forecast in forecasts]).T
+    assert np.isnan(likeliest).mean() > 0.95
+    assert not (soonest < 100).any()
+    assert max(forecast.at(50)[2] for forecast in forecasts) < 0.2
 
 
 def test_the_interval_of_a_later_throw_covers_a_straight_line():

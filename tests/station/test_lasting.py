@@ -223,3 +223,49 @@ def test_a_year_of_rain_heat_and_idle_turnouts():
     assert alarms[(meta["severity"] > 1 / 3) | (meta["wear"] > 0.25)].mean() > 0.98
     assert alarms[harmless].mean() < 0.005
     assert harmless[(numbers > 0) & ~numbers.duplicated()].mean() < 0.2
+
+
+#: What a whole station does from its 40th day, and the days after which that excuse runs out.
+BUDGETS = {
+    "binding locks": ({"hump": (0.8, 1, 0.21)}, 30),
+    "a winter": ({"times": 1.2}, 180),
+    "a summer": ({"times": 0.83}, 270),
+    "high voltage": ({"volts": 437}, 3),
+    "low voltage": ({"volts": 330}, 3),
+}
+
+
+@pytest.fixture(scope="module")
+def stations():
+    volts = []
+
+    def change(turnout, throw):
+        name = list(BUDGETS)[turnout // 3]
+        given = dict(BUDGETS[name][0]) if throw >= 40 else {}
+        volts.append(given.pop("volts", 380.0))
+        return given
+
+    curves = station(change, 3 * len(BUDGETS), 325, a_day=1)
+    curves.meta["station"] = np.tile(np.repeat(list(BUDGETS), 3), 325)
+    return diagnose(three_phases(curves, volts))
+
+
+@pytest.mark.parametrize("name", BUDGETS)
+def test_each_budget_runs_out_after_its_days(stations, name):
+    meta = stations.curves.meta
+    days = meta["number"][flagged(stations) & (meta["station"] == name)] - 40
+    assert BUDGETS[name][1] <= days.min() <= BUDGETS[name][1] + 12
+
+
+def test_heat_at_the_lock_excuses_nothing_at_unlocking():
+    def change(turnout, throw):
+        grown = np.clip(throw - 40, 0, 40) / 40
+
+        def edit(curve):
+            curve[:, 9:24] *= 1 + 0.21 * grown * (turnout == 0)
+            return curve
+
+        return {"runs": [{"lock": 1 + 0.14 * grown}], "edit": edit}
+
+    found = diagnose(dc_station(change, (1,) * 5, 96))
+    assert set(found.operations["turnout"][flagged(found)]) == {"P0"}

@@ -81,3 +81,20 @@ def test_a_common_fall_is_the_supplys_only_if_the_voltage_fell(volts, cause):
     curves = station(lambda _, throw: {"gain": 0.86} if throw == 44 else None, 5, 48)
     found = diagnose(three_phases(curves, np.where(curves.meta["number"] == 44, volts, 380.0)))
     assert set(found.operations["diagnosis"]) == {"normal", cause}
+
+
+@pytest.mark.parametrize(
+    ("part", "times", "name"), [(slice(60, 80), 0.8, "low supply voltage"), (slice(None), 0, "suspect sensor")]
+)
+def test_voltage_is_followed_through_the_throw(part, times, name):
+    curves = station(turnouts=3, throws=42)
+    curves = three_phases(curves, np.full(len(curves), 380.0))
+    curves[-1][5 if times else slice(4, None), part] *= times
+    assert names(diagnose(curves)) == {name}
+
+
+def test_a_turnout_that_never_had_a_channel_does_not_lack_it():
+    curves = three_phases(station(turnouts=3, throws=12))
+    for row in np.flatnonzero(rows_of(curves, 0, range(12))):
+        curves[row][3] = np.nan
+    assert not flagged(diagnose(curves)).any()

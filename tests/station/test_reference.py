@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.station.drawing import flagged, on, rows_of, station, visit
+from tests.station.drawing import flagged, on, rows_of, station, three_phases, visit
 from turnout_lib import StationOptions, diagnose
 from turnout_lib.simulate.season import simulate_season
 from turnout_lib.station.detect.judge import Memory, judge
@@ -54,7 +54,10 @@ def test_absolute_limits():
     assert found.turnouts["reason"][0].endswith("over the limit of 5.5 s")
 
 
-@pytest.mark.parametrize(("limits", "name"), [((2.0, 2.9), "obstruction test"), ("2.6-3.2", "low friction current")])
+@pytest.mark.parametrize(
+    ("limits", "name"),
+    [((2.0, 2.9), "obstruction test"), ("2.6-3.2", "low friction current"), ("1.8-2.1", "high friction current")],
+)
 def test_a_test_checks_the_friction_current(limits, name):
     curves = station(lambda _, throw: {"level": 1300, "step": 0, "stall": 0.9 * (throw == 20)}, 1, 30)
     curves = replace(curves, values=[curve / 1000 for curve in curves], channels=("current",))
@@ -122,3 +125,14 @@ def test_day_by_day_gives_the_verdicts_of_all_at_once():
     resumed = pd.concat(parts).drop_duplicates("operation_id", keep="last").set_index("operation_id")
     pd.testing.assert_frame_equal(resumed.loc[at_once.index, columns], at_once)
     assert len(memory.throws) < len(throws)
+
+
+@pytest.mark.parametrize("limit", [{"max_power_w": 800}, {"max_current_a": 2.3}])
+def test_a_level_over_the_stations_limit_is_a_fault_though_it_is_the_machines_own(limit):
+    curves = three_phases(station(on(1, range(8), level=870), 2, 8))
+    assert (flagged(diagnose(curves, options=StationOptions(**limit))) == rows_of(curves, 1, range(8))).all()
+
+
+def test_no_label_makes_a_throw_healthy_that_did_not_run_its_course():
+    curves = station(on(0, [30, 32, 50], step=0, label="normal"), 1)
+    assert flagged(diagnose(curves[40:], history=curves[:40])).sum() == 1

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.station.drawing import START, both, flagged, on, rows_of, station, visit
+from tests.station.drawing import START, both, flagged, on, rows_of, station, three_phases, visit
 from turnout_lib import diagnose
 from turnout_lib.curves.container import stretch
 from turnout_lib.readers.turnouts import turnout_group
@@ -135,3 +135,18 @@ def test_a_flat_current_in_tenths_of_an_ampere():
 def test_greasing_that_nobody_logged():
     curves = station(lambda _, throw: {"gain": 1 + 0.1 * min(throw, 60) / 60 if throw < 70 else 0.93}, 1, 120)
     assert not flagged(diagnose(curves)).any()
+
+
+def test_a_logged_test_excuses_only_what_a_gauge_does():
+    """An AC machine's gauge stops it late. A stall in mid-throw, or a doubled step beside a hard lock, is a fault."""
+    changes = both(on(0, [31], stall=0.4), on(0, [32], hump=(0.85, 1, 0.5)), on(0, [33], hump=(0.8, 1, 1.5), step=320))
+    found = diagnose(three_phases(station(changes, 3, 36)), maintenance=visit("P0", 5.01, "tested", 5.9))
+    assert found.operations["operation_id"][flagged(found)].tolist() == ["0-31", "0-33"]
+
+
+def test_a_reversal_without_a_pause_is_known_by_its_spike():
+    def turning(curve):
+        return np.hstack([curve[:, :40], np.full((1, 2), 1050.0), curve[:, -62:]])
+
+    found = diagnose(station(on(0, [30], edit=turning, direction=""), 3, 32))
+    assert set(found.operations["diagnosis"]) == {"normal", "reversed throw"}

@@ -33,6 +33,7 @@ def evident_faults(throws: pd.DataFrame, types: Profiles, options: StationOption
     stalled = run_s >= limits["cut_off_s"].clip(lower=options.max_throw_s)
     for signal in SIGNALS:
         held = throws["start_s"] + run_s - throws[f"{signal} rise_s"] >= HELD_FOR_S
+        held &= ~throws["restarted"]  # what follows a pause has risen from nothing
         for seconds, rise in STALL_RISES.items():
             stalled |= held & (run_s >= max(seconds, options.max_throw_s or 0)) & (throws[f"{signal} rise"] >= rise)
     found = {

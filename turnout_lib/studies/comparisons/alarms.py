@@ -21,7 +21,7 @@ from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, mis
 from turnout_lib.studies.comparisons.lives import SHAPES, forecasts_of
 from turnout_lib.studies.study import Study
 
-SEEDS = (3020, 3021, 3022)
+SEEDS = (4020, 4021, 4022)
 #: How many machines share the throws: each has a reference of its own, or hardly any has.
 FLEETS = {"200 throws a machine": 30, "3 throws a machine": 2000}
 SEVERITIES = {"mild": (0, 1 / 3), "moderate": (1 / 3, 2 / 3), "gross": (2 / 3, 1.01)}

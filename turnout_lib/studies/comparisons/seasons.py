@@ -26,7 +26,7 @@ from turnout_lib.studies.study import Study
 
 SIMULATED, REAL = "simulated machines", "real curves"
 EXPORT = "the export itself, a throw or two a machine"
-SEEDS = (3210, 3211, 3212, 3213)
+SEEDS = (4210, 4211, 4212, 4213)
 #: A throw without a fault is healthy up to this wear. Beyond it, a flag is neither right nor wrong.
 WORN = 0.1
 #: The types that go through a whole year, and their settings. Wear hardly shows in a ZYJ7's currents.

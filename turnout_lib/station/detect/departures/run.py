@@ -112,7 +112,9 @@ def _restart(course: Course) -> Departure:
     """One inrush more than the turnout has machines: the supply was broken, or the motor turned round."""
     at_s = course.fact("restart_s")
     present = course.fact("restarted") & (course.ending != terms.STALLED)
-    present &= course.longer | (course.fact("starts") <= course.fact("machines") + 2)  # else they are noise
+    # Many more are noise, unless they add to the run and the first inrush is the usual one.
+    hunts = course.longer & ~course.departed("drive peak")
+    present &= hunts | (course.fact("starts") <= course.fact("machines") + 2)
     span = Span(at_s - SETTLED_S / 2, at_s + SETTLED_S / 2)
     return Departure("restart", present, stage_at(course.share_at(at_s)), terms.DIP, RESTARTED, span, Quote(at_s=at_s))
 
