@@ -60,6 +60,7 @@ DC_EVENTS = {
         lambda n: {"runs": [{"times": 1.5}, {"times": 1.5}], "direction": "N-N"} if n == THROWS - 2 else None,
         {"normal", "poor relay contact"},
     ),
+    "seized, and soon cut off": (1, lambda _: {"runs": [{"held": (0.02, 4.5, 4)}]}, {"seized machine"}),
     "a slower recorder": (
         1,
         lambda n: {"edit": lambda curve: curve[:, n % 4 // 2 :: 2], "interval_s": 0.08},

@@ -49,7 +49,7 @@ def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetabl
     day = throws["day"]
     spells = np.interp(day, np.arange(0, days + 4, 4), rng.normal(0, 2.5, len(np.arange(0, days + 4, 4))))
     throws["temperature"] = WARM + (COLD - WARM) * day / 120 + spells - DAILY_SWING * np.cos(2 * np.pi * (day - 0.15))
-    throws["cold"] = (np.maximum(WARM - throws["temperature"], 0) / (WARM - COLD)) ** 1.5
+    throws["cold"] = coldness(throws["temperature"].to_numpy())
     throws["supply"] = 1.0
     for first in rng.integers(QUIET_DAYS, max(days, QUIET_DAYS + 1), max(days // 40, 1)) + rng.uniform(0.1, 0.6):
         during = day.between(first, first + rng.uniform(0.15, 0.3))
@@ -60,6 +60,11 @@ def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetabl
     return Timetable(
         throws.drop(columns="day"), logged.assign(time=_clock(logged["time"]), until=_clock(logged["until"]))
     )
+
+
+def coldness(temperature: np.ndarray) -> np.ndarray:
+    """How far the cold has stiffened oil and grease: 0 at ``WARM`` or over, and 1 at ``COLD``."""
+    return (np.maximum(WARM - temperature, 0) / (WARM - COLD)) ** 1.5
 
 
 def _clock(days: pd.Series) -> pd.Series:

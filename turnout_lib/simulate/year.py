@@ -11,7 +11,7 @@ from turnout_lib.machines import effects
 from turnout_lib.simulate.fleet import SECONDS_A_DAY, as_curves, faults_of, inflict
 from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
 from turnout_lib.simulate.season import COLD_FRICTION
-from turnout_lib.simulate.timetable import COLD, DAILY_SWING, WARM
+from turnout_lib.simulate.timetable import COLD, DAILY_SWING, coldness
 
 NEW_YEAR = pd.Timestamp("2023-01-01")
 DAYS = 365
@@ -46,7 +46,7 @@ def simulate_year(kind: str = "S700K", seed: int = 0, days: int = DAYS) -> Curve
         summer = (1 - np.cos(2 * np.pi * (first_day + day - 15) / DAYS)) / 2
         temperature = COLD + (HOT + 2 - COLD) * summer + unusual_warmth[day.astype(int)]
         temperature -= DAILY_SWING * np.cos(2 * np.pi * (day - 0.15))
-        cold = (np.maximum(WARM - temperature, 0) / (WARM - COLD)) ** 1.5
+        cold = coldness(temperature)
         slowed = rng.uniform(*machine_type(kind).slowed_by_cold) * cold
         stiffened = COLD_FRICTION * cold + rng.uniform(0.7, 1.3) * rain[day.astype(int)]
         bound = rng.uniform(0.7, 1.3) * BINDING * np.maximum(temperature - HOT, 0) * machine.type.load / 0.1

@@ -28,6 +28,8 @@ FEWEST_PEERS = 3
 REMARKABLE = 0.7
 #: A replacement may be another model, and come in other weather, so its efforts may differ this many times as much.
 NEW_MACHINE = 2.2
+#: However much machines differ, no weather moves a running level further than this from that of its history.
+SINCE_HISTORY = 0.24
 #: An opening state that is worse than the usual one, and covers less than this share of the first throws, was a fault.
 BRIEF_OPENING = 0.3
 #: A series' own scatter is steadied by that of like machines, which counts for this many throws.
@@ -187,9 +189,9 @@ def _like_its_past(throws: pd.DataFrame, past: pd.DataFrame, population: Populat
         return np.ones(len(throws), dtype=bool)
     then = past.groupby("series")[NAMES].median().reindex(throws["series"]).to_numpy()
     apart = excess(throws[NAMES].to_numpy(), np.fmin(then, population.centre), np.fmax(then, population.centre))
-    return ~throws["series"].isin(past["series"]).to_numpy() | (
-        np.abs(apart) <= sigmas * np.hypot(population.spread, FLOOR)
-    ).all(axis=1)
+    tolerance = sigmas * np.hypot(population.spread, FLOOR)
+    tolerance[EFFORT[:2]] = np.minimum(tolerance[EFFORT[:2]], SINCE_HISTORY)
+    return ~throws["series"].isin(past["series"]).to_numpy() | (np.abs(apart) <= tolerance).all(axis=1)
 
 
 def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:

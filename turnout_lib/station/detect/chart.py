@@ -295,6 +295,9 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     state.departed_on = np.where(state.departures > 0, state.departed_on, throw.day)
     state.departures = np.where(healthy, 0, state.departures + (how_far > 1))
 
+    # Only a rest excuses drying. Days spent departing don't, or a step would pass once it had lasted long enough.
+    state.day += ~healthy * _known(throw.day - state.last_day)
+
     # After a visit the old average is out of date, so the throws since then replace it.
     settles = healthy & (state.settling > 0) & ~throw.service_day
     weight = np.where(settles, 1 / (SETTLING + 1 - state.settling), EWMA_WEIGHT * healthy).astype(np.float32)[:, None]
