@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.station.drawing import flagged, names, on, rows_of, station, visit
+from tests.station.drawing import dc_station, flagged, names, on, rows_of, station, visit
 from turnout_lib import diagnose
 
 BEGINS, THROWS = 48, 240
@@ -23,6 +23,7 @@ ALONE = {
     "greased, but for the lock": (lambda _: {"gain": 0.88, "hump": (0.8, 1, 0.136)}, "greased"),
     "greased, unlogged": (lambda _: {"gain": 0.9}, None),
     "wears evenly": (lambda throw: {"gain": 1 + 0.27 * ramp(throw)}, None),
+    "creeps fast": (lambda throw: {"gain": 1 + min(0.004 * (throw - BEGINS), 0.2)}, None),
     "replaced by a larger model": (lambda _: {"level": 1300}, "replaced"),
 }
 
@@ -60,7 +61,12 @@ def test_an_unlogged_greasing_is_explained_and_then_becomes_the_baseline(alone):
     throws, row = alone["greased, unlogged"]
     assert throws["diagnosis"].iloc[0] == "after maintenance"
     assert set(throws["status"][10:]) == {"normal"}
-    assert row["new_baselines"] == 1
+    assert (row["new_baselines"], row["wear"]) == (1, pytest.approx(0, abs=0.02))
+
+
+def test_a_creep_is_told_soon_after_it_passes_its_bound(alone):
+    throws, _ = alone["creeps fast"]
+    assert throws["flagged"][50:].all()  # it passes 15% at the 38th throw, and is 20% here
 
 
 def test_even_wear_is_told_of_the_level_and_of_no_part(alone):
@@ -100,3 +106,17 @@ def test_a_change_since_a_short_history_is_not_learnt():
     curves = station(on(0, range(4, 40), gain=1.35), 8, 40)
     later = curves[32:]
     assert flagged(diagnose(later, history=curves[:32]))[rows_of(later, 0, range(40))].all()
+
+
+def test_the_inrush_fills_more_of_a_quicker_run_and_is_no_hump():
+    def quicker(_, throw):
+        return {"runs": [{"times": 1 - 0.12 * np.clip(throw - 40, 0, 60) / 60, "inrush": 2}]}
+
+    assert not flagged(diagnose(dc_station(quicker, (1,), 120))).any()
+
+
+def test_a_dip_may_begin_just_as_a_motor_stops():
+    def dip(turnout, throw):
+        return {"step": 160, "gain": 0.8 if turnout else 1} if throw == 32 else None
+
+    assert not flagged(diagnose(station(dip, 6, 34))).any()
