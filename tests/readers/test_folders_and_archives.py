@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from turnout_lib import InputError, ReadOptions, read_curves
-from turnout_lib.readers import sources, stacks, text
+from turnout_lib.readers import formats, sources, stacks, text
 
 #: Ways to write throw number ``n``, whose samples begin 0, n.
 WAYS = {
@@ -37,11 +37,12 @@ def save(folder, texts):
     return folder
 
 
-def test_stacked_files_give_what_they_give_one_by_one(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("module", "limit"), [(stacks, "MOST_BYTES_STACKED"), (formats, "ARROW_FROM_BYTES")])
+def test_small_files_give_the_same_when_read_as_large_ones_are(tmp_path, monkeypatch, module, limit):
     ways = np.random.default_rng(0).permutation([*WAYS] * 4)
     save(tmp_path, [WAYS[way](number) for number, way in enumerate(ways, 3)])
     stacked = read_curves(tmp_path)
-    monkeypatch.setattr(stacks, "MOST_BYTES_STACKED", 0)
+    monkeypatch.setattr(module, limit, 0)
     apart = read_curves(tmp_path)
     assert len(apart) == 4 * (len(WAYS) - 1)
     pd.testing.assert_frame_equal(stacked.meta, apart.meta)
@@ -133,6 +134,14 @@ def test_a_web_page_or_xml_called_xls(tmp_path, content, encoding):
     curves = read_curves(path, options=ReadOptions(sheet="曲线"))
     assert curves.meta[["turnout", "row"]].to_numpy().tolist() == [["007&东", 3]]
     assert curves[0].tolist() == [[0, 5, 2, 0], [0, 6, 2, 0]]
+
+
+def test_a_sheet_that_is_not_there_is_refused_with_those_that_are(tmp_path):
+    (tmp_path / "x.xls").write_text(XML_WORKBOOK, encoding="gbk")
+    pd.DataFrame({"values": ["0,1,0"]}).to_excel(tmp_path / "x.xlsx", sheet_name="曲线", index=False)
+    for name in ("x.xls", "x.xlsx"):
+        with pytest.raises(InputError, match=r"no sheet 'March'.*曲线"):
+            read_curves(tmp_path / name, options=ReadOptions(sheet="March"))
 
 
 def test_a_web_page_that_ends_in_mid_curve(tmp_path):

@@ -33,6 +33,8 @@ HEADER_ROWS = 30
 MAX_CELLS = 500_000_000
 #: The delimiter and the kind of a text file are judged from this many bytes at its start.
 _HEAD_BYTES = 100_000
+#: Arrow takes half a millisecond to start. Python parses a file of fewer bytes than this in less.
+ARROW_FROM_BYTES = 4000
 _ROWS_AT_A_TIME = 2000
 _BYTES_AT_A_TIME = 4 * 1024**2
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
@@ -97,9 +99,17 @@ def _sheets(source: Source, data: bytes, options: ReadOptions) -> list[Grid]:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             source.check_unpacked(sum(entry.file_size for entry in archive.infolist()))
-    wanted = [options.sheet] if options.sheet else None
-    sheets = pd.read_excel(io.BytesIO(data), wanted, engine="calamine", header=None, dtype=str, keep_default_na=False)
+    with pd.ExcelFile(io.BytesIO(data), engine="calamine") as workbook:
+        titles = _wanted_sheets(source.name, workbook.sheet_names, options)
+        sheets = workbook.parse(titles, header=None, dtype=str, keep_default_na=False)
     return _sheet_grids(source.name, {title: sheet.to_numpy().tolist() for title, sheet in sheets.items()})
+
+
+def _wanted_sheets(name: str, titles: list[str], options: ReadOptions) -> list[str]:
+    """The sheet that the settings name, or else all."""
+    if options.sheet and options.sheet not in titles:
+        raise InputError(refusals.NO_SUCH_SHEET(file=name, sheet=options.sheet, sheets=", ".join(titles)))
+    return [options.sheet] if options.sheet else titles
 
 
 def _sheet_grids(name: str, sheets: Mapping[str, Iterable[Sequence[str]]], encoding: str = "utf-8") -> list[Grid]:
@@ -143,7 +153,8 @@ def _text_grids(name: str, decoded: Decoded, options: ReadOptions) -> list[Grid]
         return [_delimited(name, decoded, head, options)]
     if kind == "Excel XML":
         sheets = dict(markup.xml_sheets(utf8))
-        return _sheet_grids(name, {options.sheet: sheets[options.sheet]} if options.sheet else sheets, encoding)
+        titles = _wanted_sheets(name, list(sheets), options)
+        return _sheet_grids(name, {title: sheets[title] for title in titles}, encoding)
     if kind == "HTML" and (columns := columns_of(name, markup.html_rows(utf8))):
         return [Grid(name, columns, encoding, markup.html_is_cut_short(utf8))]
     raise InputError(refusals.MARKUP_WITHOUT_TABLE(file=name, kind=kind))
@@ -166,7 +177,7 @@ def _delimited(name: str, decoded: Decoded, head: str, options: ReadOptions) -> 
     width = max(map(len, first_rows(delimiter)), default=0)
     cut_short = _ends_in_quotes(utf8, delimiter)
     # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.
-    if width and f'{delimiter} "' not in head:
+    if len(utf8) >= ARROW_FROM_BYTES and width and f'{delimiter} "' not in head:
         with suppress(pa.ArrowInvalid):
             return Grid(name, _equal_rows(utf8, delimiter, width), encoding, cut_short)
     lines = io.TextIOWrapper(io.BytesIO(utf8), "utf-8-sig", newline="")

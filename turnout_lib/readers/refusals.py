@@ -37,6 +37,10 @@ TOO_LARGE = Wording(
 TOO_LARGE_UNPACKED = Wording(
     "{file}: unpacks to over the limit of {mb} MB. Split it.", "{file}：解压后超过 {mb} MB 的上限。请拆分。"
 )
+NO_SUCH_SHEET = Wording(
+    "{file}: has no sheet {sheet!r}. Set read.sheet to one of: {sheets}.",
+    "{file}：没有名为“{sheet}”的工作表。请将 read.sheet 设为以下之一：{sheets}。",
+)
 NO_ROWS = Wording("{file}: has no rows of data.", "{file}：没有数据行。")
 NO_TABLES = Wording(
     f"{{file}}: holds no table with rows of data. {FORMATS_READ}.",

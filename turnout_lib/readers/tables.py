@@ -131,11 +131,13 @@ def _find_header(grid: Grid, options: ReadOptions) -> Table:
         is_data &= ~_rows_equal(grid.columns, header, is_data)
     kept = np.flatnonzero(is_data)
     if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
-        columns = [column.slice(kept[0], len(kept)) for column in grid.columns]  # which copies nothing
+        columns = [column.slice(kept[0], len(kept)) for column in grid.columns]  # a slice copies nothing
+        index = pd.RangeIndex(kept[0] + 1, kept[-1] + 2)
     else:
+        index = pd.Index(kept + 1)
         columns = [column.filter(is_data) for column in grid.columns]
     not_data = np.flatnonzero(is_filled & ~is_data) + 1
-    return Table(grid.name, header, columns, pd.Index(kept + 1), not_data.tolist())
+    return Table(grid.name, header, columns, index, not_data.tolist())
 
 
 def _starts(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from turnout_lib.readers import refusals
 
 MAX_FILE_BYTES = 1024**3
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+#: An encoding is judged from at most this many bytes, which is chardet's own default.
+_BYTES_JUDGED = 200_000
 _NON_ASCII_WORD = re.compile(rb"[\x80-\xff][0-\xff]*")
 #: Fixed-width exports pad with NUL, terminal captures leave colour codes, and some tools add a second byte-order mark.
 _PADDING = re.compile(rb"\x00|\x1b\[[0-9;]*m|^(?:\xef\xbb\xbf)+")
@@ -50,7 +53,7 @@ def check_file(path: Path) -> None:
 
 def decode(name: str, data: bytes, encoding: str | None = None) -> Decoded:
     """The bytes of the file ``name`` as text."""
-    encoding = encoding or chardet.detect(_words(data), include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    encoding = encoding or _encoding_of(_words(data)[:_BYTES_JUDGED])
     try:
         utf8 = _as_utf8(data, encoding)
     except UnicodeError:
@@ -58,6 +61,11 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> Decoded:
     if b"\x00" in utf8 or b"\x1b" in utf8 or utf8.startswith(2 * codecs.BOM_UTF8):
         utf8 = _PADDING.sub(b"", utf8)
     return Decoded(utf8, encoding.lower())
+
+
+@lru_cache(maxsize=64)  # the files of a folder mostly have the same words
+def _encoding_of(words: bytes) -> str:
+    return chardet.detect(words, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def _as_utf8(data: bytes, encoding: str) -> bytes:
@@ -74,7 +82,7 @@ def _non_ascii_lines(data: bytes) -> Iterator[bytes]:
 
 
 def _words(data: bytes) -> bytes:
-    """What the encoding is judged by: each non-ASCII word, once. Whole, an export is nearly all digits and passes for Western."""
+    """Each non-ASCII word once, to judge the encoding by. A whole export is nearly all digits, and would pass for Western."""
     if b"\x00" in data[:100]:  # UTF-16, where every byte counts
         return data
     return b" ".join(dict.fromkeys(word for line in _non_ascii_lines(data) for word in _NON_ASCII_WORD.findall(line)))
