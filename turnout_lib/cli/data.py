@@ -38,13 +38,14 @@ def simulate(
     count: Annotated[int, Option(min=1, max=1_000_000, help="Throws or logs; in a history, for each machine.")] = 600,
     machines: Annotated[int | None, Option(min=1, max=10_000)] = None,
     fault_share: Annotated[float, Option(min=0, max=1, help="The share of a fleet's throws that are faults.")] = 0.6,
-    seed: Seed = 0,
+    seed: Seed = None,
     config: Config = None,
 ) -> None:
     """Write simulated, labelled data."""
     from turnout_lib.simulate.kinds import simulate as make
     from turnout_lib.writers import write_simulated
 
-    data = make(kind, count, machines, fault_share, seed or int(given_settings(config).get("seed", 0)))
+    settings = given_settings(config)
+    data = make(kind, count, machines, fault_share, int(settings.get("seed", 0)) if seed is None else seed)
     write_simulated(data, out)
     typer.echo(f"Wrote {out}: {data.source}, {len(data):,} records.")
