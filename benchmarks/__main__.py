@@ -21,6 +21,9 @@ BENCHMARKS = {
         papers.stage_features,
         commands.start_up,
         commands.station,
+        commands.small_files,
+        commands.one_channel,
+        commands.model,
         commands.book,
     )
 }

@@ -1,4 +1,4 @@
-"""The commands as a user runs them: start-up, a station's file at three sizes, and the book."""
+"""The commands as a user runs them: start-up, a station's exports, a model, and the book."""
 
 import os
 import shutil
@@ -19,7 +19,9 @@ from turnout_lib.book.course.lab import copy_book
 from turnout_lib.station.model.file import load_model, save_model
 from turnout_lib.station.model.training import train
 from turnout_lib.studies.comparisons.alarm_data import fleet_with_faults
-from turnout_lib.writers import write_curves
+from turnout_lib.writers import csv_bytes, curve_table, write_curves
+
+BARE_PARSE = "a bare pandas and NumPy parse"
 
 
 def _turnout(*arguments: object, **environment: str) -> tuple[float, str]:
@@ -62,7 +64,7 @@ def station() -> Iterator[Row]:
             write_curves(fleet_with_faults("ZYJ7", size // 200, SEED, size), file := Path(folder, "export.csv"))
             what = f"{size:,} throws, {file.stat().st_size / 1e6:.0f} MB"
             bare = timed(partial(bare_parse, file))[0] if size == 100_000 else None
-            beside = "a bare pandas and NumPy parse" if bare else ""
+            beside = BARE_PARSE if bare else ""
             diagnose = ("diagnose", file, "--out", Path(folder, "out"))
             if size == 1000:
                 seconds, memory = _turnout(*diagnose, NUMBA_CACHE_DIR=str(Path(folder, "compiled")))
@@ -70,6 +72,46 @@ def station() -> Iterator[Row]:
             for command in (("inspect", file), diagnose):
                 seconds, memory = _turnout(*command)
                 yield Row(f"`turnout {command[0]}`", what, seconds, beside, bare, memory)
+
+
+def _best_of_three(*arguments: object) -> float:
+    return min(_turnout(*arguments)[0] for _ in range(3))
+
+
+def small_files() -> Iterator[Row]:
+    """A folder with a file for each throw, as some monitors write them."""
+    table = curve_table(fleet_with_faults("ZYJ7", 20, SEED, 2000))
+    with TemporaryDirectory() as folder:
+        (together := Path(folder, "export.csv")).write_bytes(csv_bytes(table))
+        (apart := Path(folder, "export")).mkdir()
+        for name, rows in table.groupby("operation_id"):
+            (apart / f"{name}.csv").write_bytes(csv_bytes(rows))
+        many, one = (_best_of_three("diagnose", path, "--out", Path(folder, "out")) for path in (apart, together))
+    what = "2,000 files of one three-phase throw"
+    yield Row("`turnout diagnose`", what, many, "the same in one file", one, f"{many / one:.1f} times as long")
+
+
+def one_channel() -> Iterator[Row]:
+    """Power curves. They take less parsing than three phases, so the diagnosis itself is more of the time."""
+    with TemporaryDirectory() as folder:
+        write_curves(fleet_with_faults("S700K", 500, SEED, 100_000), file := Path(folder, "export.csv"))
+        what = f"100,000 one-channel throws, {file.stat().st_size / 1e6:.0f} MB"
+        bare = timed(partial(bare_parse, file))[0]
+        seconds = _best_of_three("diagnose", file, "--out", Path(folder, "out"))
+    yield Row("`turnout diagnose`", what, seconds, BARE_PARSE, bare, f"{seconds / bare:.1f} times as long")
+
+
+def model() -> Iterator[Row]:
+    """Training on a station's labelled throws, and then a day of other throws with that model and without."""
+    with TemporaryDirectory() as folder:
+        write_curves(fleet_with_faults("ZYJ7", 45, SEED, 9000), labelled := Path(folder, "labelled.csv"))
+        day = curve_table(fleet_with_faults("ZYJ7", 45, SEED + 1, 600)).drop(columns=["label", "from_s", "to_s"])
+        (today := Path(folder, "day.csv")).write_bytes(csv_bytes(day))
+        saved = Path(folder, "model")
+        yield Row("`turnout train`", "9,000 three-phase throws", _best_of_three("train", labelled, "--out", saved))
+        diagnose = ("diagnose", today, "--out", Path(folder, "out"))
+        seconds = _best_of_three(*diagnose, "--model", saved)
+        yield Row("`turnout diagnose --model`", "600 throws", seconds, "without the model", _best_of_three(*diagnose))
 
 
 def book() -> Iterator[Row]:
