@@ -7,6 +7,8 @@ from pathlib import Path
 
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(name, "1")
+# Commands' output is decoded as UTF-8 here. Into a pipe, Windows would write its own code page.
+os.environ["PYTHONIOENCODING"] = "utf-8"
 
 import psutil  # noqa: E402
 import pytest  # noqa: E402

@@ -121,7 +121,7 @@ def test_a_new_type_is_one_entry(tmp_path):
         ("faults: 3", "faults"),
         ("shortest: 1", "no such setting"),
     ):
-        path.write_text(f"ours:\n  {wrong}\n")
+        path.write_text(f"ours:\n  {wrong}\n", encoding="utf-8")
         with pytest.raises(InputError, match=message):
             read_profiles(path)
 

@@ -67,7 +67,7 @@ def test_a_watch_takes_dated_subfolders_and_says_what_it_does_with_everything_el
     write_curves(season.days(16), inbox / "West" / "export.csv")
     diagnose_file(Files(inbox / "West" / "export.csv"), inbox / "report", ReadOptions(), Wishes())
     for name, text in {"notes.csv": "a,b\nx,y\n", "empty.csv": "", "plan.pdf": "%PDF", "~$export.xlsx": "x"}.items():
-        (inbox / name).write_text(text)
+        (inbox / name).write_text(text, encoding="utf-8")
     said = []
     for _ in range(2):  # a restart takes nothing twice
         watcher = Worker(jammed.folder, inbox, ReadOptions(), say=said.append)
