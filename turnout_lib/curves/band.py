@@ -1,4 +1,4 @@
-"""The band that healthy curves keep to, and the abnormal stretch: the run of samples that holds the most evidence."""
+"""The band that healthy curves stay within, and the stretch of a curve that is most abnormal."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,15 @@ from scipy.ndimage import uniform_filter1d
 
 #: The band's lower and upper edge.
 BAND_QUANTILES = (0.05, 0.95)
-#: So many curves, evenly spaced, fix the band well enough.
+#: The band is computed from at most this many curves, evenly spaced. More would hardly move it.
 _MOST_CURVES = 100
-#: A channel is clearly outside the band at this share of its level.
+#: A channel is clearly outside the band once it strays from it by this share of its level.
 _CLEARLY_OUTSIDE = 0.05
-#: That is judged on a mean over so many samples.
+#: The distance from the band is averaged over this many samples.
 _SMOOTHING = 3
-#: The evidence of a sample inside the band. A change of texture or timing may never leave it.
+#: The weight of a sample inside the band. It isn't 0, since a fault of texture or timing may never leave the band.
 _INSIDE = 0.1
-#: Evidence below this share of the peak counts against a stretch.
+#: A sample with less than this share of the greatest evidence is background, and lowers the score of a stretch that holds it.
 _BACKGROUND = 1 / 8
 
 
@@ -34,14 +34,14 @@ def healthy_band(curves: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def outside(curve: np.ndarray, band: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    """For each sample, 0.1 inside the band, rising to 1.1 once some channel is a tenth of its level outside."""
+    """A weight for each sample: 0.1 inside the band, rising to nearly 1.1 where a channel strays by a tenth of its level."""
     low, high = _padded(band, curve.shape[1])
     excess = (np.maximum(curve - high, low - curve).clip(0) / levels).max(axis=0)
     return np.tanh(uniform_filter1d(excess, _SMOOTHING) / _CLEARLY_OUTSIDE) + _INSIDE
 
 
 def densest(evidence: np.ndarray) -> tuple[int, int]:
-    """The run of samples whose ``evidence`` most exceeds the background; all of them if none does."""
+    """The start and end of the stretch with the most ``evidence`` above the background; the whole curve if there is none."""
     area = np.append(0, np.cumsum(evidence - _BACKGROUND * evidence.max()))
     right = int((area - np.minimum.accumulate(area)).argmax())
     return (int(area[:right].argmin()), right) if right else (0, len(evidence))

@@ -20,7 +20,7 @@ META_DEFAULTS: dict[str, Any] = {
     "machine_type": "", "from_s": np.nan, "to_s": np.nan, "station": "", "temperature": np.nan,
 }  # fmt: skip
 SKIPPED_COLUMNS = ["file", "row", "reason"]
-#: So many curves fit in the processor's cache.
+#: Curves are reduced in batches of this many, which fit in the processor's cache.
 _BATCH = 256
 
 

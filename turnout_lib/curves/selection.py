@@ -11,7 +11,10 @@ from turnout_lib.errors import InputError
 
 
 def commonest_kind(curves: Curves, preferred: tuple[str, ...] = ()) -> Curves:
-    """The operations with the commonest set of complete channels, at one interval, and only ``preferred`` channels if any."""
+    """The operations that have the commonest set of complete channels, resampled to their median interval.
+
+    If that set includes any of the ``preferred`` channels, only those are kept.
+    """
     complete = curves.complete
     if not complete.any():
         raise InputError(f"{curves.source}: every curve has long gaps. Models need complete curves.")

@@ -12,7 +12,7 @@ LOCK_SHARE = 0.15
 # The thresholds below are this project's rules of thumb. A curve's "level" is its median while the blades move.
 #: Samples below this share of the peak are the rest before and after the operation.
 _REST_OF_PEAK = 0.02
-#: So are the last samples below this share of the level, which is the stricter test where the inrush is low.
+#: At the end of a record, samples below this share of the level are rest too. This matters where the inrush is low.
 _REST_OF_LEVEL = 0.05
 #: The level is read between these percentages of the active samples: after the inrush, and before the step.
 _LEVEL_FROM_PCT = 20

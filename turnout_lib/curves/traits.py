@@ -103,7 +103,7 @@ def measure(
 
 
 def ripple_share(roughness: np.ndarray) -> np.ndarray:
-    """A column of ``ROUGHNESS``, as the standard deviation of noise that rough, over the level."""
+    """Convert a ``ROUGHNESS`` trait to the standard deviation of equally rough white noise, as a share of the level."""
     return np.maximum(np.exp(roughness) - LEAST_ROUGHNESS, 0) / _NOISE_ROUGHNESS
 
 
@@ -131,7 +131,10 @@ def _held(left: float, right: float, stop: float) -> tuple[float, float]:
 
 @compiled(fastmath=True)
 def _measure_shape(row: np.ndarray, area: np.ndarray, start: int, run: int, usual_run: float, level: float) -> None:
-    """``SHAPE`` follows the curve's own pace. ``COURSE`` keeps the usual pace, and so shows where a throw left it."""
+    """``SHAPE`` is the mean level in fixed shares of this run. ``COURSE`` is the same in shares of a usual run.
+
+    So ``COURSE`` keeps to the clock, and shows the moment at which a long throw began to differ from a healthy one.
+    """
     for j in range(len(SHAPE)):
         row[SHAPE[j]] = _mean(area, start + SHARES[j] * run, start + SHARES[j + 1] * run) / level
         left, right = _held(SHARES[j] * usual_run, SHARES[j + 1] * usual_run, run)

@@ -13,9 +13,9 @@ _SOURCES = {
     "fra/": "Jamesb380/Train-Accidents--/def3ff8006fdd88a9878127d08d1c9e3dc73cadf/Data",
     "hydraulic/": "Machine-Learning-FGA/Hydraulic-systems/7d2af1342f5d10a604979ebb46f9f8b8aeb6f729/data_compressed_1hz",
 }
-#: The real export that the records were made on.
+#: The SHA-256 of the real export that the recorded results were computed on.
 EXPORT_HASH = "b8a84f259491bdd6baeeb7ea3491720dc83a7a720c210188994a2406fd109aa3"
-#: A download that fails, or arrives damaged, is tried again so many times.
+#: A download that fails, or arrives damaged, is tried again this many times.
 RETRIES = 3
 
 

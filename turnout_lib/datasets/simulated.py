@@ -3,8 +3,8 @@
 from turnout_lib.curves.container import NORMAL, Curves, concatenate
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 
-#: The cost of misclassifying each class, from the cost-sensitive paper. Which class has which is lost, so they are
-#: assigned in the catalogue's order, after the normal class.
+#: The cost of misclassifying each class, from the cost-sensitive paper. Our copy doesn't say which class has which,
+#: so they are assigned in the catalogue's order, after the normal class.
 ZD6_COSTS = dict(zip([NORMAL, *faults_of("ZD6")], [1.0, 4, 4, 3, 7, 7, 6, 4, 8, 4, 5, 4], strict=True))
 #: Added to the seed of the reserve fleet, so that its machines are in no other fleet.
 _RESERVE_SEEDS = 100_000
@@ -18,8 +18,9 @@ def known_faults(kind: str) -> list[str]:
 def zyj7(seed: int = 0, normal: int = 7905, reserve: int = 40) -> Curves:
     """The masked autoencoder's data: 7,905 normal curves and 40 faults in 6 classes.
 
-    Forty faults leave too few to test on once copies are kept apart, so further machines follow, marked ``reserve`` in
-    ``meta`` and only ever tested on. They have ``reserve`` curves of each fault, those marked ``held_out`` too.
+    Without leaked copies, forty faults are too few to test on. So a second fleet follows, which is marked ``reserve`` in
+    ``meta`` and is only ever tested on. It has ``reserve`` curves of each fault, including the ``held_out`` faults that no
+    model trains on.
     """
     known = known_faults("ZYJ7")
     forty_faults = dict(zip(known, (7, 7, 7, 7, 6, 6), strict=True))

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from turnout_lib.curves.container import NORMAL, PHASES, Curves
-from turnout_lib.curves.stages import landmarks
 from turnout_lib.datasets.downloads import station_export
 from turnout_lib.readers.curves import read_curves
-from turnout_lib.simulate.sketches import IN_CURRENT, SKETCHES, Record
+from turnout_lib.simulate.redrawn import as_recorded, records_of
+from turnout_lib.simulate.sketches import SKETCHES
 
 #: The sketches that every throw of the export can show: most of its records end before the indication step.
 FAULTS = [name for name, sketch in SKETCHES.items() if sketch.needs != "step"]
@@ -19,7 +19,7 @@ TESTED = 15
 
 
 def load_sketched(examples: int, seed: int) -> tuple[Curves, Curves]:
-    """Every second machine of the export to train on, with so many ``examples`` of each fault, and the others to test on.
+    """Training and test sets, each of half the export's machines. The training set has ``examples`` of each fault.
 
     Each half has about a hundred healthy throws. The seed draws the faults; the halves are always the same.
     """
@@ -35,14 +35,11 @@ def _export() -> Curves:
 
 
 def sketched(recorded: Curves, examples: int, rng: Generator) -> Curves:
-    """The ``recorded`` throws as they are, and then so many ``examples`` of each fault, drawn on throws picked at random."""
+    """The ``recorded`` throws as they are, followed by ``examples`` of each fault, drawn on throws picked at random."""
     rows = rng.integers(len(recorded), size=examples * len(FAULTS))
     names = FAULTS * examples
-    is_current = np.isin(recorded.channels, PHASES)
     values = list(recorded.values)
-    for name, curve, (start, stop, _) in zip(names, recorded[rows], landmarks(recorded[rows]), strict=True):
-        record = Record(*np.split(curve, [start, stop], axis=1), np.where(is_current, IN_CURRENT, 1.0))
-        drawn = SKETCHES[name].draw(record, rng.random(), rng).values.clip(0)
-        values.append(np.where(is_current[:, None], drawn.round(2), drawn.round()))  # as the monitor rounds them
+    for name, record in zip(names, records_of(recorded[rows]), strict=True):
+        values.append(as_recorded(SKETCHES[name].draw(record, rng.random(), rng)))
     meta = recorded.meta.iloc[[*range(len(recorded)), *rows]].assign(label=[NORMAL] * len(recorded) + names)
     return replace(recorded, values=values, meta=meta, simulated=True, source=f"simulated faults on {recorded.source}")

@@ -21,9 +21,9 @@ from turnout_lib.evaluation.splits import Data, Units
 from turnout_lib.methods.partition import stratified_parts, thin
 
 BY_MACHINE, BY_TIME, AT_RANDOM = "machine", "time", "random"
-#: With fewer test units than this, a 95% interval holds the truth less than 93 times in 100.
+#: With fewer test units than this, a 95% interval covers the true value less than 93% of the time.
 FEWEST_UNITS = 8
-#: scikit-learn's folds may put both machines of a rare fault together. So many shuffles are tried to part them.
+#: scikit-learn's folds may put all the machines of a rare fault in one fold. Up to this many shuffles try to avoid that.
 _SHUFFLES = 20
 #: Successive throws with one fault are a single episode of it, unless they lie further apart than this.
 _EPISODE_GAP = pd.Timedelta(days=1)
@@ -53,7 +53,7 @@ class CrossValidation(Generic[Data]):
         if it has no times either, at random.
     seed : int
     most_training : int, optional
-        Each training set's largest classes are thinned to so many records in all. Test sets are never thinned.
+        Each training set's largest classes are thinned to this many records in all. Test sets are never thinned.
     by : str
         The column of ``meta`` that holds the classes.
 
@@ -174,7 +174,7 @@ def _units(data: Data, split: str) -> Units:
 
 
 def _grouped_parts(labels: np.ndarray, groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Each row's part, with groups whole and classes spread. Only the labels have a say in it, never a score."""
+    """Each row's fold. A group stays in one fold, and a class is spread over several. No score affects the choice."""
     spread_out = pd.Series(groups).groupby(labels).nunique() > 1
     count = min(count, max(2, pd.Series(labels).value_counts().max()))
     attempts = []

@@ -12,19 +12,23 @@ from turnout_lib.evaluation.metrics import METRICS, Metric, mean_cost
 from turnout_lib.methods.costs import class_costs
 
 REPLICATES = 1000
-#: What a score can be. An interval never leaves this range.
+#: The ranges that a score can have. Its interval is clipped to its range.
 _SHARE, _AMOUNT, _ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
-#: By the last word of a measure's name.
+#: The range of a measure whose name ends in one of these words.
 _BOUNDED = {"AUROC": _SHARE, "flagged": _SHARE, "rejected": _SHARE, "correlation": (-1.0, 1.0)}
 
 
 class Evidence:
     """The scores of several seeds.
 
-    Every score comes as ``Draws``, whose replicates add two kinds of chance. Test units (machines, runs or trains) are
-    reweighted, as in the Bayesian bootstrap; a unit that several seeds test on is one unit, and not fresh evidence each
-    time. The mean over seeds moves by its standard error. Both are widened by Student's t, since a few units or seeds
-    say little of their own spread. All scores share the same random numbers, so their differences are paired.
+    Every score comes as ``Draws``, whose replicates add up two sources of uncertainty:
+
+    - Which units (machines, runs or trains) were tested. They are reweighted, as in the Bayesian bootstrap. A unit that
+      several seeds test on counts once.
+    - Which seeds were run. The mean over seeds is given normal noise the size of its standard error.
+
+    Both are widened by Student's t, since a spread estimated from a few units or seeds is itself uncertain. All scores
+    share the same random numbers, so their differences are paired.
     """
 
     def __init__(self, scores: pd.DataFrame, costs: Mapping[str, float] | None = None) -> None:
@@ -131,7 +135,7 @@ class Evidence:
 
 
 def _bounds(values: np.ndarray) -> tuple[float, float]:
-    """A measure that never went below 0 is taken for an amount. If it reached 1 and never passed it, for a share."""
+    """Guess a measure's range from its values: a share if the greatest is exactly 1, an amount if none is negative."""
     if values.min() < 0:
         return _ANY
     return _SHARE if values.max() == 1 else _AMOUNT

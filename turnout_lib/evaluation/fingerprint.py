@@ -14,7 +14,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.files import PACKAGE, SHIPPED
 from turnout_lib.logs import Logs
 
-#: Samples are rounded to so many places before they are digested, since processors differ in the last ones.
+#: Samples are rounded to this many decimals before they are digested, since processors differ in the last digits.
 DECIMALS = 4
 #: The settings that make a method slow, and what a record's probe lowers them to.
 PROBE_EFFORT = {
@@ -46,7 +46,10 @@ def _plain(value: Any) -> Any:
 
 
 def _own_settings(estimator: Any) -> list[Any]:
-    """The settings that were changed, and those that a probe can't see. It sees any other default that matters."""
+    """The settings that a digest covers: those that differ from their defaults, and those that a probe lowers.
+
+    Other defaults can be left out, since a change to one that matters changes the probe's answers.
+    """
     declared = inspect.signature(type(estimator)).parameters
     return [
         value

@@ -15,11 +15,14 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.splits import units
 from turnout_lib.logs import Logs
 
-#: The protocols that a paper is run under, from the most flattering: with the leaks that its text allows but doesn't state;
-#: as its text states; with no leak, but split at random; and with no leak, on machines or days that training never saw.
+# The protocols that a paper is run under, from the most flattering to the strictest.
+#: With the leaks that its text allows but doesn't state.
 ASSUMED = "with assumed leaks"
+#: As its text states.
 PUBLISHED = "as published"
+#: With no leak, but split at random, so that the test machines were also trained on.
 SAME_MACHINES = "same machines"
+#: With no leak, on machines or days that training never saw.
 LEAK_FREE = "leak-free"
 SPLIT_AT_RANDOM = (ASSUMED, PUBLISHED, SAME_MACHINES)
 #: ``measure`` is empty on a row that counts ``n`` predictions; other rows hold the mean ``value`` of ``n`` measurements.
@@ -89,7 +92,7 @@ def group_argument(model: Any, groups: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def _raw_output(model: Any, data: Curves | Logs) -> float:
-    """The size of a model's outputs before it picks a class. It shows changes too small to turn any prediction."""
+    """The size of a model's outputs before it picks a class. It shows changes too small to alter any prediction."""
     for name in ("decision_function", "predict_proba", "transform"):
         if hasattr(model, name):
             return float(np.square(getattr(model, name)(inputs(data))).mean())
@@ -102,7 +105,7 @@ def is_resource(measure: str) -> bool:
 
 
 def stopwatch() -> Callable[[], float]:
-    """Seconds of this thread's work from now, which other programs' load doesn't stretch.
+    """Start a timer of this thread's CPU seconds, which other programs' load doesn't affect. Call the result to read it.
 
     That clock is coarse on Windows, so there short spans are read from the wall clock.
     """

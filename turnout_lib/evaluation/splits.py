@@ -11,7 +11,7 @@ from turnout_lib.methods.partition import held_out_mask
 from turnout_lib.readers.turnouts import turnout_group
 
 Data = TypeVar("Data", Curves, Logs)
-#: With fewer machines than this, the data is cut into ``PERIODS`` spells of time instead.
+#: With fewer machines than this, the units are ``PERIODS`` spells of time, and not machines.
 MIN_MACHINES = 4
 PERIODS = 20
 #: What is held out for testing, where a paper doesn't say.
@@ -48,7 +48,10 @@ def times(data: Curves | Logs) -> pd.Series:
 
 
 def spells(when: pd.Series, count: int) -> np.ndarray:
-    """Number each time by which of ``count`` equally full spells it lies in. Equal times share a spell."""
+    """Cut the times into ``count`` spells with equal numbers of records, and give each time its spell's number.
+
+    Equal times are in the same spell.
+    """
     earlier = when.rank(method="min").to_numpy(dtype=int) - 1
     return earlier * count // len(when)
 
@@ -85,7 +88,7 @@ def fixed_split(data: Data, train: np.ndarray, test: np.ndarray) -> Data:
 def split(data: Data, share: float, seed: int, *, leak_free: bool = True, by: str = "label") -> tuple[Data, Data]:
     """Hold out about ``share`` of each class: whole units if ``leak_free``, and otherwise rows at random.
 
-    Rows marked ``reserve`` are always tested on in a leak-free split, and are left out of the other kind.
+    Rows marked ``reserve`` are always tested on in a leak-free split, and are left out of a random one.
     """
     if leak_free and _TESTED in data.meta:
         data = data[:]

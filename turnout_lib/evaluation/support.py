@@ -9,9 +9,9 @@ from turnout_lib.evaluation import splits
 from turnout_lib.evaluation.crossvalidation import AT_RANDOM, BY_MACHINE, BY_TIME, FEWEST_UNITS, CrossValidation
 from turnout_lib.notes import Note, Wording
 
-#: A class's score can bear a verdict with so many test records, from so many units.
+#: A class counts as well tested once it has this many test records, from this many units.
 FEWEST_RECORDS, FEWEST_CLASS_UNITS = 5, 2
-#: At least this share of the classes must be so well tested, or a mean over classes rests on guesses.
+#: At least this share of the classes must be well tested, or a mean over classes rests on guesses.
 TESTED_SHARE = 0.5
 
 YES, THINLY, NO = Note("yes", "是"), Note("too thinly", "样本太少"), Note("no", "否")

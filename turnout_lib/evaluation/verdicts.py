@@ -13,7 +13,7 @@ HOLDS, FAILS, NOT_TESTABLE = "holds on this data", "fails on this data", "not te
 #: An interval that straddles the claim: ``UNCLEAR`` if it compares two things, ``INCONCLUSIVE`` if it names a threshold.
 UNCLEAR, INCONCLUSIVE = "no clear difference", "inconclusive"
 VERDICTS = (HOLDS, FAILS, UNCLEAR, INCONCLUSIVE, NOT_TESTABLE)
-#: What stands as ``reported`` in a row that is not the paper's.
+#: A claim whose ``reported`` is one of these is a question of our own, and not the paper's.
 OUR_QUESTIONS = ("not tried", "our repair", "our variant")
 ASSUMED_LEAKS, STATED_LEAK, NEW_MACHINES = "leaks that we assume", "the leak that it states", "meeting new machines"
 #: The causes of the gap between the most flattering protocol and the leak-free one, each with the protocols on either side.
@@ -22,7 +22,7 @@ STEPS = {
     STATED_LEAK: (PUBLISHED, SAME_MACHINES),
     NEW_MACHINES: (SAME_MACHINES, LEAK_FREE),
 }
-#: Times vary from run to run, so one must be this many times another to count as different.
+#: Times vary from run to run, so two count as different only if their ratio is at least this.
 CLEARLY_FASTER = 1.25
 
 
@@ -98,7 +98,10 @@ def strongest(evidence: Evidence, rivals: Sequence[str], score: str = "accuracy"
 
 
 def verdict(found: Interval, above: float = -np.inf, below: float = np.inf, slack: float = 1) -> str:
-    """Whether the whole interval lies between the bounds, wholly outside them, or neither. ``slack`` widens a ratio's."""
+    """A claim holds if the whole interval lies between the bounds, fails if it lies outside them, and is otherwise open.
+
+    For a ratio, ``slack`` first widens the interval by that factor at each end.
+    """
     low = found.low / slack
     high = found.high * slack
     if np.isnan(found.value):

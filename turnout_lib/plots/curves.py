@@ -9,7 +9,7 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL, UNITS, Curves
 from turnout_lib.curves.stages import drive_rows, landmarks, stage_edges
 from turnout_lib.curves.statistics import STAGES
-from turnout_lib.plots.style import COLOURS, GREY, panel, panels, quantity, short
+from turnout_lib.plots.style import COLOURS, DASHES, GREY, panel, panels, quantity, short
 
 NINE_STAGES = (
     "1DQJ up",
@@ -48,7 +48,6 @@ VITAL_SIGNS_ZH = {
 }
 #: The starting peak of every machine type has died away by this many seconds after the motor starts.
 INRUSH_S = 0.3
-_DASHES = ("-", "--", ":", "-.")
 MOST_PANELS = 24
 
 
@@ -59,7 +58,7 @@ def draw(
     rows = drive_rows(curves.channels) if rows is None else rows
     time = np.arange(curves[at].shape[1]) * curves.meta["interval_s"][at]
     for n, row in enumerate(rows):
-        defaults = {"color": COLOURS[n % len(COLOURS)], "linestyle": _DASHES[n % 4], "label": curves.channels[row]}
+        defaults = {"color": COLOURS[n % len(COLOURS)], "linestyle": DASHES[n % 4], "label": curves.channels[row]}
         ax.plot(time, curves[at][row], **defaults | style)  # type: ignore[arg-type]
     ax.set(xlabel="time (s)", ylabel=quantity(curves.channels[rows[0]]))
 
@@ -105,9 +104,8 @@ def staged(curves: Curves, stages: int = 4) -> plt.Axes:
 
 def by_class(curves: Curves, examples: int = 1) -> np.ndarray:
     """A panel for each class, with a typical healthy curve behind it and any known fault position shaded."""
-    names = sorted(set(curves.labels) - {""}, key=lambda name: (name != NORMAL, curves.labels.tolist().index(name)))[
-        :MOST_PANELS
-    ]
+    in_file_order = dict.fromkeys(filter(None, curves.labels))
+    names = sorted(in_file_order, key=lambda name: name != NORMAL)[:MOST_PANELS]
     axes = panels(len(names), height=1.75)
     reference = typical(curves)
     rows = drive_rows(curves.channels)

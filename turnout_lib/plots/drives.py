@@ -1,4 +1,4 @@
-"""Curves that the mechanism explains: several drives on one turnout, a crossover, and a machine that is held."""
+"""Curves that the mechanism explains: several drives on one turnout, a crossover, and a machine whose blades are blocked."""
 
 from dataclasses import replace
 

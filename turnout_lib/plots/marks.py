@@ -41,7 +41,7 @@ def marks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 @cache
 def _fixed_marks() -> dict[str, _Mark]:
-    """Our classifier comes first. When the shapes run out they are used again, hollow."""
+    """The marks that are the same throughout the book. When the shapes run out they are used again, hollow."""
     from turnout_lib.methods.table import METHODS, OURS  # slow to import, and a lesson has no need of it
 
     fixed = {"": _Mark(COLOURS[0], "o"), LEAK_FREE: _Mark(COLOURS[0], "o"), PUBLISHED: _Mark(COLOURS[1], "X")}
@@ -52,7 +52,7 @@ def _fixed_marks() -> dict[str, _Mark]:
 
 
 def _free_mark(neighbours: list[_Mark]) -> _Mark:
-    """A mark that no other name has, as unlike its ``neighbours`` in the figure as can be, and then the chapter's others."""
+    """An unused mark. It differs as much as it can from its ``neighbours`` in the figure, and then from the chapter's others."""
     owners = Counter([*_fixed_marks().values(), *_drawn.values()])
 
     def likeness(mark: _Mark) -> tuple[int, ...]:

@@ -13,11 +13,11 @@ from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Interval, interval
 from turnout_lib.evaluation.metrics import f_measure, precision, recall
 from turnout_lib.plots.marks import marks
-from turnout_lib.plots.style import COLOURS, GREY, WIDTH, class_label, panel, panels, shared_legend, wrapped
+from turnout_lib.plots.style import COLOURS, DASHES, GREY, WIDTH, class_label, panel, panels, shared_legend, wrapped
 
-_DASHES = ("-", "--", ":", "-.")
-#: A matrix of more classes has no room for its counts, and a line of more points none for its markers.
+#: A confusion matrix of more classes has no room to print its counts.
 _MOST_COUNTED_CLASSES = 14
+#: A line of more points is drawn without markers.
 _MOST_MARKED_POINTS = 30
 #: The share of a row's height that its series are spread over.
 _ROW_SPREAD = 0.7
@@ -98,7 +98,7 @@ def lines(
     for ax, (title, table), label in zip(axes, tables.items(), labels, strict=True):
         for n, (name, values) in enumerate(table.items()):
             style = styles[str(name)] | ({} if len(table) <= _MOST_MARKED_POINTS else {"marker": ""})
-            ax.plot(values.dropna(), linestyle=_DASHES[n % len(_DASHES)], markersize=4, label=name, **style)
+            ax.plot(values.dropna(), linestyle=DASHES[n % len(DASHES)], markersize=4, label=name, **style)
         ax.set(xlabel=table.index.name or "", ylabel=label, title=wrapped(title), **settings)
         if ax.get_xscale() == "log":
             ax.set_xticks(table.index, [f"{x:g}" for x in table.index])
@@ -118,7 +118,7 @@ def dots(
     percent: bool = True,
     zero: bool = False,
 ) -> plt.Axes:
-    """Estimates with intervals: a row for each name in ``groups[series][name]``, whose values are those or draws."""
+    """Estimates with intervals, a row for each name. ``groups[series][name]`` is an ``Interval``, or the draws of one."""
     names = list(dict.fromkeys(name for rows in groups.values() for name in rows))
     ax = panel(1.2 + len(names) * (0.16 + 0.07 * len(groups)))
     for place, (series, style) in enumerate(marks(groups).items()):

@@ -25,8 +25,9 @@ THROW_OUTLINE = np.interp(np.arange(80), [0, 2, 4, 8, 60, 62, 73, 74, 79], [0, 0
 
 
 class Sketch:
-    """A page-wide drawing, ``height`` units high, with its origin at the bottom left. A line of a label may hold
-    ``$maths$`` or Chinese, but not both, since matplotlib sets such a line in a font without Chinese.
+    """A page-wide drawing, ``height`` units high, with its origin at the bottom left.
+
+    A line of a label may hold ``$maths$`` or Chinese, but not both: matplotlib sets maths in a font without Chinese.
     """
 
     def __init__(self, height: float) -> None:

@@ -1,4 +1,4 @@
-"""What a curve classifier's diagnoses rest on."""
+"""A figure of the stretch of each curve that a classifier's diagnosis rests on."""
 
 import numpy as np
 import pandas as pd

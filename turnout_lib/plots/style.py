@@ -13,7 +13,8 @@ from turnout_lib.font import chinese_font
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C6D31", "#7F7F7F")
 GREY = "#9A9A9A"
-#: Of every figure, in inches.
+DASHES = ("-", "--", ":", "-.")
+#: The width of every figure, in inches.
 WIDTH = 8.0
 _QUANTITIES = {"A": "current", "W": "power", "V": "voltage"}
 

@@ -8,7 +8,7 @@ from turnout_lib.readers.headers import CHANNELS, Unit, parse_header
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.spelling import each, fold, plain_number, squash
 
-#: A throw's start and end: N is the normal position, R the reverse, and X neither. Monitors code them 0 to 8, in this order.
+#: Where a throw starts and ends: N is the normal position, R the reverse, and X neither. Monitors code these as 0 to 8.
 DIRECTIONS = ("N-R", "R-N", "N-N", "R-R", "N-X", "R-X", "X-N", "X-R", "X-X")
 #: A spreadsheet takes a cell that begins with one of these for a formula.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -17,7 +17,7 @@ HEALTHY = {
     "normal", "healthy", "good", "ok", "okay", "fine", "pass", "passed", "nominal", "none", "nofault", "nofaults",
     "faultfree", "normaloperation", "正常", "正常曲线", "正常动作", "无", "无故障", "无异常", "良好", "健康", "合格",
 }  # fmt: skip
-#: A dash, underscore or space next to a letter, which spellings of a label differ in. In "-1" or "1-2" it is kept.
+#: A dash, underscore or space next to a letter is ignored when labels are compared. That of "-1" or "1-2" is not.
 _WORD_BREAK = re.compile(r"(?<=[^\W\d_])[-_ ]+(?=\w)|(?<=\d)[-_ ]+(?=[^\W\d_])")
 
 
@@ -50,7 +50,7 @@ def _spelling_key(label: str) -> str:
 
 @cache
 def _catalogue_names() -> dict[str, str]:
-    """The English name of each fault of the catalogue, by the key of that and of its Chinese name."""
+    """Each catalogue fault's English name, under the spelling keys of both its English and its Chinese name."""
     faults = [
         fault for entry in read_yaml(SHIPPED / "data" / "catalogue.yml").values() for fault in entry.get("faults", ())
     ]

@@ -18,7 +18,7 @@ from turnout_lib.readers.tables import TEXT, Table
 
 #: What ``operations.csv`` gives as a diagnosis when it names no class.
 _NOT_CLASSES = ("unknown", "not checked", "slow wear", "未知")
-#: Optional roles. If two columns could hold one, the first is taken, since that is no reason to refuse the file.
+#: If two columns fit one of these roles, the first is taken. The roles are optional, so it isn't worth refusing the file.
 _FIRST_WILL_DO = ("temperature", "kind", "since", "until")
 #: Roles that get no note when unused: they count the rows, or repeat what another file says.
 _OFTEN_UNUSED = ("ignore", "serial", "simulated", "file", "station", "turnout", "direction")

@@ -145,7 +145,7 @@ def _repair(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
 
 
 def _unrepaired(traces: pd.DataFrame, channels: tuple[str, ...]) -> list[np.ndarray]:
-    """The curves as the file has them. A throw without a time gets its id from these, so no new repair can change it."""
+    """The curves before any repair. An undated throw's id is a hash of these, so that a change to the repairs keeps its id."""
     with np.errstate(all="ignore"):
         return operations.stack(traces.assign(samples=traces["unrepaired"]), channels, Remarks())
 

@@ -18,7 +18,7 @@ PLAUSIBLE_CELSIUS = (-70, 100)
 PLAUSIBLE_INTERVAL_S = (1e-4, 1)
 #: A column is one of numbers if more than this share of its cells are.
 MOSTLY = 0.9
-#: What a sheet with merged cells gives only on the first row of an operation.
+#: Where cells are merged, these columns are filled only on the first row of an operation.
 _OF_THE_OPERATION = ["operation_id", "turnout", "station", "machine_type", "direction", "clock"]
 _LOOKS_LIKE_A_UNIT = re.compile(
     r"[\d.x×*/]*[mcdkuμ]?([awvn]|va|hp)|(milli|centi|kilo)\w+|[\d.]*[毫千微]?[安瓦伏][培特]?"
@@ -29,7 +29,7 @@ _MINUTE_CHARACTERS = len("2024-03-01 12:00")
 
 
 def row_facts(columns: Columns, remarks: Remarks) -> pd.DataFrame:
-    """The meta of each row's operation. ``problem`` is the reason why a row can't be used, if there is one."""
+    """Each row's turnout, time, label and so on. ``problem`` is the reason why a row can't be used, if there is one."""
     facts = pd.DataFrame({role: columns.text(role) for role in ("turnout", "station", "machine_type")})
     facts["operation_id"] = columns.operation_ids
     facts["direction"] = each(columns.text("direction"), cells.direction)

@@ -20,7 +20,7 @@ _BATCH_WORDS = (
     r"|data|exports?|curves?|files?|raw|csv|xlsx|zip|old(er)?|new(er)?|latest|history|archived?|backup|copy|of|batch|part"
     r"|run|dump|sub|folder|dir|more|extra|misc|train(ing)?|test(ing)?"
 )
-#: The parts of a folder's name that aren't a station's: dates, those words, and the same in Chinese.
+#: What can't be part of a station's name: a date, one of the words above, or their Chinese equivalents.
 _NOT_A_NAME = re.compile(
     r"(?<!\d)(19|20)\d\d([-_.年 ]?[qw]?\d\d?月?([-_. ]?\d\d?日?)?|年)?(?!\d)"
     rf"|(?<![a-z])({_BATCH_WORDS})(?![a-z])[-_ (]*\d*"
@@ -58,6 +58,6 @@ def stations_from_folders(traces: pd.DataFrame, options: ReadOptions, remarks: R
 
 
 def _describes(folder: str, rows: pd.DataFrame) -> bool:
-    """Whether a folder's name is what all of a file's rows say in one of their columns."""
+    """Whether a folder is named after the one turnout, channel, direction or label that a file's rows have."""
     keys = {"turnout": turnout_key, "channel": cells.channel, "direction": cells.direction, "label": class_key}
     return any({key(cell) for cell in rows[name].unique()} == {key(folder)} for name, key in keys.items())

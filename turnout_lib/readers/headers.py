@@ -58,7 +58,7 @@ _ROLE_NAMES = {
     "simulated": "simulated",
     "ignore": "pointcurrenttype 电流类型",
 }  # fmt: skip
-#: Headers that hold a role only where no column has one of the names above.
+#: Ambiguous headers. A column with one of these gets the role only if no column has one of the names above.
 _VAGUE_NAMES = {
     "turnout": "machine machineid asset assetname device 转辙机 转辙机名称 设备 设备名称",
     "station": "stationid stationcode site 站 站场 站点 车站编号",
@@ -69,7 +69,7 @@ _VAGUE_NAMES = {
     "kind": "type action activity task 类型 项目",
     "until": "to finish 至",
 }
-#: Headers put together from familiar words, such as 故障发生时间. They hold a role only where no name above does.
+#: Headers put together from familiar words, such as 故障发生时间. They are the last resort for a role.
 _EVENT = "(故障)?(发生|故障|记录|报警|告警|上报|事件)|event|fault|failure|alarm|log|record|report|occurrence"
 _GUESSES = {
     "time": rf"({_EVENT})((日期)?时[间刻]|(date)?time)|(occurred|recorded|logged|reported)(at|on)?",
@@ -81,7 +81,7 @@ _GUESSES = {
 
 
 class Unit(NamedTuple):
-    """What a unit ``measures`` (A, W, V or s), and its ``size`` in that."""
+    """A unit, as the base unit that it ``measures`` (A, W, V or s) and its ``size`` in those: mA is ("A", 0.001)."""
 
     measures: str
     size: float

@@ -113,7 +113,8 @@ def _check_shared_keys(
 ) -> None:
     """Where several operations have the same key, refuse the table unless its label plainly holds for them all.
 
-    That is so if its rows for them agree, and it either has a row for each or names the turnout and the very second.
+    The label holds if the table's rows for those operations agree, and either there is a row for each operation, or the
+    table names the turnout and gives the time to the second.
     """
     roles = list(keys)
     sharing = wanted.assign(operation=wanted.index)[wanted.duplicated(keep=False)]

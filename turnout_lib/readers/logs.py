@@ -23,8 +23,8 @@ from turnout_lib.readers.turnouts import name_turnouts
 
 LOG_FILES = (".txt", ".log")
 _LABEL_TABLES = ("labels", "标签")
-#: Two logs with the same text are duplicates only if their other columns, the "circumstances", agree too. These roles are
-#: left out of those: they either just number the rows, or are compared separately once their spelling is tidied.
+#: Two logs with the same text are duplicates only if their other columns, called their circumstances, agree too. The
+#: columns below don't count as circumstances: they only number the rows, or are compared once their spelling is tidied.
 _NOT_CIRCUMSTANCES = ("text", "label", "label2", "turnout", "file", "serial", "operation_id", "sample", "ignore")
 
 

@@ -138,20 +138,20 @@ def _check_test_windows(visits: pd.DataFrame, name: str) -> None:
 
 
 def _start_role(columns: Columns) -> str:
-    """The role of the column that says when the work began. One such as 故障时间 is more likely the time of the fault."""
+    """The role of the column that says when the work began. A guessed time column, such as 故障时间, is the last choice."""
     is_doubtful = columns.header("time").certainty == Certainty.GUESSED and {"date", "since"} & set(columns.at)
     return "time" if "time" in columns.at and not is_doubtful else "since"
 
 
 def _ends(began: pd.DataFrame, ended: pd.DataFrame, is_time_of_day: pd.Series) -> pd.Series:
-    """When each visit ended: a time of day is the next such, and a date alone is the end of that day."""
+    """When each visit ended. A bare time of day means its next occurrence, and a bare date means the end of that day."""
     until = ended["time"]
     time_of_day = until - until.dt.normalize()
     same_day = began["time"].dt.normalize() + time_of_day
-    next_such = same_day.mask(same_day < began["time"], same_day + _DAY)
+    next_occurrence = same_day.mask(same_day < began["time"], same_day + _DAY)
     until = until.mask(time_of_day == pd.Timedelta(0), until + _DAY - pd.Timedelta(seconds=1))
     until += pd.to_timedelta((began["utc_offset_h"] - ended["utc_offset_h"]).fillna(0), unit="h")
-    return until.mask(is_time_of_day, next_such).astype(TIME)
+    return until.mask(is_time_of_day, next_occurrence).astype(TIME)
 
 
 def _one_kind_a_row(visits: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:

@@ -24,7 +24,7 @@ def kind_of_markup(head: str) -> str | None:
 
 
 def html_rows(utf8: bytes) -> Iterator[list[str]]:
-    """The rows of all the tables of a page, one under another, as Excel shows them. A tall cell is in each of its rows."""
+    """The rows of all a page's tables, one under another, as Excel shows them. A ``rowspan`` repeats its cell in each row."""
     from_above: dict[int, list[str]] = {}
     for _, row in etree.iterparse(io.BytesIO(utf8), tag="tr", html=True, encoding="utf-8", huge_tree=True):
         cells: list[str] = []
@@ -54,7 +54,7 @@ def xml_sheets(utf8: bytes) -> Iterator[tuple[str, Iterator[list[str]]]]:
 
 
 def _xml_rows(sheet: etree._Element) -> Iterator[list[str]]:
-    """A row or cell that follows empty ones gives its number as ``Index``."""
+    """A sheet's rows. The format leaves out empty rows and cells, and gives the next one its number as ``Index``."""
     height = 0
     for row in sheet.iter(f"{_EXCEL}Row"):
         empty_rows = max(0, _count(row, f"{_EXCEL}Index", _MOST_ROWS) - 1 - height)

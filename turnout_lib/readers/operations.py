@@ -75,8 +75,9 @@ def stack(traces: pd.DataFrame, channels: tuple[str, ...], remarks: Remarks) -> 
 def identify(meta: pd.DataFrame, values: list[np.ndarray]) -> list[str]:
     """Ids that depend on the operation alone, so that they hold across files, and that Excel leaves as they are.
 
-    Users keep these in their tables of labels, so the recipe must never change. It takes the turnout and the time as they
-    were typed or, without a time, the samples before any repair; and it numbers equal ids in file order.
+    Users keep these in their tables of labels, so the recipe must never change. An id is a hash of the turnout and the
+    time as they were typed, and the direction. An undated throw adds its unrepaired samples. Equal ids are numbered in
+    file order.
     """
     ids = meta["operation_id"].tolist()
     unnamed = meta[meta["operation_id"] == ""]

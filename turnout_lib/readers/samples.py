@@ -63,7 +63,7 @@ def pack(columns: list[pa.ChunkedArray]) -> pa.ChunkedArray:
 
 
 def cut_by_excel(cells: pa.ChunkedArray, files: pd.Series) -> np.ndarray:
-    """Which cells are exactly as long as Excel allows, in a file where none is longer."""
+    """Which cells Excel has probably cut: those of exactly its greatest length, in a file where none is longer."""
     if compute.max(compute.binary_length(cells)).as_py() < EXCEL_CELL_LIMIT:
         return np.zeros(len(cells), dtype=bool)
     lengths = pd.Series(compute.utf8_length(cells).to_numpy(), files.index)

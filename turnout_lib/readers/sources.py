@@ -120,9 +120,10 @@ def _members(path: Path, prefix: str) -> list[Source]:
 
 
 def _encoding_of_names(archive: zipfile.ZipFile) -> str:
-    """The encoding of the names that aren't marked as UTF-8. macOS writes UTF-8 all the same, and Chinese Windows GBK.
+    """The encoding of the names that aren't marked as UTF-8: macOS writes them in UTF-8, and Chinese Windows in GBK.
 
-    A name in GBK, such as 太原, may happen to be valid UTF-8, but then gives neither Chinese nor Western letters.
+    Some names in GBK, such as 太原, are also valid UTF-8, but decode to letters of neither Chinese nor a Western language.
+    So UTF-8 is preferred only if the names then fit one of those two alphabets.
     """
     unmarked = [entry.orig_filename for entry in archive.infolist() if not entry.flag_bits & _UTF8_NAME]
     names = "/".join(unmarked).encode("cp437")

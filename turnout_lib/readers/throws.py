@@ -1,6 +1,7 @@
 """Decide which traces are the channels of one throw.
 
-They are those with the same *owner* (id, station and turnout) and the same time and direction, which together are its *stamp*.
+A trace's *owner* is its id, station and turnout. Its *stamp* is its owner, time and direction. The traces of one throw have
+the same stamp, unless the recorder wrote their times a little apart.
 """
 
 from collections import Counter, defaultdict
@@ -78,7 +79,7 @@ def _rejoin(traces: pd.DataFrame, owner: pd.Series, remarks: Remarks) -> pd.Data
 
 
 def _is_same_throw(first: Any, later: Any) -> bool:
-    """Whether two parts, which have no channel in common, are one throw."""
+    """Whether two incomplete throws, which have no channel in common, are really one."""
     if first.owner != later.owner or later.time - first.time > STAMP_SLACK:
         return False
     if first.operation_id or first.time == later.time:

@@ -1,7 +1,7 @@
 """One name for each turnout, within a file and between files.
 
-A turnout is its station and its name, whatever their case, width or spacing. Where there is one station it goes by its
-plain name; where there are several, by ``station/name``.
+A turnout is identified by its station and its name, ignoring letter case, full-width letters and spaces. In a file of one
+station it is called by its plain name, and in a file of several by ``station/name``.
 """
 
 import re

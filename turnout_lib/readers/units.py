@@ -17,7 +17,7 @@ UNNAMED = "signal"
 
 
 class Peaks(NamedTuple):
-    """The range of a point machine's peaks. A file outside it must state its unit, by a ``setting`` with these ``choices``."""
+    """The plausible range of a point machine's peaks. For a file outside it, the user must give ``setting`` one of ``choices``."""
 
     low: float
     high: float

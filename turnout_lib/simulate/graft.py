@@ -20,7 +20,7 @@ _SHORTEST_RUN = 10
 def graft(
     healthy: Curves, faults: Sequence[Fault], each: int, rng: Generator, severity: tuple[float, float] = (0, 1)
 ) -> Curves:
-    """``each`` simulated examples of every fault that these curves can show: one of the step needs a curve with a step."""
+    """Simulate ``each`` examples of every fault that these curves can show. A fault of the step needs a curve with one."""
     marks = landmarks(healthy)
     starts, stops, ends = marks.T
     long_enough = stops - starts >= _SHORTEST_RUN

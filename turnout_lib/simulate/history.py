@@ -12,11 +12,11 @@ from turnout_lib.simulate.fleet import SECONDS_A_DAY, START, as_curves, faults_o
 from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
 
 THROWS_A_DAY = 6
-#: Incidents begin after this share of the history, and last so many throws.
+#: Incidents begin after this share of the history, and last between the two numbers of throws below.
 _HEALTHY_SHARE = 0.7
 _SHORTEST_INCIDENT = 4
 _LONGEST_INCIDENT = 8
-#: ``START`` lies so many days after the coldest day of the year.
+#: ``START`` lies this many days after the coldest day of the year.
 _DAYS_AFTER_MIDWINTER = 45
 #: The shares of the run between which a tight blade drags, for each direction: as it locks, and as it unlocks.
 _TIGHT_STRETCHES = ((0.85, 1), (0.05, 0.22))

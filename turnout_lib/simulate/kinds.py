@@ -16,7 +16,11 @@ from turnout_lib.simulate.machines import TYPES
 def simulate(
     kind: str, count: int = 600, machines: int | None = None, fault_share: float = 0.6, seed: int = 0
 ) -> Curves | Logs:
-    """``count`` throws of a fleet, with every fault equally often; or a ``history`` of ``count`` throws a machine; or ``logs``."""
+    """Simulate data of one ``kind``.
+
+    A machine type gives a fleet's ``count`` throws, with every fault equally often. ``"history"`` gives ``count``
+    successive throws of each machine, and ``"logs"`` gives ``count`` on-board logs.
+    """
     if kind.lower() == "logs":
         return simulate_logs(count, trains=machines or 40, seed=seed)
     if kind.lower() == "history":

@@ -48,7 +48,7 @@ class _Fault(NamedTuple):
     #: The first-level class.
     unit: str
     name: str
-    #: How often it occurs, beside the others.
+    #: How often it occurs, relative to the others.
     weight: int
     #: The message that it usually gives, and one that it sometimes does.
     usual: str

@@ -1,4 +1,4 @@
-"""Healthy point machines. Machines differ more than the two directions of one, and those more than its throws."""
+"""Healthy point machines. Variation is greatest between machines, less between directions, and least between throws."""
 
 import numpy as np
 from numpy.random import Generator
@@ -10,11 +10,11 @@ from turnout_lib.machines.effects import Throw, bump, texture
 from turnout_lib.machines.profile import Simulated
 
 DIRECTIONS = ("N-R", "R-N")
-#: A machine's load profile is kept at so many points, and stretched to each throw's run.
+#: A machine's load profile is kept at this many points, and stretched to each throw's run.
 _PROFILE_POINTS = 100
 #: The recorded inrush is never lower than this multiple of the level.
 _LOWEST_PEAK = 1.4
-#: Wear is a share of the level on a machine whose ``Simulated.load`` is this; others show it in proportion.
+#: On a machine whose ``Simulated.load`` is this, a wear of 0.1 raises the level by 10%. Other machines rise in proportion.
 _REFERENCE_LOAD = 0.1
 #: The share that a throw's time grows by, for each unit of wear.
 _WEAR_SLOWING = 0.12

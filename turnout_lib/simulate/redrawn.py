@@ -12,13 +12,22 @@ from turnout_lib.simulate.season import Drawn, Season, play
 from turnout_lib.simulate.sketches import IN_CURRENT, SKETCHES, Record
 from turnout_lib.simulate.timetable import TEST, timetable
 
-#: How a machine's throws differ, as shares: in supply, in load, in time, in the inrush that is caught, and sample by sample.
-SUPPLY, LOAD, TIME, INRUSH, NOISE = 0.008, 0.015, 0.007, 0.15, 0.002
-#: How much longer a throw takes in the deepest cold, and how much load that adds.
-SLOWED_BY_COLD, COLD_LOAD = (0.1, 0.25), 0.12
+# How one machine's throws differ from each other. Each is a standard deviation, as a share of the usual value.
+SUPPLY = 0.008
+LOAD = 0.015
+TIME = 0.007
+#: The inrush is briefer than a sample, so its recorded height varies most.
+INRUSH = 0.15
+#: From one sample to the next.
+NOISE = 0.002
+#: The deepest cold lengthens a machine's throws by a share in this range.
+SLOWED_BY_COLD = (0.1, 0.25)
+#: The share that the deepest cold adds to the load.
+COLD_LOAD = 0.12
 
 
-def _records(curves: Curves) -> list[Record]:
+def records_of(curves: Curves) -> list[Record]:
+    """Each curve, cut where its motor starts and stops."""
     shows_load = np.where(np.isin(curves.channels, PHASES), IN_CURRENT, 1.0)
     return [
         Record(curve[:, :start], curve[:, start:stop], curve[:, stop:], shows_load)
@@ -37,8 +46,8 @@ def _in_channels(record: Record, curves: Curves, channels: tuple[str, ...]) -> R
     return Record(*(piece[rows] for piece in (record.before, record.run, record.after, record.shows_load)))
 
 
-def _as_recorded(record: Record) -> np.ndarray:
-    """Currents to a hundredth of an ampere, and power to a watt."""
+def as_recorded(record: Record) -> np.ndarray:
+    """The curve as a monitor rounds it: currents to a hundredth of an ampere, and power to a watt."""
     return np.where(record.shows_load[:, None] < 1, record.values.round(2), record.values.round()).clip(0)
 
 
@@ -63,7 +72,7 @@ def redrawn_season(
 ) -> Season:
     """A season in which each machine, in each direction, repeats one of the ``recorded`` healthy throws with variations."""
     rng = np.random.default_rng([seed, 3])
-    records = _records(recorded)
+    records = records_of(recorded)
     chosen = rng.choice(len(records), (machines + 1, 2), replace=2 * machines + 2 > len(records))
     fleet = [[_in_channels(records[row], recorded, channels) for row in pair] for pair in chosen]
     slowed = rng.uniform(*SLOWED_BY_COLD, len(fleet))
@@ -79,7 +88,7 @@ def redrawn_season(
             facts["label"] = names[plan.incident % len(names)]
             record = SKETCHES[facts["label"]].draw(record, plan.severity, rng)
         start = record.before.shape[1]
-        return Drawn(_as_recorded(record), start, start + record.run.shape[1], facts)
+        return Drawn(as_recorded(record), start, start + record.run.shape[1], facts)
 
     plans = timetable(days, machines, rng, f"redrawn{seed}")
     return play(plans, draw, channels, f"a simulated season on curves of {recorded.source}", rng)
@@ -88,12 +97,12 @@ def redrawn_season(
 def with_sketches(recorded: Curves, share: float, seed: int = 0) -> Curves:
     """The ``recorded`` throws as they are, except that this ``share`` of them gets a fault."""
     rng = np.random.default_rng([seed, 4])
-    records = _records(recorded)
+    records = records_of(recorded)
     values = list(recorded.values)
     meta = recorded.meta.assign(label="normal", severity=np.nan)
     for row in rng.choice(len(records), round(share * len(records)), replace=False):
         name = rng.choice(_possible(records[row], recorded.channels))
         severity = rng.random()
-        values[row] = _as_recorded(SKETCHES[name].draw(records[row], severity, rng))
+        values[row] = as_recorded(SKETCHES[name].draw(records[row], severity, rng))
         meta.loc[row, ["label", "severity"]] = str(name), severity
     return replace(recorded, values=values, meta=meta, simulated=True, source=f"simulated faults on {recorded.source}")

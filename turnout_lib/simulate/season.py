@@ -66,7 +66,7 @@ def simulate_season(kind: str = "S700K", days: int = 120, machines: int = 8, see
 def play(
     plans: events.Timetable, draw: Callable[[Any], Drawn], channels: tuple[str, ...], source: str, rng: Generator
 ) -> Season:
-    """The season in which ``draw`` makes each planned throw, before the operator, the supply and the recorder act on it."""
+    """Have ``draw`` make each planned throw, and then add its routine events: reversals, supply dips and recorder quirks."""
     values = []
     rows = []
     for plan in plans.throws.itertuples():

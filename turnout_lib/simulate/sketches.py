@@ -1,7 +1,8 @@
 """Faults sketched onto recorded curves: a second opinion on how faults look, which uses nothing of the catalogue's.
 
 The catalogue adds smooth bumps to a simulated machine's own level. These multiply a real record by straight-sided shapes,
-give power and current their own sizes, and end records in several ways. Each states what a verdict on it may say.
+give power and current their own sizes, and end records in several ways. Each lists the stages and symptoms that a
+right diagnosis of it may name.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from numpy.random import Generator
 
 #: Load shows in an AC motor's current at about this share of its size in power.
 IN_CURRENT = 0.25
+#: Samples a second.
 RATE = 25
 
 
@@ -38,7 +40,7 @@ class Record:
         return replace(self, run=self.run * (1 + self.shows_load[:, None] * extra))
 
     def slowed(self, left: float, right: float, times: float) -> "Record":
-        """With this part of the run taking so many ``times`` as long, by repeating or dropping samples."""
+        """With this part of the run taking ``times`` times as long, by repeating or dropping samples."""
         count = self.run.shape[1]
         first = max(round(left * count), 12)
         last = min(round(right * count), count - 4)
@@ -46,11 +48,11 @@ class Record:
         return replace(self, run=self.run[:, [*range(first), *middle, *range(last, count)]])
 
     def ending(self, rng: Generator) -> "Record":
-        """With no step: the record ends with the motor, soon after, or when it would have."""
+        """Without its indication step. The record ends as the motor stops, two samples later, or after the step's usual time."""
         return replace(self, after=np.zeros((len(self.run), rng.choice([0, 2, self.after.shape[1]]))))
 
     def blocked(self, share: float, extra: float, rng: Generator) -> "Record":
-        """Held from this share of the run until a cut-off at 13 or 30 seconds."""
+        """With the blades held, under ``extra`` load, from this ``share`` of the run until a cut-off at 13 or 30 seconds."""
         free = self.run[:, : round(share * self.run.shape[1])]
         count = rng.choice([13, 30]) * RATE - free.shape[1]
         climb = np.minimum(np.arange(1, count + 1) / rng.integers(2, 10), 1) * extra + rng.normal(0, 0.008, count)
@@ -130,7 +132,7 @@ def _blocked_between(first: float, last: float) -> Callable[[Record, float, Gene
 
 
 _HELD = ("high", "long")
-#: Each sketch, by the name that is right for it.
+#: Each sketch, under the name that a right diagnosis gives it.
 SKETCHES = {
     "hard unlocking": Sketch(_hard_unlocking, ("unlocking",), _HELD),
     "hard locking": Sketch(_hard_locking, ("locking",), ("high",)),

@@ -14,7 +14,7 @@ from turnout_lib.errors import InputError
 from turnout_lib.readers.text import read_text
 
 PAGE_ENDINGS = (".md", ".ipynb", ".rst")
-#: A page as the default format of ``_toc.yml`` writes it: its ``file``, and ``subtrees`` that each have ``entries``.
+#: A page, in the default format of ``_toc.yml``: its ``file``, and ``subtrees`` that each have ``entries``.
 Entry = dict[str, Any]
 
 

@@ -12,7 +12,7 @@ from turnout_lib.book.build.translation import Notebook
 FOLDERS = ("tables", "figures")
 #: For each ending, the folder of such files and the words of a link to one.
 _KINDS = {".csv": ("tables", "CSV"), ".tex": ("tables", "LaTeX"), ".svg": ("figures", "SVG")}
-#: Windows allows a path 260 characters, of which a name should take few.
+#: Names are kept short, since Windows allows only 260 characters in a whole path.
 _NAME_LENGTH = 40
 _CLAUSE_END = re.compile(r"[.,:;?] |[(，。：；（]")
 #: Words that a name neither begins nor ends with.
@@ -38,7 +38,7 @@ def write_downloads(notebook: Notebook, chapter: str, folder: Path) -> None:
 
 
 def link_downloads(notebook: Notebook) -> None:
-    """Put links to its files under each table and figure. They are right for a page of the site."""
+    """Under each table and figure, put links to its files, relative to a page of the site."""
     for cell in notebook["cells"]:
         if "outputs" in cell:
             cell["outputs"] = [shown for output in cell["outputs"] for shown in _with_links(output)]

@@ -69,8 +69,15 @@ class Edition:
 
     def check_data(self) -> None:
         """Read the user's files once before anything runs, so that a bad one is refused at once."""
-        if not all(map(self._version, self.built)):
-            _check_data(self.parameters, self.settings)
+        if all(map(self._version, self.built)):
+            return
+        from turnout_lib.readers.curves import read_curves
+        from turnout_lib.readers.logs import read_logs
+
+        for kind, reader in (("curves", read_curves), ("logs", read_logs)):
+            given = {(chosen[kind], chosen.get("labels")) for chosen in self.parameters.values() if kind in chosen}
+            for path, labels in given:
+                reader(path, labels, read_options(self.settings))
 
     def stage(self, folder: Path, report: Report, workers: int | None = None) -> None:
         """Run what has changed, and write the notebooks, results, tables and figures into ``folder``."""
@@ -93,7 +100,7 @@ class Edition:
         return self.store.version(self.keys[name])
 
     def _front_key(self) -> str:
-        """The front page reads the results of the other chapters."""
+        """The front page's key in the store. It covers the other chapters too, since the page shows their results."""
         return digest([], self.keys[self.front], [self._version(name) for name in self.built])
 
 
@@ -146,7 +153,7 @@ def _keys(chapters: Mapping[str, Chapter], parameters: Mapping[str, Mapping[str,
 
 
 def _estimator_files(chapter: Chapter, settings: Mapping[str, Any]) -> list[Path]:
-    """The source of each package that a setting takes a class from. It may be edited even where it is installed."""
+    """The source files of each package that a setting takes a class from, so that editing one runs the chapter again."""
     files = []
     for package in _PACKAGE_OF_CLASS.findall(repr(settings)):
         found = PathFinder.find_spec(package, [str(chapter.path.parent), *sys.path, str(Path.cwd())])
@@ -155,13 +162,3 @@ def _estimator_files(chapter: Chapter, settings: Mapping[str, Any]) -> list[Path
         elif found and found.origin:
             files.append(Path(found.origin))
     return files
-
-
-def _check_data(parameters: Mapping[str, Mapping[str, Any]], settings: Mapping[str, Any]) -> None:
-    """Read the user's files once before anything runs, so that a bad one is refused at once."""
-    from turnout_lib.readers.curves import read_curves
-    from turnout_lib.readers.logs import read_logs
-
-    for kind, reader in (("curves", read_curves), ("logs", read_logs)):
-        for path, labels in {(p[kind], p.get("labels")) for p in parameters.values() if kind in p}:
-            reader(path, labels, read_options(settings))

@@ -44,8 +44,8 @@ def execute(
 ) -> tuple[NotebookNode, dict[str, str]]:
     """The executed notebook, and a digest of each of the user's modules that it imported.
 
-    The notebook's ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``. ``fork`` pays where this
-    process will run several chapters: see ``forking``.
+    The notebook's ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``. ``fork`` saves time if
+    this process will run several chapters: see ``forking``.
     """
     notebook = chapter.notebook()
     rendering = {key: notebook.metadata[key] for key in _RENDERING if key in notebook.metadata}
@@ -129,7 +129,7 @@ def _run(
 
 
 def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[NotebookNode]:
-    """The cells without local paths or warnings, as far as the chapter could run on its data."""
+    """The cells to publish, without local paths or warnings. They end where the chapter stopped for want of data."""
     shown = {
         key: Path(value).name if key in (*FILE_SETTINGS, "results") else value for key, value in parameters.items()
     }
@@ -143,9 +143,8 @@ def _tidy(notebook: NotebookNode, parameters: dict[str, Any]) -> Iterator[Notebo
             cell.metadata["mystnb"] = {"code_prompt_show": "Show the settings of this build"}
             tags.append("hide-input" if set(shown) - {"results"} else "remove-cell")
         if "self-check" in tags:
-            tags.append(
-                "remove-cell"
-            )  # its code may give the answer away, and in a build its output is about the solution
+            # Its code may give the answer away, and in a build it would only be checking the book's own solution.
+            tags.append("remove-cell")
         if "solution" in tags:
             cell.source = _without_explanation(cell.source)
             cell.metadata["mystnb"] = {"code_prompt_show": "Show a solution", "code_prompt_hide": "Hide the solution"}

@@ -3,7 +3,8 @@
 import sys
 from importlib import import_module
 
-#: Installed with JupyterLab. It compiles a grammar of web addresses for most of a second, and notebooks need none checked.
+#: jsonschema imports this package if it is there, and JupyterLab installs it. It takes most of a second to compile a
+#: grammar for checking web addresses, which a build never does.
 _ADDRESS_GRAMMAR = "rfc3987_syntax"
 
 

@@ -13,7 +13,7 @@ from typing import Any
 IN_BUILD = "TURNOUT_BUILD"
 #: The folder in which the build was started. A user's estimator may be imported from it.
 STARTED_IN = "TURNOUT_STARTED_IN"
-#: In the path of an installed module, or of the one that some versions of torch write afresh at each import.
+#: Matches the path of an installed module, and of the temporary one that some versions of torch write at each import.
 _INSTALLED = re.compile(r"(site|dist)-packages|_remote_module_non_scriptable")
 
 

@@ -20,7 +20,7 @@ from turnout_lib.errors import BuildError, InputError
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 #: Playwright's names for the browsers that it finds where they are usually installed. Every Windows has Edge.
 _CHANNELS = ("msedge", "chrome", "chromium")
-#: What only serves on a screen, and the code that a page folds away.
+#: What is of use only on a screen, and the code that a page folds away.
 _NOT_PRINTED = (
     "script, style, .headerlink, .language-switch, .downloads, .notebook-offer, .toctree-wrapper, .sd-summary-state-marker, "
     ".tag_hide-input > details"
@@ -54,9 +54,8 @@ def write_pdf(book: Path, html: Path, target: Path) -> None:
         tab.goto(document.resolve().as_uri(), timeout=0)
         tab.evaluate("prepare()")
         paper = {"prefer_css_page_size": True, "print_background": True}
-        tab.evaluate(
-            "(numbers) => numberContents(numbers)", _page_numbers(tab.pdf(**paper))
-        )  # only a first printing tells where each page falls
+        draft = tab.pdf(**paper)  # the contents need page numbers, which are known only once it has been printed
+        tab.evaluate("(numbers) => numberContents(numbers)", _page_numbers(draft))
         tab.pdf(path=target, outline=True, tagged=True, **paper)
     document.unlink()
 
@@ -129,7 +128,7 @@ def _printable(html: Path, name: str) -> dict[str, str]:
 
 
 def _relink(link: Tag, page: str) -> None:
-    """A link to a page now leads within the document. One to another file would hold a path of this computer, and goes."""
+    """Point a link to a page at its place in the PDF. Remove a link to any other file, which would reveal a local path."""
     address = urlsplit(str(link["href"]))
     if address.scheme:
         return

@@ -66,7 +66,7 @@ def write_sources(book: Path, staged: Path, source: Path) -> None:
 
 
 def finish_site(book: Path, staged: Path, html: Path) -> None:
-    """Add to what Sphinx has written in ``html`` all that lets that folder be published alone, or read from a disk."""
+    """Add the downloads, font and handouts to Sphinx's ``html``, so that it can be published alone or opened from disk."""
     from turnout_lib.book.course.handouts import offer_handouts
 
     for name in downloads.FOLDERS:
@@ -160,7 +160,10 @@ def _drop_unused_figures(html: Path) -> None:
 
 
 def _write_download_scripts(html: Path) -> None:
-    """Wrap each page's source in a script for ``book.js``: a page opened from disk may load a script, but save no file."""
+    """Wrap each page's source in a script, which ``book.js`` loads for the download button.
+
+    In a site opened from disk, a browser refuses to download a file by its link, but will load a script.
+    """
     for source in [*html.glob("_sources/*.ipynb"), *html.glob("_sources/*.md")]:
         arguments = json.dumps([source.name, source.read_text(encoding="utf-8")])
         source.with_name(f"{source.name}.js").write_text(f"saveSource(...{arguments});", encoding="utf-8")

@@ -1,4 +1,4 @@
-"""A Sphinx extension for the site's search: it finds Chinese terms, which have no spaces, ranks, and shows excerpts."""
+"""A Sphinx extension for the site's search: it finds Chinese terms, ranks the results, and shows excerpts."""
 
 import html
 import json

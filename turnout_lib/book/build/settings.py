@@ -79,7 +79,10 @@ def chapter_settings(settings: Mapping[str, Any], chapters: Mapping[str, Chapter
 
 
 def _type_like(default: Any) -> Any:
-    """What may take the place of ``default``. A list holds what its first item is, or else text; "a, b" is a list too."""
+    """The type of a setting, from its ``default``.
+
+    A list's items have the type of its first, or are text if it is empty. A list may be written as "a, b".
+    """
     if isinstance(default, list):
         item = type(default[0]) if default else str
         return Annotated[list[item], BeforeValidator(_split_commas)]  # type: ignore[valid-type]

@@ -24,7 +24,7 @@ Job = tuple[Chapter, dict[str, Any], str]
 
 
 class Stage:
-    """The edition of the book of ``chapters`` that is being built in ``folder``, with ``total`` of them to add."""
+    """An edition being built in ``folder``. ``chapters`` are all the book's, and ``total`` is how many will be added."""
 
     def __init__(self, folder: Path, store: Store, chapters: Collection[Chapter], report: Report, total: int) -> None:
         self.folder = folder

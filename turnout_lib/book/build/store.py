@@ -14,7 +14,7 @@ from turnout_lib.files import replacing
 
 @dataclass
 class Store:
-    """Notebooks under keys. A key stands for all that is known of a chapter before it runs.
+    """A cache of executed notebooks. A key is a digest of all the inputs that are known before a chapter runs.
 
     Which of the user's modules it imports is known only afterwards, so they are listed beside the notebook.
     """
@@ -35,7 +35,7 @@ class Store:
         return json.loads((self.folder / f"{key}.ipynb").read_bytes())
 
     def write(self, key: str, notebook: Mapping[str, Any], modules: Mapping[str, str]) -> None:
-        """Keep a notebook, and the digest of each module. Those come last, so that a killed write counts as none."""
+        """Keep a notebook, and the digest of each module. The digests are written last, so an interrupted write is ignored."""
         (self.folder / f"{key}.json").unlink(missing_ok=True)
         for ending, content in ((".ipynb", notebook), (".json", modules)):
             with replacing(self.folder / f"{key}{ending}") as scratch:

@@ -1,4 +1,4 @@
-"""A Sphinx extension that fits the theme to this book: a language switch in, and what it has no use for out."""
+"""A Sphinx extension that fits the theme to this book: it adds a language switch and figures' alt text, and drops clutter."""
 
 from typing import Any
 

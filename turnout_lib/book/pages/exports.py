@@ -76,7 +76,7 @@ def as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _split(column: pd.Series) -> dict[str, pd.Series]:
-    """A column's numbers, by what each adds to its heading. A column of names or of prose stays as it is."""
+    """Split a column into its parts, keyed by the suffix of each part's heading. A column of names or of prose stays as it is."""
     if column.dtype.kind != "O":
         return {"": column}
     text = column.astype(object).fillna("").astype(str)
@@ -186,6 +186,5 @@ def _longest_words(rows: list[list[str]]) -> list[int]:
 
 
 def _length(text: str) -> int:
-    return len(
-        text.replace("\xa0", " ").encode("gb18030", "replace")
-    )  # a Chinese character takes two bytes here, and the room of two letters
+    """The width of a text in letters. A Chinese character is as wide as two, and takes two bytes in this encoding."""
+    return len(text.replace("\xa0", " ").encode("gb18030", "replace"))

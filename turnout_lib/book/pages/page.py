@@ -153,7 +153,7 @@ class Page:
     def labelled(self, most_training: int = 0) -> Any:
         """The data to train on. The user's is cross-validated, and the page says how; if it can't be, the page ends here.
 
-        What is returned of the user's data serves the runs that split at random: the classes that can be tested, thinned.
+        Of the user's data, it returns the classes that can be tested, thinned. The runs that split at random use that.
         """
         if not self.own:
             return self.data
@@ -186,7 +186,7 @@ class Page:
         return self.plan
 
     def split(self) -> tuple[Any, Any]:
-        """One leak-free training and test set, to follow step by step. Of the user's folds, that which tests most classes."""
+        """One leak-free training and test set, to follow step by step. On the user's data it is the fold that tests most classes."""
         data = max(self.plan.fixed_splits(), key=_classes_tested) if self.plan else self.data
         papers_own = experiment(self.study).split if self.study else None
         train, test = papers_own(data, self.seed) if papers_own else split(data, TEST_SHARE, self.seed)

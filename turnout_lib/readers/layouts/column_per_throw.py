@@ -32,14 +32,14 @@ _STEP_TOLERANCE = 0.1
 
 
 class Axis(NamedTuple):
-    """The position ``at`` of the column that numbers or times the samples, and the ``seconds`` between them if it is a time."""
+    """The column that numbers or times the samples: its position ``at`` and, if it holds times, the ``seconds`` between them."""
 
     at: int
     seconds: float | None
 
 
 def may_have_column_per_throw(table: Table, options: ReadOptions) -> bool:
-    """Whether a table has rows enough for samples, and unknown columns beside at most one that is known."""
+    """Whether a table has enough rows to be samples, at most one known column, and some unknown ones."""
     if len(table.index) < MIN_SAMPLE_COLUMNS or table.origin is not None:  # such tables are never stacked
         return False
     known = roles_in(table.header, options) - {"simulated"}
@@ -114,7 +114,7 @@ def _axis(columns: Columns) -> Axis | None:
 
 
 def _role_of_names(columns: Columns, names: dict[int, str], axis: Axis | None) -> str | None:
-    """Whether the columns are headed by ids, times or turnouts, as a role. None if they are samples or channels, not throws."""
+    """What the columns' headers are: ``operation_id``, ``time`` or ``turnout``. None if the columns aren't throws."""
     folded = [fold(name) for name in names.values()]
     if all(map(_THROW.fullmatch, folded)):
         return "operation_id"
@@ -134,6 +134,9 @@ def _role_of_names(columns: Columns, names: dict[int, str], axis: Axis | None) -
 
 
 def _turn(table: Table, header: list[str], leading: dict[int, list[str]]) -> Table:
-    """Make a row of each column whose position is in ``leading``, starting with the cells given there, and with its number."""
+    """Transpose the columns whose positions are the keys of ``leading``.
+
+    Each new row begins with that column's ``leading`` cells, and takes the column's number as its row number.
+    """
     rows = ([*cells, *table.columns[at].to_pylist()] for at, cells in leading.items())
     return Table(f"{table.name} [columns as rows]", header, columns_of(table.name, rows), pd.Index(list(leading)) + 1)

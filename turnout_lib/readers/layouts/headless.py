@@ -18,7 +18,7 @@ class NoCurvesError(InputError):
 def supply_header(table: Table) -> Table:
     """Take the first row as the header if it only numbers or names the columns; otherwise make one up.
 
-    Rows then hold samples alone or, as in the UCR archive, after a label.
+    A header is made up for rows that hold only samples or, as in the UCR archive, a label and then samples.
     """
     first, *others = table.first_rows
     names = [cell for cell in first if cell]

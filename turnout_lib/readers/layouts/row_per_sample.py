@@ -24,8 +24,15 @@ PAUSE_S = 1
 class Axis(NamedTuple):
     """Where each sample lies in its curve.
 
-    The ``positions`` come from a column of sample numbers or elapsed times, and are then ``stated``; or else from clock times
-    with fractions of a second; or else from the order of the rows. If they are times, one unit of them lasts ``seconds``.
+    Attributes
+    ----------
+    positions : Series
+        From a column of sample numbers or elapsed times; failing that, from clock times with fractions of a second;
+        failing that, from the order of the rows.
+    seconds : float or None
+        How long one unit of ``positions`` lasts, if they are times.
+    stated : bool
+        Whether the table has a column of sample numbers or elapsed times.
     """
 
     positions: pd.Series

@@ -1,4 +1,4 @@
-"""A probe: what a method's code gives on a small fixed input. If that moves, so would its recorded scores."""
+"""A probe: what a method gives on a small fixed input. If that changes, the method's recorded scores are stale."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,9 @@ from threadpoolctl import threadpool_limits
 from turnout_lib.evaluation.outcome import is_resource
 from turnout_lib.studies.study import Study
 
-#: Another processor rounds otherwise. In most methods that moves a measure by about a millionth.
+#: Processors round differently, which in most methods moves a measure by about a millionth. These allow for that.
 TOLERANCE, ABSOLUTE_TOLERANCE = 1e-3, 1e-5
-#: It may turn one close prediction or, where the tolerance is wide, this share of them for each unit of tolerance.
+#: Rounding may also flip a close prediction. One flip is always allowed, or this times the tolerance as a share of all.
 TURNED_SHARE = 0.3
 
 
@@ -41,4 +41,4 @@ class Probe:
         ours, theirs = ([probe.measures[name] for name in self.measures] for probe in (self, other))
         close = np.allclose(ours, theirs, tolerance, ABSOLUTE_TOLERANCE, equal_nan=True)
         turned = max(1, TURNED_SHARE * tolerance * sum(self.counts.values()))
-        return close and moved <= 2 * turned  # a turned prediction leaves one cell and enters another
+        return close and moved <= 2 * turned  # a flipped prediction leaves one cell and enters another

@@ -39,7 +39,7 @@ def stale_methods(study: Study, folder: Path = RECORDED) -> dict[str, str]:
 
 
 def identity(study: Study, method: str) -> dict[str, Any]:
-    """What a record made now would be known by."""
+    """The facts that a record made now would store, by which it is later judged current or stale."""
     return {
         "method": method,
         "place": list(study.methods).index(method),

@@ -1,1 +1,1 @@
-"""The working parts of the railway lessons. Python computes every state; the scripts only choose which one to show."""
+"""The interactive parts of the railway lessons. Python computes every state; the scripts only choose which one to show."""

@@ -24,7 +24,7 @@ def chart(
     at_least: float = 0,
     grid: bool = False,
 ) -> Markup:
-    """A (channels, samples) curve over the first channel of a healthy one. The scale reaches ``at_least`` so high.
+    """A (channels, samples) curve over the first channel of a healthy one. The scale reaches ``at_least``, or higher.
 
     A ``grid`` is for a curve whose values must be read off.
     """

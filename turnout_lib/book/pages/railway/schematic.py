@@ -62,7 +62,7 @@ _LABELS = {
     "K": ("safety", "安全接点"),
     "Z": ("diode", "二极管"),
 }
-#: An upright part's label stands to its right, but for these, which have a neighbour there.
+#: An upright part's label stands to its right, except for these parts, which have a neighbour there.
 _LABEL_ON_THE_LEFT = {("1DQJF↓", 6.7), ("armature", 23), ("Z", 18.9), ("R2", 18.9)}
 _ROUND = ("supply", "coil", "motor")
 

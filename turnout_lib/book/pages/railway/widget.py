@@ -1,4 +1,4 @@
-"""Render a working part, once for each language."""
+"""Render an interactive part of a lesson, once for each language."""
 
 from collections.abc import Callable
 from pathlib import Path

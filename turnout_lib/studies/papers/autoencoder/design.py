@@ -27,7 +27,7 @@ SEGMENTS, SEGMENT_SAMPLES = 50, 10
 MOST_NORMAL, MOST_FAULTS = 7905, 60
 #: The paper tests on a sixth of its faults.
 TEST_SHARE = 1 / 6
-#: A simulated test set of the training machines has so many throws of each fault, and as many normal ones in all.
+#: A simulated test set of the training machines has this many throws of each fault, and as many normal ones in all.
 _LATER_THROWS = 40
 #: A quick build copies only this many faults.
 QUICK_FAULTS = 12

@@ -19,7 +19,7 @@ STALLED_BY_S = 6.0
 CUT_OFFS_S, GAINS = (13.0, 19.0), (0.95, 1.05)
 TURNED_BY_CUT_OFF, TURNED_BY_LEVEL = "turned by the cut-off time", "turned by the level"
 FALLEN_BY_HALFWAY = "share of the loss's fall by halfway"
-#: One batch's loss is noisy, so it is averaged over so many.
+#: One batch's loss is noisy, so it is averaged over this many batches.
 _SMOOTHED_BATCHES = 10
 
 
@@ -31,7 +31,7 @@ def stall_accuracy(confusion: np.ndarray, classes: list[str]) -> np.ndarray:
 
 
 def measure_shortcuts(outcome: Outcome, method: str, model: Any, test: Curves) -> None:
-    """How often a stall's diagnosis turns when one thing changes that says nothing about the fault."""
+    """How often a stall's diagnosis changes with its cut-off time or its level, neither of which says anything of the fault."""
     stalls = test[np.isin(test.labels, STALLS) & (test.lengths * test.intervals > 2 * STALLED_BY_S)]
     if set(stalls.labels) != set(STALLS):
         return

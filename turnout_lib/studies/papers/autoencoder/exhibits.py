@@ -15,7 +15,7 @@ from turnout_lib.studies.papers.autoencoder.design import SEGMENT_SAMPLES, Maske
 
 #: The paper shows its confusion matrices after 10, 50, 150 and all 300 iterations.
 CHECKPOINTS = (10 / 300, 50 / 300, 150 / 300, 1)
-#: The test losses are followed on this many copies, at every so many iterations.
+#: The test losses are computed on ``_FOLLOWED`` copies, once in ``_EVERY`` iterations.
 _FOLLOWED, _EVERY = 256, 5
 
 

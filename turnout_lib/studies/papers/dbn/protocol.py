@@ -45,7 +45,7 @@ OFF_GRID = "statistics + PSO-SVM, no grid"
 REPAIRED, RIVAL_REPAIRED = "repaired DBN", "statistics + PSO-SVM, on the copies"
 #: The paper's second search reaches 25 units a layer, and its first 15.
 WIDER_BY = 10
-#: A grid this fine is none: the rival's swarm then scores every particle afresh, as the paper's does.
+#: The rival's swarm reuses the score of a point on its grid. With a step this small it reuses none, like the paper's.
 NO_GRID = 1e-9
 #: On the copies, the rival's swarm is scored on this many of them; the SVM that it picks is then fitted to all.
 RIVAL_SEARCH_ROWS = 500

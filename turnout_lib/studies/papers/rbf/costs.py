@@ -14,7 +14,8 @@ from turnout_lib.methods.costs import class_costs
 #: A maintainer's costs are counted in visits to the turnout. They are this project's assumptions, not a depot's figures.
 #: A false alarm wastes one visit, and so does a fault under the wrong name: someone goes, with the wrong parts.
 VISIT = 1.0
-#: Calling a fault normal, if it is wear that will show again, if it may fail the next throw, or if it has failed this one.
+#: The cost of calling a fault normal, by grade: wear that will show again; a fault that may fail the next throw; and one
+#: that has failed this throw.
 MISSED_WEAR = 10.0
 MISSED_WARNING = 30.0
 MISSED_FAILURE = 100.0

@@ -47,7 +47,7 @@ EVOLVED_FOR_SERVICE = "RBF on statistics, evolved for the maintainer"
 LEAST_COST_IN_SERVICE = "SVM on statistics, least expected cost for the maintainer"
 
 TEST_SHARE = 0.3
-#: The paper splits again until it is pleased. Here it is pleased by the best of so many.
+#: The paper splits the data again until the result is satisfactory. Here, the best of this many splits is kept.
 RESPLITS = 3
 FOLDS = 3
 #: The paper gives its widths no range. These are multiples of the diagonal of the cube that the scaled curves fill.
@@ -153,7 +153,7 @@ def run_paper(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
 def run_as_published(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """One random split, whose test set is kept for the end, as section 3.3.2 says. Then the leaks that its text also allows.
 
-    Those are the test set inside the fitness, and splitting again until the result pleases.
+    Those are the test set inside the fitness, and splitting again until the result is satisfactory.
     """
     trial = _Trial.of(data, seed, quick, **settings)
     train, test = split(data, TEST_SHARE, seed, leak_free=False)
@@ -198,7 +198,10 @@ def on_statistics(model: Any) -> Pipeline:
 
 
 def _choose_reading(trial: _Trial, train: Curves) -> Callable[[Curves], Curves]:
-    """Set the widths that cost least on validation folds, and return the way to give curves the form that did."""
+    """Choose the units' widths, and whether curves are padded or stretched, by their cost on validation folds.
+
+    The widths are set on ``trial.network``. The function that prepares the curves is returned.
+    """
     forms: dict[str, Callable[[Curves], Curves]] = {"padded": lambda curves: curves, "stretched": stretched}
     readings = {f"{form}, {widths} units": (form, widths) for form, widths in product(forms, WIDTH_RANGES)}
     scores = {}

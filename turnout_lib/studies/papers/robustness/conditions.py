@@ -35,12 +35,12 @@ OF_LOGS: dict[str, dict[str, Any]] = {
 }
 ON_REAL_CURVES = (SKETCHED, ACTUATOR, *RIG)
 
-#: A simulated test fleet has so many throws of each fault, and as many normal ones in all.
+#: A simulated test fleet has this many throws of each fault, and as many normal ones in all.
 _TEST_THROWS = 20
 _MACHINES = 25
 #: Added to the seed of a test fleet, so that its machines are new ones.
 _TEST_SEEDS = 100_000
-#: Each real curve is used so many times, and this share of the uses gets a fault.
+#: Each real curve is used this many times, and this share of the uses gets a fault.
 _USES, _FAULTY_SHARE = 4, 0.6
 #: One turnout's throws, as the SOM paper has them: 420 to train on and 180 to test.
 _HISTORY, _TRAINING_THROWS = {NORMAL: 570, "hard locking": 30}, 420

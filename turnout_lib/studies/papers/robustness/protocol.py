@@ -110,7 +110,10 @@ _KINDS = {"autoencoder": "ZYJ7", "dbn": "S700K", "som": "S700K", "rbf": "ZD6"}
 
 
 def _runs(paper: str) -> list[tuple[str, int]]:
-    """The SOM follows one turnout, so the spread between machines is nothing to it. Logs have no real curves."""
+    """A paper's conditions and seeds.
+
+    The SOM follows one turnout, so the spread between machines can't affect it. Labeled-LDA reads logs, not real curves.
+    """
     simulated = (MILDER, GROSSER) if paper == "som" else OF_CURVES
     seeds = _NETWORK_SEEDS if paper in ("autoencoder", "dbn") else SEEDS
     real = () if paper == "lda" else ON_REAL_CURVES

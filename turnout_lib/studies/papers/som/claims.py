@@ -78,7 +78,7 @@ def balanced_accuracy(evidence: Evidence, method: str, setting: str = LEAK_FREE)
 
 
 def claims(evidence: Evidence) -> list[Claim]:
-    """The index, the reported margins, the comparison with doing nothing clever, and our repairs."""
+    """The claims about the index and the forecasts, with our own comparisons with naive forecasts, and our repairs."""
     return [*_index_claims(evidence), *_forecast_claims(evidence)]
 
 

@@ -25,10 +25,10 @@ CENTRED = "centred LSTM"
 HORIZONS = (1, 2, 5, 10, 20)
 #: The paper gives its LSTM no rate. These are the defaults of Adagrad in torch and of ``LSTMForecaster``.
 RATES = (0.01, 0.05)
-#: The forecast's map learns from this first share of the throws. One that has seen 70% has also seen the turnout worn, so
-#: that its index no longer follows wear, and is little but noise for a forecaster to work on.
+#: For the forecast, the map is trained on this first share of the throws. Trained on 70%, it would learn the worn turnout as
+#: normal. Its index would then not follow wear, and leave the forecaster little but noise.
 MAP_SHARE = 0.15
-#: Of a longer history, only the latest so many throws are used.
+#: Of a longer history, only this many of the latest throws are used.
 MOST_THROWS = 1000
 #: The paper's "100 iterations". The LSTM trains until its loss converges, except in a quick build.
 _RIVAL_EPOCHS = 100
@@ -78,7 +78,7 @@ class Series:
         return model.forecast(runs, steps) - self.ahead(self.values, steps, np.nan)
 
     def calm(self, window: int, steps: int) -> np.ndarray:
-        """Which of those errors have no fault in their window, nor as their target."""
+        """Which of ``errors`` are calm: neither the window that they are forecast from, nor their target, holds a fault."""
         runs, _ = lagged(self.faulty[len(self.head().values) - window :], window)
         return ~np.any(runs, axis=1, keepdims=True) & ~self.ahead(self.faulty, steps, False)
 
@@ -133,7 +133,7 @@ def _best_reading(
 
 
 def _score(outcome: Outcome, models: dict[str, Forecaster], series: Series, window: int) -> None:
-    """The paper's test values held no incident, so its metrics are taken on calm throws. One measure takes all."""
+    """Score the forecasters on calm throws, since the paper's test values held no incident. One measure includes incidents."""
     steps = max(HORIZONS)
     calm = series.calm(window, steps)
     blocks = series.ahead(series.blocks, steps, "")

@@ -14,7 +14,7 @@ from turnout_lib.methods.health.som import SOMHealthIndex
 
 #: Both of the paper's splits train on the first 70%: of the history for the map, and of the rest for the forecaster.
 TRAINING_SHARE = 0.7
-#: A map needs so many healthy throws to learn from, and a false alarm rate so many to be counted on.
+#: The fewest healthy throws that a map is trained on, or that a false alarm rate is measured on.
 MIN_THROWS = 10
 #: Successive errors are alike, so with few turnouts, intervals resample blocks of this many operations: a day's throws.
 BLOCK = 6
