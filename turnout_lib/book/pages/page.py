@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.book.pages import show
-from turnout_lib.curves.container import PHASES, Curves
+from turnout_lib.curves.container import Curves
 from turnout_lib.curves.selection import commonest_kind
 from turnout_lib.evaluation import support
 from turnout_lib.evaluation.crossvalidation import AT_RANDOM, BY_MACHINE, BY_TIME, CrossValidation
@@ -24,15 +24,13 @@ from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.logs import read_logs
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.studies.experiment import SEEDS
+from turnout_lib.studies.papers.table import PAPERS, Paper
 from turnout_lib.studies.records.recording import stale_methods
 from turnout_lib.studies.records.registry import experiment
 from turnout_lib.studies.records.store import Record, all_scores, facts_of, read_records
 
-#: The channels that each paper reads, where a station's data has them.
-_CHANNELS = {"autoencoder": (*PHASES, "current"), "rbf": (*PHASES, "current"), "dbn": ("power",), "som": ("power",)}
-#: A paper's chapter trains a dozen models on each fold, so each training set is thinned to so many records. The
-#: autoencoder's paper has about 8,000, and its training time doesn't depend on them. The others have under 1,000.
-_MOST_TRAINING = {"autoencoder": 8000, "dbn": 1000, "rbf": 1000, "lda": 1000, "": 2000}
+#: What a chapter that replicates no paper takes of a station's data: any channels, and up to 2,000 records to train on.
+_NO_PAPER = Paper("", (), most_training=2000)
 _QUICK_FOLDS, _QUICK_TRAINING = 2, 400
 MIN_LABELLED = 20
 _CUT_SHORT = Note("training was cut short in this quick build", "快速构建截断了训练")
@@ -86,6 +84,7 @@ class Page:
     ) -> None:
         use_style()
         self.study = study
+        self._paper = PAPERS.get(study, _NO_PAPER)
         self.seed = seed
         self.quick = quick
         self._wanted_folds = min(folds, _QUICK_FOLDS) if quick and study else folds
@@ -125,10 +124,8 @@ class Page:
         if isinstance(self.data, Curves):
             self.everything = self.data
             labelled = self.data[self.data.labels != ""]
-            telling = labelled if len(labelled) >= MIN_LABELLED else self.data
-            self.data = commonest_kind(
-                self.data.select(commonest_kind(telling, _CHANNELS.get(self.study, ())).channels)
-            )
+            representative = labelled if len(labelled) >= MIN_LABELLED else self.data
+            self.data = commonest_kind(self.data.select(commonest_kind(representative, self._paper.channels).channels))
             size += f"; channels used: {', '.join(self.data.channels)}"
         heading = "Simulated data, from a file" if self.simulated else "Your data"
         chinese = (
@@ -161,7 +158,7 @@ class Page:
         classes = len(set(known.labels))
         if len(known) < MIN_LABELLED or classes < 2:
             self.stop(_NEEDS_LABELS(least=MIN_LABELLED, count=len(known), classes=classes))
-        most = _QUICK_TRAINING if self.quick else most_training or _MOST_TRAINING[self.study]
+        most = _QUICK_TRAINING if self.quick else most_training or self._paper.most_training
         plan = self.cross_validation(known, most)
         self.no_verdict = support.shortfall(plan) or self.no_verdict
         tested = np.flatnonzero(np.isin(plan.labels, plan.tested_classes))
@@ -186,7 +183,7 @@ class Page:
         return self.plan
 
     def split(self) -> tuple[Any, Any]:
-        """One leak-free training and test set, to follow step by step. On the user's data it is the fold that tests most classes."""
+        """One leak-free training and test set, to follow step by step: on the user's data, the fold with most test classes."""
         data = max(self.plan.fixed_splits(), key=_classes_tested) if self.plan else self.data
         papers_own = experiment(self.study).split if self.study else None
         train, test = papers_own(data, self.seed) if papers_own else split(data, TEST_SHARE, self.seed)

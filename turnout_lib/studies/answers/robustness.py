@@ -11,7 +11,7 @@ from turnout_lib.studies.papers.autoencoder.design import SCORE
 from turnout_lib.studies.papers.dbn import protocol as dbn
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.robustness.protocol import LEAKY, METHOD, RIVAL
-from turnout_lib.studies.papers.som.alarms import INDEX
+from turnout_lib.studies.papers.som.incidents import INDEX
 
 CHAPTER = "simulated: as in its chapter"
 #: The questions, each worded so that an effect above zero says yes.

@@ -4,10 +4,9 @@ from importlib import import_module
 
 from turnout_lib.errors import InputError
 from turnout_lib.studies.experiment import Experiment
+from turnout_lib.studies.papers.table import PAPERS
 from turnout_lib.studies.study import Study
 
-#: Each is a folder of ``studies.papers``, whose ``protocol`` holds an ``EXPERIMENT``.
-PAPERS = ("autoencoder", "dbn", "som", "rbf", "lda")
 #: Each is a module of ``studies.comparisons`` that holds a ``STUDY``.
 COMPARISONS = (
     "actuator",

@@ -32,6 +32,7 @@ from turnout_lib.studies.papers.lda.protocol import TOP_TERMS
 from turnout_lib.studies.papers.rbf.costs import costs_for
 from turnout_lib.studies.papers.robustness import conditions
 from turnout_lib.studies.papers.robustness.conditions import GROSSER, MILDER, OF_CURVES, ON_REAL_CURVES
+from turnout_lib.studies.papers.table import PAPERS
 from turnout_lib.studies.study import Study
 
 #: The methods under which scores are kept. Each paper has a record of its own.
@@ -106,7 +107,6 @@ _TRIALS: dict[str, Callable[[Any, Any, int, bool], Outcome]] = {
     "rbf": _rbf,
     "lda": _lda,
 }
-_KINDS = {"autoencoder": "ZYJ7", "dbn": "S700K", "som": "S700K", "rbf": "ZD6"}
 
 
 def _runs(paper: str) -> list[tuple[str, int]]:
@@ -127,7 +127,7 @@ def _data(paper: str, condition: str, seed: int) -> tuple[Any, Any]:
         return conditions.logs(condition, seed)
     if paper == "som" and condition in OF_CURVES:
         return conditions.one_turnout(condition, seed)
-    return conditions.curves(condition, _KINDS[paper], seed)
+    return conditions.curves(condition, PAPERS[paper].machine_type, seed)
 
 
 def _scores(paper: str, condition: str, train: Any, test: Any, seed: int, quick: bool) -> pd.DataFrame:

@@ -20,8 +20,8 @@ from turnout_lib.evaluation.verdicts import (
     lead,
     together,
 )
-from turnout_lib.studies.papers.som.alarms import INDEX, ONE_STAGE, ONE_UNIT, REPAIRED_INDEX, REPAIRED_ONE_UNIT
 from turnout_lib.studies.papers.som.forecasts import CENTRED, HORIZONS, NAIVE, UNGATED
+from turnout_lib.studies.papers.som.incidents import INDEX, ONE_STAGE, ONE_UNIT, REPAIRED_INDEX, REPAIRED_ONE_UNIT
 
 FORMATS = {"MRE": ".1%", "RMSE": ".3f", "R²": ".2f"}
 #: The paper's margins of the LSTM over each rival.

@@ -14,8 +14,8 @@ from turnout_lib.methods.health.forecast import BPForecaster, LSTMForecaster, RN
 from turnout_lib.methods.health.series import Forecaster, MovingAverageForecaster, lagged
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.rivals import effort
-from turnout_lib.studies.papers.som.alarms import INDEX
 from turnout_lib.studies.papers.som.history import MIN_THROWS, histories, is_faulty, training_size
+from turnout_lib.studies.papers.som.incidents import INDEX
 
 NETWORKS = ("LSTM", "RNN", "BP")
 CONSTANT = "constant"

@@ -3,8 +3,8 @@
 from turnout_lib.curves.container import Curves
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.studies.experiment import Experiment
-from turnout_lib.studies.papers.som.alarms import run_alarms
 from turnout_lib.studies.papers.som.forecasts import run_forecasts
+from turnout_lib.studies.papers.som.incidents import run_alarms
 
 #: The paper follows one turnout through one incident. That says little, so each seed follows several.
 TURNOUTS = 6
