@@ -12,15 +12,28 @@ THROWS_A_DAY = 6
 EVENTS = TEST, REPLACED, REVERSED, SUPPLY_DIP, IDLE, FASTER_SAMPLING = (
     "obstruction test", "new machine", "reversed throw", "supply dip", "idle time", "faster sampling",
 )  # fmt: skip
-#: The mean temperature at the start and after 120 days, and the swing between night and day, in degrees Celsius.
-WARM, COLD, DAILY_SWING = 22.0, -6.0, 4.0
-#: Faults begin after this many days. So many come to a turnout in 120 days, and this share of them lasts for days.
-QUIET_DAYS, INCIDENTS, LASTING = 4, 10, 0.12
-GREASED_EVERY_DAYS, TESTED_EVERY_DAYS = 30, 30
-#: Friction that builds up between greasings, and in 120 days on the one turnout that nobody greases.
-USUAL_WEAR, NEGLECT = (0.02, 0.08), 0.3
-#: The shares of throws that are reversed, and that are recorded with idle time around them.
-REVERSED_SHARE, IDLE_SHARE = 0.004, 0.02
+
+# The figures below are this project's own choices. None was measured at a station.
+#: The mean temperature on the first day, and after 120 days, in degrees Celsius.
+WARM, COLD = 22.0, -6.0
+#: Afternoons are this many degrees above the mean, and nights as many below.
+DAILY_SWING = 4.0
+#: No fault begins in this many first days.
+QUIET_DAYS = 4
+#: The incidents of one turnout in 120 days. An incident is a run of throws with one fault.
+INCIDENTS = 10
+#: The share of incidents that last for days. The others last one to three throws.
+LASTING = 0.12
+GREASED_EVERY_DAYS = 30
+TESTED_EVERY_DAYS = 30
+#: The range of the friction that builds up between greasings, as a share of the level.
+USUAL_WEAR = (0.02, 0.08)
+#: The friction that builds up in 120 days on the one turnout that nobody greases.
+NEGLECT = 0.3
+#: The share of throws that the operator reverses on the way.
+REVERSED_SHARE = 0.004
+#: The share of throws that are recorded with idle time around them.
+IDLE_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -37,7 +50,7 @@ class Timetable:
 
 
 def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetable:
-    """A season of so many ``days``. The turnouts' names begin with ``prefix``."""
+    """A season of this many ``days``. The turnouts' names begin with ``prefix``."""
     parts = []
     visits = []
     for number in range(turnouts):

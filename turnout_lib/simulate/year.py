@@ -18,12 +18,18 @@ DAYS = 365
 #: The throws a day of each turnout. The first two are neglected, and the last two are mostly idle.
 THROWS_A_DAY = (4, 3, 6, 5, 4, 3, 0.5, 0.2)
 NEGLECTED = 2
-#: The friction that builds up between greasings, the days between those, and a neglected turnout's friction after a year.
-USUAL_WEAR, GREASED_EVERY_DAYS, NEGLECT = (0.03, 0.11), (25, 50), (0.35, 0.5)
-#: Rain falls on this share of days. It wets the chairs or washes them dry, which changes friction by so much.
-RAINY_SHARE, RAIN_FRICTION = 0.12, (-0.08, 0.12)
-#: Over this temperature the rails lengthen and bind the lock, by this share of the level for each degree.
-HOT, BINDING = 26.0, 0.015
+#: The range of the friction that builds up between greasings, as a share of the level.
+USUAL_WEAR = (0.03, 0.11)
+GREASED_EVERY_DAYS = (25, 50)
+#: The range of a neglected turnout's friction after a year.
+NEGLECT = (0.35, 0.5)
+RAINY_SHARE = 0.12
+#: Rain may lubricate the slide chairs or wash their grease off, so it changes friction by a share in this range.
+RAIN_FRICTION = (-0.08, 0.12)
+#: Above this temperature, in degrees Celsius, the rails lengthen and bind the lock.
+HOT = 26.0
+#: The load that this adds to locking for each degree, as a share of the level.
+BINDING = 0.015
 #: The share of throws at which an incident of one to three throws begins.
 INCIDENT_SHARE = 0.004
 
