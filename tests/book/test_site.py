@@ -55,8 +55,9 @@ def test_pages_say_what_they_show(site):
         assert "Quick build" in page or "quick" not in CHAPTERS[name].defaults or name in ("evidence", "comparison")
     front = (site / "html/index.html").read_text("utf-8")
     assert "No accuracy here was measured on real turnout faults" in front
-    assert all(f'href="{name}.html#"' in front for name in ("masked-autoencoder", "labeled-lda"))
+    assert all(f'href="{name}.html"' in front for name in ("masked-autoencoder", "labeled-lda"))
     assert "book-figure" in front
+    assert len(BeautifulSoup(front, "html.parser").article.get_text().split()) < 500
     assert len(json.loads((site / "results/dbn-elm.json").read_text("utf-8"))["claims"]) > 4
 
 

@@ -6,10 +6,12 @@ import pytest
 from scipy.stats import norm
 
 from turnout_lib.datasets.simulated import FLEETS
+from turnout_lib.errors import BuildError
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import corrected
 from turnout_lib.evaluation.outcome import COLUMNS
-from turnout_lib.studies.answers import effects, rankings, service
+from turnout_lib.studies.answers import advice, effects, service
+from turnout_lib.studies.answers.findings import borne_out
 from turnout_lib.studies.comparisons.coverage import DESIGNS, HELD, coverage
 from turnout_lib.studies.comparisons.curves import SERVICE
 from turnout_lib.studies.standings import standing
@@ -29,22 +31,21 @@ def test_a_steady_small_lead_is_clear_and_a_noisy_large_one_is_not():
     assert standing(scores, "balanced error").best == "noisy"
 
 
-@pytest.mark.parametrize(
-    ("real", "verdict"),
-    [(range(10), "largely"), (range(10, 0, -1), "no clear sign"), ([3, 1, 0, 2, 8, 4, 9, 5, 6, 7], "partly")],
-)
-def test_carry_over(real, verdict):
-    assert verdict in rankings.carry_over(pd.DataFrame({"simulated": range(10), "real": real}))[0]
+def test_a_side_is_taken_only_by_a_whole_interval():
+    assert [effects.side(draws(value, 0.1)) for value in (0.25, 0.15, -0.15, -0.25)] == [1, 0, 0, -1]
 
 
-def test_by_sign():
-    found = {"a": draws(0.1, 0.01), "b": draws(-0.1, 0.045), "c": draws(0.3, 0.2)}
-    assert effects.by_sign(found, "Up", "Down") == [
-        "Up: a (+10.0).",
-        "Down: b (-10.0).",
-        "No clear difference: c (+30.0).",
-        "Among 3 comparisons, these could still be luck: b.",
-    ]
+def test_a_finding_that_the_records_no_longer_bear_out_fails_the_build():
+    assert borne_out("It leads.", [True, np.True_]) == "It leads."
+    with pytest.raises(BuildError, match="It leads"):
+        borne_out("It leads.", pd.Series([True, False]))
+
+
+@pytest.mark.parametrize(("false_alarms", "use"), [(0.05, "a"), (0.76, advice.NOTHING)])
+def test_a_method_that_flags_most_healthy_throws_is_not_advised(false_alarms, use):
+    found = standing({"a": draws(0.4, 0.01), "b": draws(0.6, 0.01, 1)}, "balanced error")
+    contest = advice.Contest("rig", True, "5", found, {"a": false_alarms, "b": 0.9})
+    assert advice.Situation("Some labels", [contest]).use == use
 
 
 @pytest.mark.parametrize("design", DESIGNS)

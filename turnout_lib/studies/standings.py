@@ -20,8 +20,8 @@ _BEHIND = Wording(
 )
 _ONE_BEHIND = Wording("{nearest} is clearly behind it.", "{nearest} 明显落后。")
 _LUCKY = Wording(
-    "Among {count} comparisons, its lead over {others} could still be luck.",
-    "在 {count} 次比较中，它对 {others} 的领先仍可能出于偶然。",
+    "With {count} comparisons, some leads look clear by luck. Allowing for that, these are not surely behind: {others}.",
+    "比较多达 {count} 次，有些领先会因偶然而显得明显。考虑到这一点，以下方法未必落后：{others}。",
 )
 
 

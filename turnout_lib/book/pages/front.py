@@ -1,83 +1,115 @@
 """The front page's findings, from the results that the other chapters left."""
 
 import json
+import re
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from turnout_lib.book.build.sources import chapters_of
+from turnout_lib.book.build.sources import CHINESE_SUFFIX, chapters_of
 from turnout_lib.book.pages import show
-from turnout_lib.evaluation.intervals import Interval
 from turnout_lib.files import SHIPPED
+from turnout_lib.plots import curves, style
+from turnout_lib.simulate.fleet import simulate_fleet
 
-_ENGLISH, _CHINESE = 0, 1
+_ENGLISH, _CHINESE = _LANGUAGES = (0, 1)
+_HEADINGS = [
+    ("Method", "方法"),
+    ("As published", "按原论文"),
+    ("Leak-free", "无泄露"),
+    ("Its rival", "对比方法"),
+    ("What we found", "我们的发现"),
+]
+_LINK = re.compile(r"\[(.+?)\]\(([\w-]+)\)")
+_CODE = re.compile("`(.+?)`")
 
 
 class Front:
     """The results in ``folder``. The evidence chapter leaves the ``summary`` that most of the page shows."""
 
     def __init__(self, folder: str) -> None:
-        order = {name: place for place, name in enumerate(chapters_of(SHIPPED))}
+        self.chapters = chapters_of(SHIPPED)
+        order = {name: place for place, name in enumerate(self.chapters)}
         self.results = [json.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(folder).glob("*.json"))]
         self.results.sort(key=lambda result: order.get(result["chapter"], len(order)))
-        self.summary = next((result["summary"] for result in self.results if "summary" in result), None)
+        self.summary = next((result["summary"] for result in self.results if "summary" in result), {})
+        self.own_files = "; ".join(sorted({result["source"] for result in self.results if result.get("own_data")}))
 
-    def data(self) -> None:
-        """Say which data the book ran on and, if that is the reader's own, what was found in it."""
-        own = "; ".join(sorted({result["source"] for result in self.results if result.get("own_data")}))
-        if not own:
-            show.banner(
-                "important",
-                "No accuracy here was measured on real turnout faults",
-                "None are public. Turnout faults and on-board logs are simulated; the faults of two laboratory rigs, and "
-                "the accident reports, are real.",
-                zh=(
-                    "本书没有任何准确率是在真实道岔故障上测得的",
-                    "此类数据均未公开。道岔故障和车载日志为仿真数据；两个试验台的故障和事故报告为真实数据。",
-                ),
-            )
+    def own_findings(self) -> None:
+        """If the book ran on the reader's own data, say so, and what was found in it."""
+        if not self.own_files:
             return
         show.banner(
             "important",
             "This build ran on your files",
-            f"The list below is about them ({own}). The sections after it come from the recorded studies, which are not "
-            "on your data, and were not measured on real turnout faults.",
+            f"The list below is about them ({self.own_files}). The rest of the page comes from the recorded studies, "
+            "which are not on your data, and were not measured on real turnout faults.",
             zh=(
                 "本次构建使用了您的文件",
-                f"下面的列表来自这些文件（{own}）。其后各节来自预先记录的研究，既不是您的数据，也不是真实道岔故障。",
+                f"下面的列表来自这些文件（{self.own_files}）。本页其余内容来自预先记录的研究，既不是您的数据，也不是真实道岔故障。",
             ),
         )
         if any(result.get("quick") for result in self.results):
             show.quick_notice()
         show.bullets([point for result in self.results for point in _own_findings(result)])
 
-    def section(self, name: str) -> None:
-        """The summary's ``papers``, ``advice`` or ``rivals``, each sentence linked to its chapter."""
-        if self.summary is None:
-            show.say("The evidence chapter was not part of this build.", zh="本次构建未包含证据一章。")
-        elif not self.summary[name]:
-            show.say("There is nothing to list.", zh="无。")
-        else:
-            show.html(*(_linked(self.summary[name], language) for language in (_ENGLISH, _CHINESE)))
-
-    def figure(self) -> None:
-        """Each paper's score as published, leak-free and repaired, beside its rival's."""
-        if self.summary is None:
-            return
-        from turnout_lib.plots import scores, style  # slow to import, and a partial build draws nothing
-
+    def curves(self, seed: int) -> None:
+        """A healthy throw and two faulty ones."""
         style.use_style()
-        groups: dict[str, dict[str, Interval]] = {}
-        for mark in self.summary["figure"]:
-            groups.setdefault(mark["series"], {})[mark["paper"]] = Interval(**mark["interval"])
+        throws = simulate_fleet("ZD6", dict.fromkeys(["normal", "slow unlocking", "obstruction"], 1), 1, seed, (0.8, 1))
         show.figure(
-            scores.dots(groups, "accuracy (%)"),
-            "Each paper's method under its own protocol, leak-free and repaired, beside its rival, with 95% intervals. "
-            "Compare within a row: each paper has its own simulated data.",
-            "recorded: simulated data",
-            zh="各论文的方法按原评估方式、无泄露及改进后的得分，与其对比方法并列，附 95% 置信区间。"
-            "各论文使用各自的仿真数据，请只在同一行内比较。",
+            curves.by_class(throws),
+            "A healthy throw of a simulated ZD6 machine, and two faults, each shaded, over the healthy curve in grey.",
+            "simulated data",
+            zh="仿真 ZD6 转辙机的一次正常动作，以及解锁缓慢和卡阻两种故障。阴影为故障所在，灰线为正常曲线。",
+            name="three-throws",
         )
+
+    def lead(self) -> None:
+        """The finding, which method to use, and what data that rests on."""
+        if self._has_summary():
+            show.html(*(self._each("p", self.summary["lead"], language) for language in _LANGUAGES))
+        if not self.own_files:
+            show.banner(
+                "important",
+                "No accuracy here was measured on real turnout faults",
+                "We found none in public. The real faults here are those of two laboratory rigs.",
+                zh=(
+                    "本书没有任何准确率是在真实道岔故障上测得的",
+                    "我们没有找到此类公开数据。书中的真实故障来自两个试验台。",
+                ),
+            )
+
+    def papers(self) -> None:
+        """A row for each paper."""
+        if self._has_summary():
+            show.html(*(self._table(language) for language in _LANGUAGES))
+
+    def ours(self) -> None:
+        """How our own methods do, and where they lose."""
+        if self._has_summary():
+            show.html(*(f"<ul>{self._each('li', self.summary['ours'], language)}</ul>" for language in _LANGUAGES))
+
+    def _has_summary(self) -> bool:
+        if not self.summary:
+            show.say("The evidence chapter was not part of this build.", zh="本次构建未包含证据一章。")
+        return bool(self.summary)
+
+    def _table(self, language: int) -> str:
+        head = self._each("th", _HEADINGS, language)
+        rows = "".join(f"<tr>{self._each('td', row, language)}</tr>" for row in self.summary["papers"])
+        table = f'<table class="book-table"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+        return f'<div class="table-scroll" tabindex="0">{table}</div>'
+
+    def _each(self, tag: str, sentences: list[Any], language: int) -> str:
+        """Each sentence in an element of its own, with its links and code marked up."""
+
+        def link(found: re.Match[str]) -> str:
+            twin = language == _CHINESE and self.chapters[found[2]].translated
+            return f'<a href="{found[2]}{CHINESE_SUFFIX * twin}.html">{found[1]}</a>'
+
+        marked = (_LINK.sub(link, _CODE.sub(r"<code>\1</code>", escape(each[language]))) for each in sentences)
+        return "".join(f"<{tag}>{text}</{tag}>" for text in marked)
 
 
 def _own_findings(result: dict[str, Any]) -> list[str]:
@@ -88,12 +120,3 @@ def _own_findings(result: dict[str, Any]) -> list[str]:
         counts = "; ".join(f"{verdict}: {count}" for verdict, count in result["verdicts"].items() if count)
         points.append(f"{result['title']}. The paper's claims: {counts}.")
     return points
-
-
-def _linked(sentences: list[dict[str, Any]], language: int) -> str:
-    items = (
-        f'<li><a href="{each["link"]}.html#{each.get("anchor", "")}"><b>{escape(each["title"][language])}</b></a>'
-        f"{(': ', '：')[language]}{escape(each['text'][language])}</li>"
-        for each in sentences
-    )
-    return f"<ul>{''.join(items)}</ul>"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.intervals import corrected, interval
+from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.verdicts import NOT_TESTABLE, STEPS, Claim, Headline
 from turnout_lib.studies.records.registry import PAPERS
 
@@ -68,20 +68,3 @@ def components(claims: Mapping[str, list[Claim]], headlines: Mapping[str, Headli
         for claim in own
         if claim.gain is not None and claim.verdict != NOT_TESTABLE
     }
-
-
-def by_sign(effects: Mapping[str, np.ndarray], up: str, down: str) -> list[str]:
-    """Which effects are clearly above zero, which below, and which of those stand a correction for their number."""
-    found = {name: interval(draws) for name, draws in effects.items()}
-    above = [name for name, effect in found.items() if effect.low > 0]
-    below = [name for name, effect in found.items() if effect.high < 0]
-    groups = {up: above, down: below, "No clear difference": [name for name in found if name not in above + below]}
-    told = [
-        f"{word}: {'; '.join(f'{name} ({100 * found[name].value:+.1f})' for name in names)}."
-        for word, names in groups.items()
-        if names
-    ]
-    strict = {name: corrected(effects[name], len(effects)) for name in above + below}
-    if fragile := [name for name, effect in strict.items() if effect.low <= 0 <= effect.high]:
-        told.append(f"Among {len(effects)} comparisons, these could still be luck: {'; '.join(fragile)}.")
-    return told

@@ -1,105 +1,204 @@
-"""The front page's findings, as plain sentences in English and Chinese. Each names its data."""
+"""The front page's findings, written in English and Chinese. Each stands beside the check that the records bear it out.
 
-from collections.abc import Mapping
-from dataclasses import asdict
+A link is written ``[words](chapter)``, and code between backticks.
+"""
+
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from turnout_lib.evaluation.intervals import interval
-from turnout_lib.evaluation.verdicts import Claim, Headline
-from turnout_lib.studies.answers.advice import Contest, Situation, score_range
+import numpy as np
 
-_CHAPTERS = {
-    "autoencoder": "masked-autoencoder",
-    "dbn": "dbn-elm",
-    "som": "som-lstm",
-    "rbf": "cost-sensitive-rbf",
-    "lda": "labeled-lda",
+from turnout_lib.evaluation.evidence import Evidence
+from turnout_lib.evaluation.intervals import interval
+from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.evaluation.verdicts import ASSUMED_LEAKS, NEW_MACHINES, STATED_LEAK, Headline
+from turnout_lib.methods.table import OURS
+from turnout_lib.studies.answers.advice import NOTHING, Situation
+from turnout_lib.studies.answers.effects import side
+from turnout_lib.studies.answers.findings import borne_out
+from turnout_lib.studies.comparisons import text
+from turnout_lib.studies.comparisons.alarm_rivals import OURS as TOOL
+from turnout_lib.studies.papers.rbf import protocol as rbf
+from turnout_lib.studies.papers.som.claims import forecast_score
+
+#: English, then Chinese.
+Sentence = tuple[str, str]
+_LINKS = {
+    "autoencoder": ("[Masked autoencoder](masked-autoencoder)", "[掩码自编码器](masked-autoencoder)"),
+    "dbn": ("[Deep belief network](dbn-elm)", "[深度置信网络](dbn-elm)"),
+    "som": ("[SOM and LSTM](som-lstm)", "[SOM 与 LSTM](som-lstm)"),
+    "rbf": ("[Cost-sensitive RBF](cost-sensitive-rbf)", "[代价敏感 RBF 网络](cost-sensitive-rbf)"),
+    "lda": ("[Labeled-LDA](labeled-lda)", "[Labeled-LDA](labeled-lda)"),
 }
-_ADVICE_TABLE = {"link": "evidence", "anchor": "from-your-data-to-a-method"}
-#: Words in the names of data sets and scores, for the Chinese sentences.
-_CHINESE = {
-    "real ": "真实", "simulated ": "仿真 ", "actuator, unseen load": "执行器（未见过的负载）", "actuator": "执行器",
-    "hydraulic ": "液压", "valve": "阀", "pump": "泵", "throws a machine": "次动作/台", "logs": "日志",
-    "balanced error": "平衡错误率", "missed": "漏报率", "rank correlation": "秩相关系数", " to ": " 至 ",
-    "FRA, all reports": " FRA 全部报告", "FRA, 386 reports": " FRA 386 份报告",
-}  # fmt: skip
+#: The SOM paper's index replicates if it sorts throws at least this well, by balanced accuracy.
+_WORKING_INDEX = 0.9
 
 
 def summary(
-    headlines: Mapping[str, Headline], claims: Mapping[str, list[Claim]], situations: list[Situation]
+    studies: Mapping[str, Evidence], papers: Mapping[str, Headline], situations: Mapping[str, Situation]
 ) -> dict[str, Any]:
-    """What the front page shows, ready for JSON. A sentence has a ``title``, a ``text`` and the chapter to ``link`` to."""
+    """What the front page shows, ready for JSON."""
+    found = {
+        "autoencoder": _autoencoder(papers["autoencoder"]),
+        "dbn": _dbn(papers["dbn"]),
+        "som": _som(papers["som"], studies["som"]),
+        "rbf": _rbf(papers["rbf"], studies["rbf"]),
+        "lda": _lda(papers["lda"]),
+    }
     return {
-        "papers": [_paper(headlines[paper], claims[paper]) | {"link": _CHAPTERS[paper]} for paper in headlines],
-        "figure": _figure(headlines),
-        "advice": [_choice(situation) for situation in situations],
-        "rivals": [found for situation in situations if (found := _rivals(situation))],
+        "lead": [_finding(papers), _use(situations)],
+        "papers": [[_LINKS[name], *_scores(papers[name]), sentence] for name, sentence in found.items()],
+        "ours": [
+            _tool(situations["no labels"]),
+            _curves(situations["whole set"]),
+            _reports(situations["text"]),
+            _unsolved(situations["one or two"], situations["other load"]),
+        ],
     }
 
 
-def _paper(paper: Headline, claims: list[Claim]) -> dict[str, Any]:
-    scores = "; ".join(f"{name}: {interval(draws).value:.0%}" for name, draws in paper.protocols.items())
-    return {"title": (paper.method, paper.method), "text": (scores, scores)}
+def _checked(english: str, chinese: str, holds: Iterable[bool]) -> Sentence:
+    return borne_out(english, holds), chinese
 
 
-def _figure(headlines: Mapping[str, Headline]) -> list[dict[str, Any]]:
-    return [
-        {"series": series, "paper": paper.method, "interval": asdict(interval(draws))}
-        for paper in headlines.values()
-        for series, draws in paper.protocols.items()
-    ]
+def _value(draws: np.ndarray) -> float:
+    return interval(draws).value
 
 
-def _choice(situation: Situation) -> dict[str, Any]:
-    method = situation.choice
-    contests = situation.contests
-    real = [contest for contest in contests if contest.real]
-    scores = score_range(method, real or contests)
-    english = f"{method}. On {'real' if real else 'simulated'} data: {scores}."
-    chinese = f"{method}。在{'真实' if real else '仿真'}数据上：{_in_chinese(scores)}。"
-    if len(contests) > 1:
-        won = len(situation.won_by(method))
-        lost = len(situation.lost_by(method))
-        english += f" Of {len(contests)} trials it leads {won}, and is clearly behind in {lost}."
-        chinese += f"{len(contests)} 项试验中 {won} 项居首，{lost} 项明显落后。"
-    elif equals := contests[0].standing.level_with:
-        english += f" It is not clearly better than {'; '.join(equals)}."
-        chinese += f"与 {'、'.join(equals)} 无明显差异。"
-    return {"title": situation.words, "text": (english, chinese), **_ADVICE_TABLE}
+def _points(draws: np.ndarray) -> str:
+    return f"{100 * _value(draws):.0f}"
 
 
-def _rivals(situation: Situation) -> dict[str, Any] | None:
-    """Where another method scores better than ours: every clear loss, or else the widest one."""
-    ours = situation.ours
-    behind = [each for each in situation.contests if ours and each not in situation.won_by(ours)]
-    if not behind:
-        return None
-    clear = situation.lost_by(ours)
-    named = clear or [min(behind, key=lambda each: each.standing.gaps[ours].value)]
-    english, chinese = zip(*(_loss(contest, ours) for contest in named), strict=True)
-    count = f"{len(behind)} of {len(situation.contests)}"
-    text = (
-        f"Another method is ahead of {ours} in {count} trials, {'clearly so here' if clear else 'never clearly. The widest gap'}: "
-        f"{'; '.join(english)}.",
-        f"{len(situation.contests)} 项试验中有 {len(behind)} 项其他方法领先于 {ours}，"
-        f"{'其中差异明显的' if clear else '差异均不明显。差距最大的'}："
-        f"{'；'.join(chinese)}。",
-    )
-    return {"title": situation.words, "text": text, **_ADVICE_TABLE}
+def _scores(paper: Headline) -> list[Sentence]:
+    scores = (paper.protocols[PUBLISHED], paper.leak_free, paper.rival_score)
+    return [(f"{_value(draws):.0%}",) * 2 for draws in scores]
 
 
-def _loss(contest: Contest, ours: str) -> tuple[str, str]:
-    found = contest.standing
-    counted = contest.examples.isdigit() and int(contest.examples)
-    examples = (f" ({counted} of each class)", f"（每类 {counted} 个样本）") if counted else ("", " ")
-    theirs, own = (format(found.estimates[method], found.spec) for method in (found.best, ours))
-    return (
-        f"{found.best} on {contest.name}{examples[0]}, with {found.score} {theirs} to our {own}",
-        f"{_in_chinese(contest.name)}{examples[1]}上的 {found.best}（{_in_chinese(found.score)} {theirs}，我们为 {own}）",
+def _finding(papers: Mapping[str, Headline]) -> Sentence:
+    classifiers = [paper for name, paper in papers.items() if name != "som"]
+    falls = [_value(paper.protocols[PUBLISHED] - paper.leak_free) for paper in classifiers]
+    most = f"{100 * max(falls):.0f}"
+    return _checked(
+        f"We rebuilt five published methods on simulated data, and a strict test took up to {most} points off their scores. "
+        "Even after our repairs, none clearly beats the best rival that is given the same input.",
+        f"我们在仿真数据上复现了五种已发表的方法，严格的检验使其得分最多下降 {most} 个百分点。"
+        "即使经过我们的改进，也没有一种方法明显胜过输入相同的最佳对比方法。",
+        [side(paper.repaired_score - paper.repaired_rival_score) <= 0 for paper in papers.values()],
     )
 
 
-def _in_chinese(name: str) -> str:
-    for english, chinese in _CHINESE.items():
-        name = name.replace(english, chinese)
-    return name
+def _use(situations: Mapping[str, Situation]) -> Sentence:
+    advised = {"no labels": TOOL, "five to twenty": OURS, "whole set": OURS, "text": text.OURS}
+    return _checked(
+        "Without labels, use [`turnout diagnose`](your-station); with labelled curves, "
+        "[`CurveClassifier`](curve-classifier); with labelled logs, [`TextClassifier`](text-classifier).",
+        "没有标签，用 [`turnout diagnose`](your-station)；有带标签的曲线，用 [`CurveClassifier`](curve-classifier)；"
+        "有带标签的日志，用 [`TextClassifier`](text-classifier)。",
+        [situations[name].use == method for name, method in advised.items()],
+    )
+
+
+def _autoencoder(paper: Headline) -> Sentence:
+    leak = paper.gaps[STATED_LEAK]
+    machines = paper.gaps[NEW_MACHINES]
+    return _checked(
+        f"It is tested on copies of its training curves. That stated leak is worth {_points(leak)} points, and new "
+        f"machines cost {_points(machines)} more.",
+        f"测试用的是训练曲线的副本。论文写明的这一泄露值 {_points(leak)} 个百分点，换到新转辙机再降 {_points(machines)} 个。",
+        [side(leak) > 0, _value(machines) > 0],
+    )
+
+
+def _dbn(paper: Headline) -> Sentence:
+    stated, machines, assumed = (paper.gaps[cause] for cause in (STATED_LEAK, NEW_MACHINES, ASSUMED_LEAKS))
+    return _checked(
+        f"Plain statistics beat it. Its stated leak is worth {_points(stated)} points, and new machines cost "
+        f"{_points(machines)}. A leak that we only assume would add {_points(assumed)}.",
+        f"不如普通的统计特征。论文写明的泄露值 {_points(stated)} 个百分点，换到新转辙机再降 {_points(machines)} 个；"
+        f"仅属我们推测的泄露还会抬高 {_points(assumed)} 个。",
+        [side(paper.leak_free - paper.rival_score) < 0, min(map(_value, (stated, machines, assumed))) > 0],
+    )
+
+
+def _som(paper: Headline, evidence: Evidence) -> Sentence:
+    lstm, average = (forecast_score(evidence, method, "RMSE", 1) for method in ("LSTM", "moving average"))
+    return _checked(
+        "Its health index replicates, and is what we score. Its forecast is no better than a moving average.",
+        "健康指数得到复现，表中即为其得分。其预测并不比滑动平均更好。",
+        [interval(paper.leak_free).low > _WORKING_INDEX, _value(lstm - average) > 0],
+    )
+
+
+def _rbf(paper: Headline, evidence: Evidence) -> Sentence:
+    saved = evidence.draws(LEAK_FREE, rbf.PLAIN, "cost") - evidence.draws(LEAK_FREE, rbf.MODEL, "cost")
+    assumed = paper.gaps[ASSUMED_LEAKS]
+    return _checked(
+        "We don't find its main claim, that its mistakes cost less than a plain RBF network's. It states no leak; one "
+        f"that we only assume would add {_points(assumed)} points.",
+        "其主要论断是误判代价低于普通 RBF 网络，我们没有观察到。"
+        f"论文未写明任何泄露；仅属我们推测的泄露会抬高 {_points(assumed)} 个百分点。",
+        [side(saved) <= 0, _value(assumed) > 0, STATED_LEAK not in paper.gaps],
+    )
+
+
+def _lda(paper: Headline) -> Sentence:
+    return _checked(
+        "It has no leak and beats its own rival, but not plain TF-IDF.",
+        "没有泄露，胜过论文自己的对比方法，但未胜过普通的 TF-IDF。",
+        [
+            STATED_LEAK not in paper.gaps,
+            side(paper.leak_free - paper.rival_score) > 0,
+            paper.repaired_rival.startswith("TF-IDF"),
+            _value(paper.leak_free - paper.repaired_rival_score) < 0,
+        ],
+    )
+
+
+def _tool(situation: Situation) -> Sentence:
+    missed = {
+        method: np.mean([each.standing.estimates[method] for each in situation.contests])
+        for method in situation.contests[0].standing.order
+    }
+    ours = missed.pop(TOOL)
+    rival = min(missed.values())
+    return _checked(
+        f"Given each machine's history, `turnout diagnose` misses {ours:.1%} of simulated faults. At the same false "
+        f"alarms, the best simple rule misses {rival:.1%}.",
+        f"有了每台转辙机的历史，`turnout diagnose` 漏检 {ours:.1%} 的仿真故障；误报率相同时，最好的简单规则漏检 {rival:.1%}。",
+        [ours < rival],
+    )
+
+
+def _curves(situation: Situation) -> Sentence:
+    found = {each.data: each.standing for each in situation.contests}
+    actuator = found["actuator"]
+    pump = found["hydraulic pump"]
+    ours, rival = (f"{actuator.estimates[method]:.1%}" for method in actuator.order[:2])
+    behind, ahead = (f"{pump.estimates[method]:.1%}" for method in (OURS, pump.best))
+    return _checked(
+        f"On a real actuator, which guided its design, `CurveClassifier` has an error of {ours} to the best rival's "
+        f"{rival}. On a real pump it loses to logistic regression, {behind} to {ahead}.",
+        f"在指导过其设计的真实执行器数据上，`CurveClassifier` 的错误率为 {ours}，最好的对比方法为 {rival}。"
+        f"在真实液压泵上，它不如逻辑回归：{behind} 对 {ahead}。",
+        [actuator.best == OURS, pump.best == "logistic regression"],
+    )
+
+
+def _reports(situation: Situation) -> Sentence:
+    (found,) = (each.standing for each in situation.contests if each.data == text.ALL)
+    ours, rival = (f"{found.estimates[method]:.0%}" for method in found.order[:2])
+    return _checked(
+        f"On real accident reports, `TextClassifier` has a macro-F1 of {ours}, and the best rival {rival}.",
+        f"在真实事故报告上，`TextClassifier` 的宏平均 F1 为 {ours}，最好的对比方法为 {rival}。",
+        [found.best == text.OURS],
+    )
+
+
+def _unsolved(few: Situation, other_load: Situation) -> Sentence:
+    on_actuator = [each.standing.value.value for each in few.contests if each.data == "actuator"]
+    return _checked(
+        "On that actuator, nothing that we tried works from one or two examples of each fault, or from labels at another "
+        "load alone.",
+        "在该执行器上，若每类故障只有一两个样本，或只有其他负载下的标签，我们试过的方法都不管用。",
+        [min(on_actuator) > 0.5, other_load.use == NOTHING],
+    )

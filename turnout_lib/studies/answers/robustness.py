@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
+from turnout_lib.studies.answers.effects import side
 from turnout_lib.studies.papers.autoencoder import protocol as autoencoder
 from turnout_lib.studies.papers.autoencoder.design import SCORE
 from turnout_lib.studies.papers.dbn import protocol as dbn
@@ -55,3 +57,10 @@ def effects(studies: Mapping[str, Evidence]) -> dict[str, dict[str, np.ndarray]]
         BEATS_CHI: {CHAPTER: gap(studies["lda"], LEAK_FREE, "LLDA + SVM", "CHI + SVM")}
         | {name: gap(others, each, METHOD, RIVAL) for name, each in settings("lda").items()},
     }
+
+
+def sides(effects: Mapping[str, Mapping[str, np.ndarray]]) -> pd.DataFrame:
+    """Each question's (columns) answer under each condition: 1 for a clear yes, -1 for a clear no, and 0 for neither."""
+    return pd.DataFrame(
+        {question: {name: side(draws) for name, draws in each.items()} for question, each in effects.items()}
+    )

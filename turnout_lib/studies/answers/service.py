@@ -33,15 +33,9 @@ def by_condition(curves: Evidence, sets: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(found).sort_values(changes[0], ascending=False)
 
 
-def hardest(conditions: pd.DataFrame) -> str:
-    """Which change of ``by_condition`` costs most, and who leads after each."""
-    losses = conditions.drop(columns=UNCHANGED).rsub(conditions[UNCHANGED], axis=0).mean()
-    best = conditions.idxmax()
-    leads = "; ".join(f"{method} in {count}" for method, count in best.value_counts().items())
-    return (
-        f"The hardest change is '{losses.idxmax()}', which costs the average method {100 * losses.max():.0f} points. "
-        f"Of {len(best)} conditions, the highest score is that of {leads}."
-    )
+def losses(conditions: pd.DataFrame) -> pd.Series:
+    """What each change of ``by_condition`` costs the average method."""
+    return conditions.drop(columns=UNCHANGED).rsub(conditions[UNCHANGED], axis=0).mean()
 
 
 def by_stage(health: Evidence) -> pd.DataFrame:
@@ -62,16 +56,6 @@ def alarms(curves: Evidence, fault_rate: float) -> pd.DataFrame:
             "alarms that are faults (%)": 100 * true / (true + false),
         }
     ).sort_values(FALSE_ALARMS)
-
-
-def quietest(table: pd.DataFrame) -> str:
-    """Who raises the fewest false ``alarms``, and who misses the fewest faults."""
-    false = table[FALSE_ALARMS]
-    missed = table[MISSED]
-    return " ".join(
-        f"{who} {what}: {false[who]:.0f} false alarms in 1,000, and {missed[who]:.1f}% of faults missed."
-        for who, what in ((false.idxmin(), "is the quietest"), (missed.idxmin(), "misses least"))
-    )
 
 
 def reliability(evidence: Evidence, setting: str) -> pd.DataFrame:
