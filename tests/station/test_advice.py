@@ -31,6 +31,7 @@ DRAWN = [
     ({"stall": 0.5}, "throwing", "long", "jam mid-throw"),
     ({"stall": 0.95}, "locking", "long", "fails to lock"),
     ({"step": 0, "tail": 0}, "indication", "missing", "indication open"),
+    ({"step": 0, "hump": (0.93, 1, -0.25)}, "indication", "missing", "indication open"),
     ({"step": 620}, "indication", "high", "shorted diode"),
     ({"step": 100}, "indication", "low", "weak indication"),
     ({"gain": 1.3}, "whole", "high", "high running resistance"),
@@ -231,3 +232,13 @@ def test_the_reference_in_a_model_of_the_first_release_still_judges(request):
     found = diagnose(replace(healthy, values=[healthy[0], 2 * healthy[1]]), model=model).operations
     assert found["status"].tolist() == ["normal", "fault"]
     assert found["reference"].str.startswith("own").all()
+
+
+def test_one_stray_label_renames_nothing():
+    def change(_, throw):
+        sand = {"hump": (0.4, 0.7, 0.4), "label": "sand"} if throw in range(40, 48) else None
+        return {"step": 400, "label": "sand"} if throw in (48, 55) else sand
+
+    curves = station(change, 1)
+    found = diagnose(curves[50:], history=curves[:50])
+    assert found.operations["diagnosis"][flagged(found)].tolist() == ["shorted diode"]

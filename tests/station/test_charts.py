@@ -23,7 +23,7 @@ ALONE = {
     "greased, but for the lock": (lambda _: {"gain": 0.88, "hump": (0.8, 1, 0.136)}, "greased"),
     "greased, unlogged": (lambda _: {"gain": 0.9}, None),
     "wears evenly": (lambda throw: {"gain": 1 + 0.27 * ramp(throw)}, None),
-    "creeps fast": (lambda throw: {"gain": 1 + min(0.004 * (throw - BEGINS), 0.2)}, None),
+    "creeps fast": (lambda throw: {"gain": 1 + min(0.004 * (throw - BEGINS), 0.175)}, None),
     "replaced by a larger model": (lambda _: {"level": 1300}, "replaced"),
 }
 
@@ -61,12 +61,13 @@ def test_an_unlogged_greasing_is_explained_and_then_becomes_the_baseline(alone):
     throws, row = alone["greased, unlogged"]
     assert throws["diagnosis"].iloc[0] == "after maintenance"
     assert set(throws["status"][10:]) == {"normal"}
-    assert (row["new_baselines"], row["wear"]) == (1, pytest.approx(0, abs=0.02))
+    assert row["new_baselines"] == 1
+    assert throws["rise_level"][10:].mean() == pytest.approx(0, abs=0.02)
 
 
 def test_a_creep_is_told_soon_after_it_passes_its_bound(alone):
     throws, _ = alone["creeps fast"]
-    assert throws["flagged"][50:].all()  # it passes 15% at the 38th throw, and is 20% here
+    assert throws["flagged"][50:].all()  # it passes 15% at its 38th throw
 
 
 def test_even_wear_is_told_of_the_level_and_of_no_part(alone):
@@ -120,3 +121,23 @@ def test_a_dip_may_begin_just_as_a_motor_stops():
         return {"step": 160, "gain": 0.8 if turnout else 1} if throw == 32 else None
 
     assert not flagged(diagnose(station(dip, 6, 34))).any()
+
+
+def test_a_turnout_with_two_throws_each_way_is_compared_with_itself():
+    assert set(diagnose(station(turnouts=6, throws=4)).operations["reference"]) == {"own turnout"}
+
+
+def test_one_machine_on_another_recorder_need_not_show_the_step():
+    assert not flagged(diagnose(station(on(0, range(12), idle=10, step=0), 10, 12))).any()
+
+
+def test_a_part_that_stays_as_it_was_is_not_blamed_when_the_rest_rises():
+    found = diagnose(station(on(0, [44], gain=1.05, hump=(0.35, 0.55, -0.048)), 3, 46))
+    assert found.operations["stage"][flagged(found)].tolist() == ["whole"]
+
+
+def test_in_power_alone_the_edge_of_the_step_may_move_by_a_few_samples():
+    def late_edge(curve):
+        return np.hstack([curve[:, :-23], curve[:, -26:-23], curve[:, -20:]])
+
+    assert not flagged(diagnose(station(on(0, range(44, 100), edit=late_edge, times=0.98), 1, 100))).any()

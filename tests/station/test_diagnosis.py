@@ -136,8 +136,8 @@ def test_a_station_can_bring_its_own_catalogue(healthy, tmp_path):
 def test_the_real_export_is_quiet_but_faults_on_its_curves_are_not(export):
     curves = read_curves(export)
     found = diagnose(curves).operations
-    assert (found["status"] == "fault").mean() <= 0.02
-    assert (found["status"] != "normal").mean() <= 0.05
+    assert not (found["status"] == "fault").any()
+    assert (found["status"] != "normal").mean() <= 0.02
     assert (~found["step_checked"]).sum() == 162
     currents = curves.select(PHASES)
     faulty = graft(currents, list(faults_of("ZYJ7").values()), 10, np.random.default_rng(0), (0.34, 1))

@@ -150,3 +150,11 @@ def test_a_reversal_without_a_pause_is_known_by_its_spike():
 
     found = diagnose(station(on(0, [30], edit=turning, direction=""), 3, 32))
     assert set(found.operations["diagnosis"]) == {"normal", "reversed throw"}
+
+
+@pytest.mark.parametrize("fault", [{"gain": 1.6}, {"step": 245}])
+def test_a_reversal_excuses_no_heavy_run_and_no_doubled_step(fault):
+    curves = three_phases(station(on(0, [30], direction="N-N", edit=there_and_back, **fault), 3, 32))
+    if "step" in fault:
+        curves[90][:, -23:] *= 1.6
+    assert (flagged(diagnose(curves)) == rows_of(curves, 0, [30])).all()

@@ -39,7 +39,9 @@ def _resolved(content: Any, built_in: dict[str, Entry], where: str) -> dict[str,
             raise InputError(f"{where}: {name} is like {like!r}, which isn't above it. Choose from {', '.join(known)}.")
         parent = known.get(like, {})
         own_faults = validated(list[Entry], given.get("faults", []), f"{where}: {name}.faults")
-        entry = parent | {"aliases": []} | given | {"faults": _with_inherited(own_faults, parent.get("faults", []))}
+        entry: Entry = (
+            parent | {"aliases": []} | given | {"faults": _with_inherited(own_faults, parent.get("faults", []))}
+        )
         if "simulated" in parent and isinstance(given.get("simulated"), dict):
             entry["simulated"] = parent["simulated"] | given["simulated"]
         entries[name] = entry

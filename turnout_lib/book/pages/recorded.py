@@ -33,6 +33,12 @@ def recorded(names: Iterable[str], recompute: str = "") -> dict[str, Evidence]:
         f"a build, so their scores were recorded, on {facts_of(everything, 'date')}. Every number comes from those scores. "
         "'turnout record --check' says whether the code still behaves as it did then, and a build with --set recompute=all "
         "runs them again.",
+        zh=(
+            "预先记录的结果，不是您车站的结果",
+            "无论本书用什么数据构建，下面的研究都在仿真数据和公开数据上运行。它们耗时太长，"
+            f"所以得分是预先记录的（{facts_of(everything, 'date')}），每个数字都来自这些得分。"
+            "'turnout record --check' 检查代码的行为是否与当时一致；构建时加上 --set recompute=all 可以重新运行。",
+        ),
     )
     origins = {
         name: {fact: facts_of(records, fact) for fact in ("date", "commit", "hardware", "data")}

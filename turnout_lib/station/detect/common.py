@@ -5,7 +5,8 @@ day, or if turnout after turnout shows it for a *spell* within the day. A common
 budget of size and of days. Past that it is no weather, and becomes one alarm for the station.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -84,7 +85,7 @@ BUDGETS = [
 LONGEST_BUDGET = pd.Timedelta(days=max(budget.out_of for budget in BUDGETS))
 
 
-def _table(rows: dict[str, list[np.ndarray | list[int]]]) -> np.ndarray:
+def _table(rows: Mapping[str, Any]) -> np.ndarray:
     """A row for each of ``COMMON``, with 1 in the listed columns of the measures."""
     table = np.zeros((len(COMMON), len(NAMES)), dtype=np.float32)
     for name, columns in rows.items():
@@ -181,7 +182,7 @@ class Spells(NamedTuple):
         supply = throws.groupby(["station", "kind", "day"]).ngroup().to_numpy()
         rows = np.flatnonzero(telling & throws["time"].notna().to_numpy())
         rows = rows[np.argsort(supply[rows], kind="stable")]
-        order = supply[rows], throws["time"].to_numpy()[rows], throws["group_number"].to_numpy()[rows]
+        time, turnout = throws["time"].to_numpy(), throws["group_number"].to_numpy()
 
         def sizes(change: np.ndarray, spread: np.ndarray, most: float, gap: np.timedelta64) -> np.ndarray:
             found = np.zeros(change.shape, dtype=np.float32)
@@ -190,7 +191,7 @@ class Spells(NamedTuple):
                 moved = (change[rows, column] > MOVED * spread[rows, column])[counted]
                 among = rows[counted]
                 found[among, column] = _spell_sizes(
-                    *(part[counted] for part in order), change[among, column], moved, gap
+                    supply[among], time[among], turnout[among], change[among, column], moved, gap
                 )
             return found
 
@@ -233,7 +234,7 @@ def _spell_sizes(
         members = turn[edges[number] : edges[number + 1]]
         if len(set(turnout[members])) >= FEWEST_TURNOUTS and len(members) >= MOST_THROWS * (np.ptp(members) + 1):
             # Its edges are blurred: a throw just beside one that takes part may have moved less clearly.
-            beside = np.clip(members[:, None] + [-1, 0, 1], 0, len(sizes) - 1)
+            beside = np.clip(np.add.outer(members, [-1, 0, 1]), 0, len(sizes) - 1)
             sizes[beside[supply[beside] == supply[members[0]]]] = np.median(change[members])
     return sizes
 

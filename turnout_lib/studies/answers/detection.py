@@ -120,9 +120,9 @@ def on_seasons(seasons: Evidence) -> Note:
 
 
 _ON_YEARS = Wording(
-    "Through a year the tool flags {caught:.1%} of the clearly faulty throws, and {false:.2%} of the harmless ones. Most alarms "
+    "Through a year the tool flags {caught:.2%} of the clearly faulty throws, and {false:.2%} of the harmless ones. Most alarms "
     "are worth a visit: {harmless:.0%} open on a harmless throw.",
-    "在一年中，本工具标出了 {caught:.1%} 的明显故障动作和 {false:.2%} 的无害动作。"
+    "在一年中，本工具标出了 {caught:.2%} 的明显故障动作和 {false:.2%} 的无害动作。"
     "大多数报警值得上道检查：由无害动作引起的占 {harmless:.0%}。",
 )
 _ON_LIMITS = Wording(

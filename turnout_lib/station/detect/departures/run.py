@@ -98,12 +98,12 @@ def _phases(course: Course, hump: Hump) -> Iterator[Departure]:
 
 
 def _voltage(course: Course) -> Iterator[Departure]:
-    volts = Quote(*np.exp(course.pair("voltage")), unit="V")
+    volts = Quote(*np.exp(course.pair("voltage")))._replace(unit="V")
     change = np.log(volts.value / volts.usual)
     size = VOLTAGE_COUNTS * np.abs(change)
     yield Departure("voltage", course.departed("voltage"), terms.WHOLE, high_or_low(change), size, course.run, volts)
     for name, symptom in (("voltage gap", high_or_low(change)), ("voltage swing", terms.ROUGH)):
-        spread = Quote(*course.pair(name), unit="V")
+        spread = Quote(*course.pair(name))._replace(unit="V")
         size = VOLTAGE_COUNTS * (spread.value - spread.usual)
         yield Departure(name, course.departed(name), terms.WHOLE, symptom, size, course.run, spread)
 
