@@ -26,7 +26,7 @@ def relink(text: str, chapter: Chapter, names: Mapping[Path, str]) -> tuple[str,
     def moved(reference: re.Match[str]) -> str:
         opening, written = reference.groups()
         target = _target(chapter, unquote(written))
-        if (page := page_file(target)) in names and "include" not in opening:
+        if (page := page_file(target)) and page in names and "include" not in opening:
             return opening + names[page] + (".md" if target.suffix in PAGE_ENDINGS else "")
         if target.parent == chapter.book / "docs" and target.suffix == ".md":  # the manual, which every site has
             return f"{opening}../docs/{target.name}"

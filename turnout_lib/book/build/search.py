@@ -42,7 +42,7 @@ def _use_our_scorer(app: Any, config: Any) -> None:
 
 def _keep_passages(app: Any, tree: Any) -> None:
     """Keep a page's text in Sphinx's own metadata, which lasts for as long as the page is unchanged."""
-    passages = []
+    passages: list[str] = []
     for node in tree.findall(
         lambda node: isinstance(node, nodes.paragraph | nodes.literal_block | nodes.term | nodes.raw)
     ):

@@ -14,7 +14,7 @@ from turnout_lib.curves.selection import commonest_kind
 from turnout_lib.evaluation import support
 from turnout_lib.evaluation.crossvalidation import AT_RANDOM, BY_MACHINE, BY_TIME, CrossValidation
 from turnout_lib.evaluation.evidence import Evidence
-from turnout_lib.evaluation.splits import TEST_SHARE, TRAIN, TURNOUT, split
+from turnout_lib.evaluation.splits import TEST_SHARE, TRAIN, TURNOUT, Data, split
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE, UNCLEAR, VERDICTS
 from turnout_lib.logs import Logs
 from turnout_lib.methods.partition import thin
@@ -265,7 +265,7 @@ class Page:
         show.keep(claims=rows, verdicts=count.to_dict())
 
 
-def _classes_tested(fold: Curves | Logs) -> int:
+def _classes_tested(fold: Data) -> int:
     return len(set(split(fold, TEST_SHARE, 0)[1].labels))
 
 
