@@ -31,7 +31,7 @@ ESTIMATORS = [
     MaskedAutoencoderClassifier(**NETWORK),
     CNNGRUClassifier(**NETWORK),
     DBNELMClassifier(particles=2, generations=1, pretrain_steps=2, tune_steps=10),
-    CNNClassifier(iterations=12, learning_rate=0.03),
+    CNNClassifier(iterations=30, learning_rate=0.03),
     RegimeDiscriminant(2),
     GreyRelationalClassifier(1.0),
     ELMClassifier(),

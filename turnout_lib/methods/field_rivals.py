@@ -48,8 +48,10 @@ class RegimeDiscriminant(LargestOutputMixin, ClassifierMixin, BaseEstimator):
         self.intercepts_ = np.full((count, len(self.classes_)), -np.inf)
         for regime in np.unique(self.clusters_.labels_):
             rows = self.clusters_.labels_ == regime
-            seen, own_codes = np.unique(codes[rows], return_inverse=True)
+            seen, own_codes, counts = np.unique(codes[rows], return_inverse=True, return_counts=True)
             self.slopes_[regime][:, seen], self.intercepts_[regime, seen] = self._discriminant(X[rows], own_codes)
+            # A class that seldom strays into this regime is unlikely in it.
+            self.intercepts_[regime, seen] += np.log(counts / np.bincount(codes)[seen])
         return self
 
     def _discriminant(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
