@@ -55,6 +55,7 @@ def test_zips_within_zips_are_opened(sort):
         ("Bob.zip", zipped({"a.csv": "a"})[:40]),
         ("Bob.zip", b""),
     ],
+    ids=["rar", "7z", "tar.gz", "cut short", "empty"],  # an archive's bytes hold the time
 )
 def test_an_archive_that_cannot_be_opened_holds_only_its_owner(sort, name, content):
     contents, held, strays = sort({name: content, "Ada.csv": "a"})

@@ -51,11 +51,11 @@ def effects(questions: Mapping[str, Mapping[str, np.ndarray]]) -> np.ndarray:
 
 
 def grids(tables: Mapping[str, pd.DataFrame], what: str, across: str) -> np.ndarray:
-    """Tables of shares as shaded percentages, in the order of the first one's rows."""
-    first = next(iter(tables.values()))
-    axes = panels(len(tables), columns=3, height=1.8 + 0.22 * len(first), sharey=True)
+    """Tables of shares as shaded percentages, with the same rows in each. A row that a table lacks is left empty."""
+    rows = list(dict.fromkeys(row for table in tables.values() for row in table.index))
+    axes = panels(len(tables), columns=3, height=1.8 + 0.22 * len(rows), sharey=True)
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
-        shares = 100 * table.reindex(first.index)
+        shares = 100 * table.reindex(rows)
         sns.heatmap(shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, linewidths=0.5, ax=ax)
         if table.columns.dtype.kind != "i":
             ax.set_xticks(ax.get_xticks(), table.columns, rotation=35, ha="right", rotation_mode="anchor")

@@ -32,7 +32,7 @@ class Front:
         order = {name: place for place, name in enumerate(self.chapters)}
         self.results = [json.loads(path.read_text(encoding="utf-8")) for path in sorted(Path(folder).glob("*.json"))]
         self.results.sort(key=lambda result: order.get(result["chapter"], len(order)))
-        self.summary = next((result["summary"] for result in self.results if "summary" in result), {})
+        self.summary: dict[str, Any] = next((each["summary"] for each in self.results if "summary" in each), {})
         self.own_files = "; ".join(sorted({result["source"] for result in self.results if result.get("own_data")}))
 
     def own_findings(self) -> None:
@@ -73,7 +73,7 @@ class Front:
             show.banner(
                 "important",
                 "No accuracy here was measured on real turnout faults",
-                "We found none in public. The real faults here are those of two laboratory rigs.",
+                "We found no public set of them. The real faults here are those of two laboratory rigs.",
                 zh=(
                     "本书没有任何准确率是在真实道岔故障上测得的",
                     "我们没有找到此类公开数据。书中的真实故障来自两个试验台。",

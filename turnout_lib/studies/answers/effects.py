@@ -41,12 +41,10 @@ def repairs(headlines: Mapping[str, Headline]) -> pd.DataFrame:
     """What each repair gains, and how the repaired method stands against the best rival that has the same input."""
     rows = {
         paper.method: {
-            "repair": paper.repair,
             "before": f"{interval(paper.leak_free).value:.1%}",
             "after": f"{interval(paper.repaired_score).value:.1%}",
             "gain": f"{interval(paper.repaired_score - paper.leak_free):+.1%}",
-            "best rival on the same input": paper.repaired_rival,
-            "its score": f"{interval(paper.repaired_rival_score).value:.1%}",
+            "best rival": f"{interval(paper.repaired_rival_score).value:.1%}",
             "lead over it": f"{interval(paper.repaired_score - paper.repaired_rival_score):+.1%}",
         }
         for paper in headlines.values()

@@ -20,6 +20,7 @@ from turnout_lib.studies.comparisons import text
 from turnout_lib.studies.comparisons.alarm_rivals import OURS as TOOL
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.som.claims import forecast_score
+from turnout_lib.studies.standings import leaders
 
 #: English, then Chinese.
 Sentence = tuple[str, str]
@@ -51,8 +52,8 @@ def summary(
         "ours": [
             _tool(situations["no labels"]),
             _curves(situations["whole set"]),
-            _reports(situations["text"]),
             _unsolved(situations["one or two"], situations["other load"]),
+            _reports(studies["text"]),
         ],
     }
 
@@ -66,7 +67,7 @@ def _value(draws: np.ndarray) -> float:
 
 
 def _points(draws: np.ndarray) -> str:
-    return f"{100 * _value(draws):.0f}"
+    return f"{100 * _value(draws):.1f}"
 
 
 def _scores(paper: Headline) -> list[Sentence]:
@@ -75,15 +76,18 @@ def _scores(paper: Headline) -> list[Sentence]:
 
 
 def _finding(papers: Mapping[str, Headline]) -> Sentence:
-    classifiers = [paper for name, paper in papers.items() if name != "som"]
-    falls = [_value(paper.protocols[PUBLISHED] - paper.leak_free) for paper in classifiers]
-    most = f"{100 * max(falls):.0f}"
+    leaks = {name: paper.gaps[STATED_LEAK] for name, paper in papers.items() if STATED_LEAK in paper.gaps}
+    large, small = _points(leaks["autoencoder"]), _points(leaks["dbn"])
     return _checked(
-        f"We rebuilt five published methods on simulated data, and a strict test took up to {most} points off their scores. "
-        "Even after our repairs, none clearly beats the best rival that is given the same input.",
-        f"我们在仿真数据上复现了五种已发表的方法，严格的检验使其得分最多下降 {most} 个百分点。"
-        "即使经过我们的改进，也没有一种方法明显胜过输入相同的最佳对比方法。",
-        [side(paper.repaired_score - paper.repaired_rival_score) <= 0 for paper in papers.values()],
+        f"We rebuilt five published methods and tested them on simulated data, where two owe {large} and {small} points "
+        "of accuracy to test data that helped to make the model. Even after our repairs, none of the five clearly beats "
+        "the best rival that is given the same input.",
+        f"我们复现了五种已发表的方法，并在仿真数据上检验：其中两种的准确率分别有 {large} 和 {small} 个百分点来自参与了建模的测试数据。"
+        "即使经过我们的改进，五种方法也都没有明显胜过输入相同的最佳对比方法。",
+        [
+            *((side(leak) > 0) == (name in ("autoencoder", "dbn")) for name, leak in leaks.items()),
+            *(side(paper.repaired_score - paper.repaired_rival_score) <= 0 for paper in papers.values()),
+        ],
     )
 
 
@@ -143,8 +147,8 @@ def _rbf(paper: Headline, evidence: Evidence) -> Sentence:
 
 def _lda(paper: Headline) -> Sentence:
     return _checked(
-        "It has no leak and beats its own rival, but not plain TF-IDF.",
-        "没有泄露，胜过论文自己的对比方法，但未胜过普通的 TF-IDF。",
+        "It has no leak and narrowly beats its own rival, but not plain TF-IDF.",
+        "没有泄露，略胜论文自己的对比方法，但未胜过普通的 TF-IDF。",
         [
             STATED_LEAK not in paper.gaps,
             side(paper.leak_free - paper.rival_score) > 0,
@@ -177,20 +181,21 @@ def _curves(situation: Situation) -> Sentence:
     behind, ahead = (f"{pump.estimates[method]:.1%}" for method in (OURS, pump.best))
     return _checked(
         f"On a real actuator, which guided its design, `CurveClassifier` has an error of {ours} to the best rival's "
-        f"{rival}. On a real pump it loses to logistic regression, {behind} to {ahead}.",
+        f"{rival}. On a real pump it trails logistic regression, {behind} to {ahead}.",
         f"在指导过其设计的真实执行器数据上，`CurveClassifier` 的错误率为 {ours}，最好的对比方法为 {rival}。"
         f"在真实液压泵上，它不如逻辑回归：{behind} 对 {ahead}。",
         [actuator.best == OURS, pump.best == "logistic regression"],
     )
 
 
-def _reports(situation: Situation) -> Sentence:
-    (found,) = (each.standing for each in situation.contests if each.data == text.ALL)
-    ours, rival = (f"{found.estimates[method]:.0%}" for method in found.order[:2])
+def _reports(reports: Evidence) -> Sentence:
+    found = leaders(reports, text.ALL, "macro-F1", [*reports.methods(text.LOGS), text.TRANSFORMER])
+    ours, rival = (f"{found.estimates[method]:.1%}" for method in found.order[:2])
     return _checked(
-        f"On real accident reports, `TextClassifier` has a macro-F1 of {ours}, and the best rival {rival}.",
-        f"在真实事故报告上，`TextClassifier` 的宏平均 F1 为 {ours}，最好的对比方法为 {rival}。",
-        [found.best == text.OURS],
+        f"On real accident reports, `TextClassifier` has a macro-F1 of {ours}, and the best rival, a fine-tuned "
+        f"transformer, {rival}.",
+        f"在真实事故报告上，`TextClassifier` 的宏平均 F1 为 {ours}，最好的对比方法（微调的 Transformer）为 {rival}。",
+        [found.order[:2] == [text.OURS, text.TRANSFORMER]],
     )
 
 
