@@ -144,4 +144,5 @@ def _has_half_precision(device: torch.device) -> bool:
     """Whether 16-bit numbers are built in. They then double the speed; imitated, they are many times slower."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported()
-    return getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16", False)  # older releases can't tell
+    can_tell = hasattr(torch.cpu, "get_capabilities")  # older releases can't
+    return can_tell and torch.cpu.get_capabilities().get("avx512_bf16", False)
