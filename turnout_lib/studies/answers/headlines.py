@@ -82,7 +82,8 @@ def _finding(papers: Mapping[str, Headline]) -> Sentence:
         f"We rebuilt five published methods and tested them on simulated data, where two owe {large} and {small} points "
         "of accuracy to test data that helped to make the model. Even after our repairs, none of the five clearly beats "
         "the best rival that is given the same input.",
-        f"我们复现了五种已发表的方法，并在仿真数据上检验：其中两种的准确率分别有 {large} 和 {small} 个百分点来自参与了建模的测试数据。"
+        "我们复现了五种已发表的方法，并在仿真数据上检验："
+        f"其中两种的准确率分别有 {large} 和 {small} 个百分点来自参与了建模的测试数据。"
         "即使经过我们的改进，五种方法也都没有明显胜过输入相同的最佳对比方法。",
         [
             *((side(leak) > 0) == (name in ("autoencoder", "dbn")) for name, leak in leaks.items()),
