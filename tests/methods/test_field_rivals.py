@@ -67,7 +67,7 @@ def test_the_transformer_learns_with_a_tiny_network_from_a_folder(tmp_path, monk
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "radar", "radio", "lost"]
     transformers.BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(tmp_path)
     shape = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 16}
-    transformers.BertModel(transformers.BertConfig(len(words), **shape)).save_pretrained(tmp_path)
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **shape)).save_pretrained(tmp_path)
     monkeypatch.setattr(transformer, "FEWEST_STEPS", 20)
     model = transformer.FineTunedTransformer(str(tmp_path), random_state=0)
     model.fit(["RADAR lost", "radar", "radio lost", "radio"], ["speed", "speed", "link", "link"])
