@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.readers.companions import MAINTENANCE_DEFAULTS
+from turnout_lib.readers.maintenance import LONGEST_TEST
 from turnout_lib.readers.turnouts import turnout_group
 
 ADJUSTED, REPLACED, TESTED, REFERENCE = "adjusted", "replaced", "tested", "reference"
 #: A test that is logged with a time and no end is taken to last this long.
 TEST_LASTS = pd.Timedelta(hours=2)
-#: No test excuses stalls for longer than this, whatever end was typed.
-LONGEST_TEST = pd.Timedelta(days=3)
 #: Clocks and time zones may differ by this much. A later date is a mistake.
 CLOCKS_DIFFER = pd.Timedelta(days=1)
 #: A throw belongs with those that move the blades the same way, whether or not its position was reported.
