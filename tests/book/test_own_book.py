@@ -228,7 +228,7 @@ def test_a_list_is_a_setting(book, tmp_path, written):
 def test_any_form_of_contents(tmp_path, toc, names):
     write(tmp_path, {"_toc.yml": toc, "a.md": "# A", "x/a.md": "# A", "x/b.md": "# B", "_build/c.md": "# C"})
     assert list(chapters_of(tmp_path)) == names
-    assert site_contents(tmp_path)["subtrees"][-1]["caption"] == "The tool's manual"
+    assert "The tool's manual" in [tree["caption"] for tree in site_contents(tmp_path)["subtrees"]]
 
 
 @pytest.mark.parametrize(

@@ -115,6 +115,8 @@ def test_a_missed_fault_is_priced_by_its_grade_in_any_type_and_language_or_by_th
 
 def test_a_search_that_starts_without_mistakes_has_nothing_to_lower():
     easy = simulate_fleet("ZD6", {"normal": 30, "open starting circuit": 30}, 8, 0)
+    first_of = {label: easy.values[easy.labels.tolist().index(label)] for label in set(easy.labels)}
+    easy = replace(easy, values=[first_of[label] for label in easy.labels])  # two curves, which any network tells apart
     claims = rbf_claims.claims(Evidence(run(rbf, easy, ["paper"])))
     assert [claim.verdict for claim in claims if "mean fitness" in claim.claim] == ["not testable"]
 

@@ -14,7 +14,7 @@ _FIRST_PAGES = (
     "install",
     "commands",
     "building",
-    "study",
+    "own-study",
     "files",
     "station",
     "review",
