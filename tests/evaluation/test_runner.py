@@ -35,7 +35,11 @@ def test_seeds_hold_on_threads():
         return LSTMForecaster(epochs=5, random_state=seed).fit(np.sin(np.arange(200))).losses_
 
     with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(losses, range(4))) == [losses(seed) for seed in range(4)]
+        together = np.array(list(threads.map(losses, range(4))))
+    alone = np.array([losses(seed) for seed in range(4)])
+    # Each thread has its own number of OpenMP threads, and so its own rounding. Another seed changes far more.
+    assert together == pytest.approx(alone, rel=0.01)
+    assert together != pytest.approx(np.roll(alone, 1, axis=0), rel=0.1)
 
 
 def test_serial_parallel_and_cluster_runs_agree():
