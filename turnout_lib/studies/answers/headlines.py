@@ -117,9 +117,9 @@ def _autoencoder(paper: Headline) -> Sentence:
 def _dbn(paper: Headline) -> Sentence:
     stated, machines, assumed = (paper.gaps[cause] for cause in (STATED_LEAK, NEW_MACHINES, ASSUMED_LEAKS))
     return _checked(
-        f"Plain statistics beat it. Its stated leak is worth {_points(stated)} points, and new machines cost "
+        f"Leak-free, plain statistics beat it. Its stated leak is worth {_points(stated)} points, and new machines cost "
         f"{_points(machines)}. A leak that we only assume would add {_points(assumed)}.",
-        f"不如普通的统计特征。论文写明的泄露值 {_points(stated)} 个百分点，换到新转辙机再降 {_points(machines)} 个；"
+        f"无泄露时不如普通的统计特征。论文写明的泄露值 {_points(stated)} 个百分点，换到新转辙机再降 {_points(machines)} 个；"
         f"仅属我们推测的泄露还会抬高 {_points(assumed)} 个。",
         [side(paper.leak_free - paper.rival_score) < 0, min(map(_value, (stated, machines, assumed))) > 0],
     )
