@@ -1,5 +1,6 @@
 """The Chinese font that installs with the project, under the SIL Open Font License."""
 
+import re
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def chinese_font_for(text: str) -> bytes:
     import uharfbuzz
 
     wanted = uharfbuzz.SubsetInput()
-    wanted.unicode_set.update({ord(character) for character in set(text) if character >= FIRST_CHINESE})
+    wanted.unicode_set.update(set(map(ord, re.findall(f"[{FIRST_CHINESE}-\U0010ffff]", text))))
     wanted.layout_feature_tag_set.clear()
     wanted.name_id_set.update(_LICENCE_NAMES)
     wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING

@@ -1,5 +1,6 @@
 """The ``turnout`` command. Each command imports what it needs when it runs, so that ``--help`` is instant."""
 
+import atexit
 import gc
 import io
 import sys
@@ -26,6 +27,7 @@ for commands in (data, station, models, book, course):
 def main() -> None:
     """Run the command. Bad input exits with 2, and a failed build or write with 1; neither shows a traceback."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # nor need Python look through them all again as it ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

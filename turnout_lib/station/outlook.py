@@ -22,5 +22,5 @@ def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
     dates = pd.DatetimeIndex(trend["time"]).as_unit("s")[-PACE_POINTS:]
     if not dates.hasnans:
         pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
-        line["time"] = [(dates[-1] + pace * throws).strftime(_CLOCK) for throws in ahead]
+        line["time"] = (dates[-1] + pd.TimedeltaIndex(pace * ahead)).strftime(_CLOCK).tolist()
     return line

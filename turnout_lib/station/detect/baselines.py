@@ -116,16 +116,15 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
         readable = readable.sort_values("past", ascending=False, kind="stable")
     readable = readable.assign(sound=~readable["evident"] & ~readable["set_aside"])
     for _, kind in readable.groupby(["kind", "stated_type", "usually_shortest_s"]):
-        sound = kind[kind["sound"]]
+        sound = kind.loc[kind["sound"], ["series", "past", "original"]]
         found.needed[sound.groupby("series").head(EARLY).index] = True
-        found.needed[kind.groupby("series").head(1).index] = True
+        found.needed[kind["series"].drop_duplicates().index] = True
         teachers = _preferring(_preferring(sound, "past"), "original")
         if len(teachers) < FEWEST_THROWS:
             continue
         each = OPENING if teachers["series"].nunique() >= FEWEST_THROWS else BASELINE_THROWS
-        populations = find_populations(teachers.groupby("series").head(each))
-        homes = _homes(kind, populations)
-        for number, members in kind.groupby(homes) if len(populations) > 1 else [(0, kind)]:
+        populations = find_populations(kind.loc[teachers.groupby("series").head(each).index])
+        for number, members in kind.groupby(_homes(kind, populations)) if len(populations) > 1 else [(0, kind)]:
             _learn_population(found, members, populations[int(str(number))], sigmas)
     return found
 
@@ -135,10 +134,15 @@ def _preferring(throws: pd.DataFrame, mark: str) -> pd.DataFrame:
     return throws[throws[mark]] if throws[mark].sum() >= FEWEST_THROWS else throws
 
 
+def _first(throws: pd.DataFrame, marked: pd.Series, count: int) -> pd.DataFrame:
+    """The first so many ``marked`` throws of each series. Only those are copied, since the table is wide."""
+    return throws[marked & (marked.groupby(throws["series"]).cumsum() <= count)]
+
+
 def _homes(throws: pd.DataFrame, populations: list[Population]) -> pd.Series:
     """Each throw's population: that which its series' first sound throws fit best."""
     has_sound = throws.groupby("series")["sound"].transform("any")
-    opening = throws[throws["sound"] | ~has_sound].groupby("series").head(OPENING)
+    opening = _first(throws, throws["sound"] | ~has_sound, OPENING)
     misfits = pd.DataFrame(np.column_stack([population.misfit(opening) for population in populations]))
     return throws["series"].map(misfits.groupby(opening["series"].to_numpy()).mean().idxmin(axis=1))
 
@@ -158,7 +162,7 @@ def _learn_population(found: Baselines, throws: pd.DataFrame, population: Popula
     )
     fit &= ~_lacks_own_step(throws)
     fit &= throws["past"] | _like_its_past(throws, throws[fit & throws["past"]], population, sigmas)
-    window = throws[fit].groupby("series").head(BASELINE_THROWS)
+    window = _first(throws, fit, BASELINE_THROWS)
     found.needed[window.index] = found.window[window.index] = True
     window = window[_opens_with_its_machine(window)]
     vouched = window[window["chosen"] | window["past"] | (window["label"] == NORMAL)].groupby("series")[NAMES].median()
@@ -196,7 +200,7 @@ def _like_its_past(throws: pd.DataFrame, past: pd.DataFrame, population: Populat
 
 def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:
     """Throws without a step, in a series whose early throws show that its recorder has one. A DC machine has none."""
-    early = throws[throws["sound"] & (throws["kind"] != "current")].groupby("series").head(EARLY)
+    early = _first(throws[["series", "step time"]], throws["sound"] & (throws["kind"] != "current"), EARLY)
     steps = (early["step time"] > 0).groupby(early["series"]).sum()
     return (throws["step time"] == 0) & (throws["series"].map(steps) >= FEWEST_OWN)
 
@@ -239,10 +243,11 @@ def _learn_directions(found: Baselines, window: pd.DataFrame, population: Popula
     pooled = changes[changes.index.isin(_preferring(window, "original").index)]
     shared = _steadied(robust_spread(pooled), len(pooled), np.minimum(BETWEEN, population.spread) / 4)
     counts = window.groupby("series").size()
-    own = (changes.abs().groupby(window["series"]).median() / MEDIAN_DISTANCE).fillna(pd.Series(shared, NAMES))
+    own = changes.abs().groupby(window["series"]).median().to_numpy() / MEDIAN_DISTANCE
+    own = np.where(np.isnan(own), shared, own)
     # Among few throws, a wide scatter is more likely a fault or two than the machine's nature.
     weight = (counts / (counts + PRIOR_THROWS)).to_numpy()[:, None]
-    plausible = np.minimum(own.to_numpy(), np.hypot(shared, FLOOR) * (1 + counts.to_numpy()[:, None] / OPENING))
+    plausible = np.minimum(own, np.hypot(shared, FLOOR) * (1 + counts.to_numpy()[:, None] / OPENING))
     spread = np.sqrt(weight * plausible**2 + (1 - weight) * shared**2)
     spread = np.maximum(spread, shared) * np.sqrt(1 + 1 / counts.to_numpy()[:, None])
 

@@ -165,8 +165,10 @@ def _shared(days: "pd.api.typing.DataFrameGroupBy") -> pd.DataFrame:
     above = days.quantile(EXEMPT, interpolation="lower")
     above[["level", "power"]] = days.quantile(EXEMPT_FROM_LEVEL, interpolation="lower")[["level", "power"]]
     below = days.quantile(1 - EXEMPT, interpolation="higher")
-    changes = np.clip(days.median(), UNEVEN.max() * below.clip(upper=0), UNEVEN * above.clip(lower=0))
-    return changes.assign(turnouts=days.size())[days.size() >= FEWEST_TURNOUTS]
+    least, most = UNEVEN.max() * np.minimum(below.to_numpy(), 0), UNEVEN * np.maximum(above.to_numpy(), 0)
+    turnouts = days.size()
+    changes = pd.DataFrame(np.clip(days.median().to_numpy(), least, most), turnouts.index, COMMON)
+    return changes.assign(turnouts=turnouts)[turnouts >= FEWEST_TURNOUTS]
 
 
 class Spells(NamedTuple):
@@ -199,10 +201,13 @@ class Spells(NamedTuple):
         rises, falls = (sizes(sign * common, spreads, BEYOND_ANY_WEATHER, LONGEST_GAP) for sign in (1, -1))
         return cls(rises, falls, sizes(dips, spreads[:, len(COMMON) :], DEEPEST_DIP, DIP_GAP))
 
+    def at(self, rows: np.ndarray) -> "Spells":
+        """Those of some throws."""
+        return Spells(*(sizes[rows] for sizes in self))
+
     def beyond(self, outside: np.ndarray) -> np.ndarray:
         """What is left of each throw's distance ``outside`` its range, once its spells are allowed for."""
-        rows = np.flatnonzero(np.hstack(self).any(axis=1))
-        rises, falls, dips = (MOST_FELT * sizes[rows] for sizes in self)
+        rises, falls, dips = (MOST_FELT * sizes for sizes in self)
         may_fall, may_rise = allowance(rises, falls)
         may_fall = np.maximum(may_fall, MOST_FELT * (np.maximum(rises, falls)[:, :, None] * _SAGS).max(axis=1))
         for signal, depth in zip(SIGNALS, dips.T[:, :, None], strict=True):
@@ -210,9 +215,7 @@ class Spells(NamedTuple):
             may_fall[:, [LEVEL[signal]]] += depth / 4  # a brief dip covers at most a quarter of the run
             may_rise[:, [*of_kind("dip", "spike", "profile", signal=signal), *of_kind("voltage swing")]] += depth
             may_rise[:, of_kind("ripple", "waves", signal=signal)] += np.where(depth > 0, np.inf, 0)
-        left = outside.copy()
-        left[rows] = np.maximum(outside[rows] - may_rise, 0) + np.minimum(outside[rows] + may_fall, 0)
-        return left
+        return np.maximum(outside - may_rise, 0) + np.minimum(outside + may_fall, 0)
 
 
 def _spell_sizes(

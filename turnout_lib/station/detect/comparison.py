@@ -153,14 +153,14 @@ def _spells(throws: pd.DataFrame, places: pd.DataFrame, compared: Compared, tell
 
 def _allow_for_spells(compared: Compared, values: np.ndarray, spells: Spells, spent: np.ndarray, sigmas: float) -> None:
     """Spells can be found only once every throw has been charted, so both charts' findings are revised for them."""
-    departed = (np.abs(compared.outside) > sigmas * compared.spread).any(axis=1)
-    compared.outside = spells.beyond(compared.outside)
-    compared.by_station = (compared.by_station | departed) & (np.abs(compared.outside) <= sigmas * compared.spread).all(
-        axis=1
-    )
+    rows = np.flatnonzero(np.hstack(spells).any(axis=1))
+    tolerance = sigmas * compared.spread[rows]
+    departed = (np.abs(compared.outside[rows]) > tolerance).any(axis=1)
+    compared.outside[rows] = left = spells.at(rows).beyond(compared.outside[rows])
+    compared.by_station[rows] = (compared.by_station[rows] | departed) & (np.abs(left) <= tolerance).all(axis=1)
 
-    rows = np.flatnonzero(np.hstack(spells).any(axis=1) & ~spent.any(axis=1))
-    excused = Spells(*(sizes[rows] for sizes in spells))
+    rows = rows[~spent[rows].any(axis=1)]
+    excused = spells.at(rows)
     net = compared.net[rows]
     compared.lasting[rows] &= np.abs(excused.beyond(net)) >= np.minimum(np.abs(net), DRIFT / 2)
     compared.excuse[rows] = _larger(compared.excuse[rows], excused.rises - excused.falls)

@@ -39,6 +39,7 @@ ALARMS = {
 
 def event_ids(operations: pd.DataFrame) -> pd.Series:
     """Each throw's common cause, if it has one: a station's supply on one day, its weather in one year, or its alarm."""
+    operations = operations[["diagnosis", "time", "station", "station_wide"]]
     common = operations[operations["diagnosis"].isin(list(TOLD)) & operations["time"].notna()]
     season = (common["time"] - pd.DateOffset(months=6)).dt.year.astype(str)
     when = common["time"].dt.strftime("%Y-%m-%d").where(common["diagnosis"] == terms.SUPPLY, season)

@@ -1,6 +1,8 @@
 """Judge measured throws. This is the whole detector; it never needs the curves."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -48,7 +50,7 @@ MOST_EVENT_NOTES = 5
 
 @dataclass(frozen=True)
 class Verdicts:
-    """What ``judge`` finds.
+    """What ``judge`` finds. What only some callers need is worked out when it is asked for.
 
     Attributes
     ----------
@@ -56,18 +58,26 @@ class Verdicts:
         A row for each throw.
     references : DataFrame
         What throws were compared with, by ``reference_id``.
-    events : DataFrame
-        A row for each common cause.
-    notes : list of Note
-    memory : Memory
-        For judging later throws without these.
     """
 
     operations: pd.DataFrame
     references: pd.DataFrame
-    events: pd.DataFrame
-    notes: list[Note]
-    memory: Memory
+    _remember: Callable[[], Memory] = field(repr=False)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """A row for each common cause."""
+        return events(self.operations)
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """What is said once about all the throws."""
+        return notes_on(self.operations, self.events)
+
+    @cached_property
+    def memory(self) -> Memory:
+        """For judging later throws without these."""
+        return self._remember()
 
 
 def judge(
@@ -101,19 +111,16 @@ def judge(
     table = table.set_axis(order)[judged].sort_index().reset_index(drop=True)
     operations, lessons = name_faults(table, memory.lessons if memory else None, types, options)
     operations["event_id"] = event_ids(operations)
-    common = events(operations)
-    return Verdicts(
-        operations, references, common, notes_on(operations, common), _remember(given, rows, found, lessons)
-    )
+    return Verdicts(operations, references, partial(_remember, given, rows, found, lessons))
 
 
 def notes_on(operations: pd.DataFrame, common: pd.DataFrame) -> list[Note]:
     """What is said once about all these throws, and about their ``common`` causes."""
     largest = common.sort_values("throws", ascending=False, kind="stable").head(MOST_EVENT_NOTES).sort_index()
     notes = list(map(Note, largest["reason"], largest["reason_zh"]))
-    unchecked = operations[operations["direction"].isin(ENDS_IN_X) & ~operations["position_checked"]]
+    unchecked = operations["turnout"][operations["direction"].isin(ENDS_IN_X) & ~operations["position_checked"]]
     if len(unchecked):
-        notes.append(POSITION_UNCHECKED(throws=len(unchecked), turnouts=unchecked["turnout"].nunique()))
+        notes.append(POSITION_UNCHECKED(throws=len(unchecked), turnouts=unchecked.nunique()))
     if len(ahead := operations["time"][operations["dated_ahead"]]):
         notes.append(DATED_AHEAD(throws=len(ahead), latest=ahead.max()))
     nameless = operations["machine_type"][(operations["diagnosis"] == terms.UNKNOWN) & (operations["family"] == "")]

@@ -65,8 +65,9 @@ class _Batch(NamedTuple):
     def padded(self) -> np.ndarray:
         """The samples, followed by zeros, of shape (channels, throws, samples)."""
         samples = np.zeros((len(self.curves[0]), len(self.curves), self.lengths.max() + 2), dtype=np.float32)
-        for place, curve in enumerate(self.curves):
-            samples[:, place, : curve.shape[1]] = curve
+        recorded = np.arange(samples.shape[2]) < self.lengths[:, None]
+        for channel, joined in zip(samples, np.concatenate(self.curves, axis=1), strict=True):
+            channel[recorded] = joined
         return samples
 
 
@@ -223,11 +224,12 @@ def _across_phases(drive: np.ndarray, marks: Landmarks, interval_s: float) -> Co
     height = np.where(marks.end > marks.stop, np.maximum(steps.max(axis=0), TINY), np.nan)
     carrying = steps > _CARRIES_STEP * height
     # A step that fades away at its end hasn't broken up: a dip is a fall from which it recovers, or that comes sooner.
-    step = drive.max(axis=0)
-    inside = phases[0].between(marks.stop + 2, marks.end)
+    highest = Records(drive.max(axis=0))
+    along = marks.stop[:, None] + 2 + np.arange((marks.end - marks.stop).max() + 1)
+    step, inside = highest.at(along), along < marks.end[:, None]
     later = np.minimum(np.maximum.accumulate((step * inside)[:, ::-1], axis=1)[:, ::-1], height[:, None])
     fading = np.maximum(marks.end - FADES_S / interval_s - 1, marks.stop + 2)
-    sag = Records(step).typical(marks.stop + 1, marks.stop + 6, 5) - Records(step).at(fading[:, None])[:, 0]
+    sag = highest.typical(marks.stop + 1, marks.stop + 6, 5) - highest.at(fading[:, None])[:, 0]
     found = {
         "imbalance": np.zeros(len(height)),
         "late imbalance": np.zeros(len(height)),

@@ -94,7 +94,7 @@ def join(verdicts: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     chosen = rows.loc[ranked, "record"].drop_duplicates().sort_values()
     joined = verdicts.loc[chosen.index].set_axis(chosen)
 
-    own = verdicts[counts & ~rows["spare"]].groupby(rows["record"])
+    own = verdicts.loc[counts & ~rows["spare"], [*RISES, "score", "sudden"]].groupby(rows["record"])
     joined[[*RISES, "score"]] = own[[*RISES, "score"]].max()
     joined["sudden"] = own["sudden"].any() | joined["sudden"]
     # Another machine's departure tells more than a second one of the same machine.

@@ -93,7 +93,8 @@ class Forecast:
         ahead = np.asarray(ahead)[..., None]
         grown = self.by * ((1 + ahead / self.age) ** self.power - 1)
         chance = self.scatter * _NORMAL[3] + WANDER * ahead * _NORMAL[4]
-        return np.quantile(np.minimum(self.level + grown + chance, MOST_RISE), QUANTILES, axis=-1)
+        futures = np.sort(np.minimum(self.level + grown + chance, MOST_RISE))  # quantiles are found faster in order
+        return np.quantile(futures, QUANTILES, axis=-1)
 
     def operations_left(self, limit: float) -> np.ndarray:
         """Operations until the trend reaches ``limit``: likeliest, soonest and latest. NaN is beyond the forecast's reach."""

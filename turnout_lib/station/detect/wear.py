@@ -78,8 +78,9 @@ def assess(throws: History, options: StationOptions) -> tuple[dict[str, Any], di
             return row | {"no_forecast": FAILING}, points
     elif forecast:
         ahead = np.linspace(0, np.fmax(options.horizon, left[0]), 20)
-        points |= {"ahead": len(counts) - 1 + ahead, "band": forecast.at(ahead)}
-        row |= zip(("forecast", "forecast_low", "forecast_high"), forecast.at(options.horizon), strict=True)
+        band = forecast.at(np.append(ahead, options.horizon))
+        points |= {"ahead": len(counts) - 1 + ahead, "band": band[:, :-1]}
+        row |= zip(("forecast", "forecast_low", "forecast_high"), band[:, -1], strict=True)
     if forecast or left[0] == 0:
         return row | _dates(left, throws.time) | {"no_forecast": NO_TREND if np.isnan(left[0]) else Note("")}, points
     needed = MIN_HISTORY - int(np.isfinite(counted[worst]).sum())

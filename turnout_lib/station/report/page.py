@@ -42,6 +42,7 @@ def curve_report(review: Review) -> str:
     drawn = _worth_drawing(throws, review.alarms, review.turnouts)
     band_numbers = drawn.groupby(["reference_id", "start_s"], dropna=False, sort=False).ngroup()
     bands = drawn[~band_numbers.duplicated()][["reference_id", "start_s"]].itertuples(index=False)
+    references = review.references.astype(object)  # a row of one type is far quicker to take out
     band_of = dict(zip(drawn["id"], band_numbers, strict=True))
     curves = {
         throw: content.curve_content(*curve, MOST_POINTS) | {"band": band_of[throw]}
@@ -57,7 +58,7 @@ def curve_report(review: Review) -> str:
         reading=reading_notes(review.read),
         throws=content.columns_of(throws.filter([*content.THROW_COLUMNS, "earlier"])),
         curves=curves,
-        bands=[content.band_content(review.references, *band) for band in bands],
+        bands=[content.band_content(references, *band) for band in bands],
         visits=content.columns_of(visit_effects(review.visits, throws)),
         forecasts=review.forecasts,
         together_s=content.TOGETHER_S,
@@ -110,9 +111,8 @@ def _worth_drawing(throws: pd.DataFrame, alarms: pd.DataFrame, turnouts: pd.Data
     samples = healthy["id"].iloc[np.concatenate(spread)] if spread else []
 
     age = of_turnout.cumcount(ascending=False)
-    gravest_first = throws.assign(gravity=throws["status"].map(STATUSES.index)).sort_values(
-        ["gravity", "score"], ascending=False
-    )
+    gravities = throws[["turnout", "score"]].assign(gravity=throws["status"].map(STATUSES.index))
+    gravest_first = gravities.sort_values(["gravity", "score"], ascending=False)
     keys = pd.DataFrame(
         {
             "to compare with": ~(precedes | throws["id"].isin(samples)),

@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 from jinja2 import Template
+from pydantic import TypeAdapter
 
 from turnout_lib.font import chinese_font_for
 from turnout_lib.station.alarms import MOST_NORMAL_SINCE
@@ -44,10 +45,9 @@ def render(title: str, setup: dict[str, Any], assets: Path = ASSETS, font_addres
     modules = {_module_name(file): file.read_text("utf-8") for file in files if file.suffix == ".js"}
     words = {term: [term, chinese] for term, chinese in CHINESE.items()}
     words |= yaml.load(wording, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    # A large station's report holds millions of numbers, which pydantic writes several times faster than ``json`` does.
+    setup_json = TypeAdapter(dict).dump_json(setup | _RULES | {"words": words}).decode()
     # With "<" escaped, no text of the user's can end the element that holds it.
-    setup_json = json.dumps(
-        setup | _RULES | {"words": words}, separators=(",", ":"), ensure_ascii=False, allow_nan=False
-    )
     setup_json = setup_json.replace("<", "\\u003c")
     font = font_address or _address("font/otf", chinese_font_for("".join([setup_json, *modules.values()])))
     imports = {
