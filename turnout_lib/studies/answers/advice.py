@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,7 @@ class Situation:
     words: str
     contests: list[Contest]
 
-    @property
+    @cached_property
     def choice(self) -> str:
         """Of the methods in every contest, that which is clearly behind least often, and then has the best mean place."""
         places = pd.DataFrame([{method: n for n, method in enumerate(each.standing.order)} for each in self.contests])
@@ -147,8 +148,8 @@ def advice(situations: Iterable[Situation]) -> pd.DataFrame:
             {
                 "You have": situation.words,
                 "Use": situation.use if situation.use == method else f"{NOTHING}; the least bad is {method}",
-                "On real data": _record(situation, [each for each in contests if each.real]),
-                "On simulated data": _record(situation, [each for each in contests if not each.real]),
+                "On real data": _record(situation, real=True),
+                "On simulated data": _record(situation, real=False),
                 "Its false alarms in 1,000": _false_alarms(method, contests),
                 "Clearly beaten on": "; ".join(_loss(method, each) for each in situation.lost_by(method)) or "none",
             }
@@ -179,13 +180,14 @@ def _loss(method: str, contest: Contest) -> str:
     return f"{contest.name}{examples}: {found.estimates[method]:{found.spec}}, to {found.with_scores([found.best])}"
 
 
-def _record(situation: Situation, contests: list[Contest]) -> str:
-    """The range of the chosen method's scores in some of the contests, and how many of those it leads."""
+def _record(situation: Situation, real: bool) -> str:
+    """The range of the chosen method's scores in the real or the simulated contests, and how many of those it leads."""
+    contests = [each for each in situation.contests if each.real == real]
     if not contests:
         return "not measured"
     first = contests[0].standing
     scores = _range([each.standing.estimates[situation.choice] for each in contests], first.spec)
-    won = [each for each in situation.won_by(situation.choice) if each.real == contests[0].real]
+    won = [each for each in situation.won_by(situation.choice) if each.real == real]
     return f"{first.score} {scores}" + f"; best in {len(won)} of {len(contests)}" * (len(contests) > 1)
 
 

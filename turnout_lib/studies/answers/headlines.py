@@ -50,7 +50,7 @@ def summary(
         "lead": [_finding(papers), _use(situations)],
         "papers": [[_LINKS[name], *_scores(papers[name]), sentence] for name, sentence in found.items()],
         "ours": [
-            _tool(situations["no labels"]),
+            _tool(studies["alarms"], situations["no labels"]),
             _curves(situations["whole set"]),
             _unsolved(situations["one or two"], situations["other load"]),
             _reports(studies["text"]),
@@ -159,11 +159,8 @@ def _lda(paper: Headline) -> Sentence:
     )
 
 
-def _tool(situation: Situation) -> Sentence:
-    missed = {
-        method: np.mean([each.standing.estimates[method] for each in situation.contests])
-        for method in situation.contests[0].standing.order
-    }
+def _tool(alarms: Evidence, situation: Situation) -> Sentence:
+    missed = leaders(alarms, [each.data for each in situation.contests], "missed").estimates
     ours = missed.pop(TOOL)
     rival = min(missed.values())
     return _checked(
