@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Self
 
 
@@ -16,9 +17,35 @@ class Note(str):
         return note
 
 
+def counted(count: int, words: str) -> str:
+    """A number with the English words that fit it.
+
+    Parameters
+    ----------
+    count : int
+        How many.
+    words : str
+        A noun whose plural adds an s; or the singular and the plural, with ``|`` between them.
+
+    Examples
+    --------
+    >>> counted(1, "fault"), counted(2000, "fault"), counted(1, "class is|classes are")
+    ('1 fault', '2,000 faults', '1 class is')
+    """
+    one, _, many = words.partition("|")
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+class _Count(int):
+    """A number whose format may be the words of ``counted``."""
+
+    def __format__(self, spec: str) -> str:
+        return counted(int(self), spec) if "|" in spec else super().__format__(spec)
+
+
 @dataclass(frozen=True)
 class Wording:
-    """A sentence in both languages, with ``{fields}`` for its facts."""
+    """A sentence in both languages, with ``{fields}`` for its facts. ``{count:throw is|throws are}`` is ``counted``."""
 
     english: str
     zh: str
@@ -26,6 +53,8 @@ class Wording:
     def __call__(self, **facts: object) -> Note:
         """Fill in the facts. One that is itself a ``Note`` appears in each sentence's own language."""
         translated = {name: fact.zh if isinstance(fact, Note) else fact for name, fact in facts.items()}
+        if "|" in self.english:
+            facts = {name: _Count(fact) if isinstance(fact, Integral) else fact for name, fact in facts.items()}
         return Note(self.english.format(**facts), self.zh.format(**translated))
 
 

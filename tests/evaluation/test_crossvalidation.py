@@ -103,7 +103,7 @@ def test_a_papers_own_split_gives_back_the_fold():
 
 @pytest.mark.parametrize(
     ("faults", "turnouts", "reason"),
-    [(2, 20, "only 1 of the 2 classes"), (40, 5, "come from 5 turnouts, and a verdict needs 8"), (40, 8, "")],
+    [(2, 20, "only 1 of the 2 classes"), (40, 5, "from 8 turnouts, and these come from 5"), (40, 8, "")],
 )
 def test_what_a_verdict_lacks(faults, turnouts, reason):
     data = station(["jam"] * faults + ["normal"] * 100, [f"P{n % turnouts}" for n in range(faults + 100)])

@@ -45,7 +45,7 @@ def test_a_name_that_fits_two_stations_is_matched_to_neither():
     for given, known in ((plain, both), (both, plain)):
         notes = []
         assert match_turnouts(given, known, notes).equals(given)
-        assert "fit several stations" in notes[0]
+        assert "belong to several stations" in notes[0]
 
 
 def test_kinds_of_work_and_test_windows(save):
@@ -94,7 +94,7 @@ def test_history_and_maintenance_take_the_files_names_and_clock_and_add_to_its_r
     reasons = pickle.loads(pickle.dumps(inputs.curves.skipped))["reason"]
     assert reasons.tolist() == ["History: 'x' is not a number", "Maintenance: no date"]
     assert [in_language(reason, "zh") for reason in reasons] == ["历史数据：“x”不是数字", "维修记录：没有日期"]
-    assert any(note.startswith("History: 1 rows were skipped") for note in inputs.curves.notes)
+    assert any(note.startswith("History: 1 row was skipped") for note in inputs.curves.notes)
     assert any("no throws, such as East/P9" in note for note in inputs.curves.notes)
 
 

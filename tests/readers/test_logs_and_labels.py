@@ -40,7 +40,7 @@ def test_ids_that_excel_would_change_are_guarded_and_still_match(tmp_path):
     curves = read_curves(tmp_path / "curves.csv", tmp_path / "labels.csv")
     assert curves.meta["operation_id"].tolist() == ["op-007", "op-1-3"]
     assert len(set(curves.labels)) == 1
-    assert any("1 labels match nothing" in note for note in curves.notes)
+    assert any("1 label matches nothing" in note for note in curves.notes)
 
 
 def test_maintenance():

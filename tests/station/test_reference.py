@@ -95,7 +95,7 @@ def test_a_lost_position_is_a_fault_only_where_one_is_usually_reported():
     found = diagnose(curves)
     assert (flagged(found) == rows_of(curves, 0, range(10, 60))).all()
     assert found.turnouts[["stage", "symptom", "status"]].iloc[0].tolist() == ["indication", "missing", "fault"]
-    assert [note.split(",")[0] for note in found.notes] == ["60 throws of 1 turnouts end in X"]
+    assert [note.split(",")[0] for note in found.notes] == ["60 throws of 1 turnout ended in X"]
 
 
 def test_a_turnout_confirmed_healthy_stops_alarming():

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from turnout_lib.cli.options import Book, Config, given_settings
+from turnout_lib.notes import counted
 
 app = typer.Typer()
 
@@ -42,7 +43,9 @@ def assign(
     given_settings(config)
     roll = read_roll(names) if names else [""] * students
     seed = make(roll, out, kind, seed)
-    typer.echo(f"Wrote {len(roll)} simulated sets to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret.")
+    typer.echo(
+        f"Wrote {counted(len(roll), 'simulated set')} to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret."
+    )
 
 
 @app.command()
@@ -76,7 +79,9 @@ def exam(
     given_settings(config)
     roll = read_roll(names) if names else [""] * students
     seed = set_papers(roll, out, paper, seed)
-    typer.echo(f"Wrote {len(roll)} papers to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret.")
+    typer.echo(
+        f"Wrote {counted(len(roll), 'paper')} to {out / 'students'}, with seed {seed}. Keep {out / 'keys'} secret."
+    )
 
 
 @app.command()
@@ -117,5 +122,5 @@ def hub(
     given_settings(config)
     added = write_hub(book or SHIPPED, read_roll(names), folder)
     typer.echo(
-        f"Added {added} logins to {folder / PASSWORDS}. As root, start the hub with 'jupyterhub -f {folder / CONFIG}'."
+        f"Added {counted(added, 'login')} to {folder / PASSWORDS}. As root, start the hub with 'jupyterhub -f {folder / CONFIG}'."
     )

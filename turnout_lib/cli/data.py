@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from turnout_lib.cli.options import Config, Labels, Seed, Set, given_settings
+from turnout_lib.notes import counted
 
 app = typer.Typer()
 
@@ -48,4 +49,4 @@ def simulate(
     settings = given_settings(config)
     data = make(kind, count, machines, fault_share, int(settings.get("seed", 0)) if seed is None else seed)
     write_simulated(data, out)
-    typer.echo(f"Wrote {out}: {data.source}, {len(data):,} records.")
+    typer.echo(f"Wrote {out}: {data.source}, {counted(len(data), 'record')}.")

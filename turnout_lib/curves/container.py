@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from turnout_lib.notes import counted
+
 NORMAL = "normal"
 UNKNOWN = "unknown"
 #: Monitoring systems usually take 25 samples a second.
@@ -89,7 +91,7 @@ class Curves:
         return replace(self, values=[self.values[i] for i in rows], meta=self.meta.iloc[rows])
 
     def __repr__(self) -> str:
-        return f"Curves({len(self)} operations, channels {self.channels}, {self.source!r})"
+        return f"Curves({counted(len(self), 'operation')}, channels {self.channels}, {self.source!r})"
 
     @property
     def shape(self) -> tuple[int]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
+from turnout_lib.notes import counted
 
 
 def commonest_kind(curves: Curves, preferred: tuple[str, ...] = ()) -> Curves:
@@ -26,6 +27,8 @@ def commonest_kind(curves: Curves, preferred: tuple[str, ...] = ()) -> Curves:
     keep = complete[:, chosen].all(axis=1)
     notes = list(curves.notes)
     if not keep.all():
-        notes.append(f"{(~keep).sum()} operations with gaps, or without {', '.join(channels)}, are left out.")
+        notes.append(
+            f"{counted((~keep).sum(), 'operation is|operations are')} left out, with gaps or without {', '.join(channels)}."
+        )
     kept = curves[keep].select(channels)
     return replace(kept.resample(float(np.median(kept.intervals))), notes=notes)

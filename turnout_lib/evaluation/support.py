@@ -67,7 +67,7 @@ _FEW_CLASSES = Wording(
     "{classes} 个类别中只有 {tested} 个得到充分检验，而下结论需要 {needed} 个。为此，每个类别需要{each}",
 )
 _FEW_UNITS = Wording(
-    "the test records come from {number} {units}, and a verdict needs {needed}",
+    "a verdict needs test records from {needed} {units}, and these come from {number}",
     "测试记录来自 {number} {units}，而下结论需要 {needed} {units}",
 )
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
+from turnout_lib.notes import counted
 from turnout_lib.readers.class_names import spell_labels
 from turnout_lib.readers.columns import Columns
 from turnout_lib.readers.options import ReadOptions
@@ -43,7 +44,10 @@ def attach_classes(logs: Logs, path: Path, options: ReadOptions) -> Logs:
         if name and len(own):
             descriptions[name] = own.tolist()
 
-    notes = [*logs.notes, f"{path.name} describes {len(descriptions)} classes, and gives {len(placed)} a first level."]
+    notes = [
+        *logs.notes,
+        f"{path.name} describes {classes_described}, and gives {len(placed)} a first level.",
+    ]
     if not used.all():
         unused = ", ".join(listed.loc[~used, "class"].unique())
         notes.append(f"No log is labelled with these classes of {path.name}, so they are left out: {unused}.")

@@ -183,5 +183,5 @@ def _account_for_rows(traces: pd.DataFrame, remarks: Remarks) -> None:
     blank = wordings.NO_SAMPLES()
     cells_left_out = [entry for entry in remarks.skipped if (entry.file, entry.row) in used and entry.reason != blank]
     remarks.skipped = sorted(unused.values())
-    counts = count_reasons(remarks.skipped, wordings.ROWS()) + count_reasons(cells_left_out, wordings.CHANNEL_CELLS())
+    counts = count_reasons(remarks.skipped, wordings.ROWS) + count_reasons(cells_left_out, wordings.CHANNEL_CELLS)
     remarks.notes = counts + remarks.notes

@@ -99,7 +99,7 @@ def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadO
         meta=logs[["file", "turnout", "label", "label2", "time"]],
         source=path.name,
         simulated=bool(logs["simulated"].any()),
-        notes=count_reasons(remarks.skipped, wordings.ROWS()) + remarks.notes,
+        notes=count_reasons(remarks.skipped, wordings.ROWS) + remarks.notes,
         skipped=skipped_table(remarks.skipped),
     )
 

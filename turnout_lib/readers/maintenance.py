@@ -94,7 +94,7 @@ def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd
     visits = _one_kind_a_row(visits, remarks).drop_duplicates(ignore_index=True)
     stated = {"station": (visits["station"] != "").any(), "utc_offset_h": visits["utc_offset_h"].notna().any()}
     visits = visits[["turnout", "time", "kind", "until", *filter(stated.get, stated)]]
-    visits.attrs["notes"] = count_reasons(remarks.skipped, wordings.ROWS()) + remarks.notes
+    visits.attrs["notes"] = count_reasons(remarks.skipped, wordings.ROWS) + remarks.notes
     visits.attrs["skipped"] = sorted(remarks.skipped)
     return visits
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from turnout_lib.curves.container import SKIPPED_COLUMNS
-from turnout_lib.notes import Note, Wording
+from turnout_lib.notes import Wording
 from turnout_lib.readers import wordings
 
 #: This many of the commonest reasons for skipping get a note each. The rest share one.
@@ -55,16 +55,16 @@ def skipped_rows(table: pd.DataFrame) -> list[Skipped]:
     return [Skipped(*row) for row in table[SKIPPED_COLUMNS].itertuples(index=False)]
 
 
-def count_reasons(skipped: Sequence[Skipped], what: Note) -> list[str]:
+def count_reasons(skipped: Sequence[Skipped], what: Wording) -> list[str]:
     """Notes on how many rows were skipped for each reason, and where the first is."""
     counts = Counter(entry.reason for entry in skipped)
     first = {entry.reason: entry for entry in reversed(skipped)}
     notes: list[str] = []
     if duplicates := counts.pop(wordings.DUPLICATE(), 0):
-        notes.append(wordings.DUPLICATES(count=duplicates, what=what))
+        notes.append(wordings.DUPLICATES(what=what(count=duplicates)))
     for reason, count in counts.most_common(REASONS_NAMED):
-        notes.append(wordings.FOR_ONE_REASON(count=count, what=what, **first[reason]._asdict()))
+        notes.append(wordings.FOR_ONE_REASON(what=what(count=count), **first[reason]._asdict()))
         del counts[reason]
     if counts:
-        notes.append(wordings.FOR_OTHER_REASONS(count=counts.total(), what=what))
+        notes.append(wordings.FOR_OTHER_REASONS(what=what(count=counts.total())))
     return notes

@@ -7,6 +7,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.logs import Logs
+from turnout_lib.notes import counted
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.layouts.headless import NoCurvesError
 from turnout_lib.readers.logs import NoLogsError, read_logs
@@ -56,9 +57,9 @@ def _counts(column: pd.Series) -> dict[str, int]:
 def describe(facts: dict[str, Any]) -> str:
     """``summarise`` in words."""
     what = (
-        f"{facts['logs']} logs"
+        counted(facts["logs"], "log")
         if "logs" in facts
-        else f"{facts['operations']} operations of {facts['turnouts']} turnouts"
+        else f"{counted(facts['operations'], 'operation')} of {counted(facts['turnouts'], 'turnout')}"
     )
     lines = [f"{facts['source']}: {what}" + (" (simulated)" if facts["simulated"] else "")]
     if "channels" in facts:

@@ -23,7 +23,7 @@ CUT_BY_EXCEL = Wording(
 )
 CUT_SHORT = Wording("the file ends in the middle of this row", "文件在这一行中途结束")
 WRONG_COUNT = Wording(
-    "the count says {stated:g} samples but there are {found}", "点数写的是 {stated:g}，实际有 {found} 个"
+    "the count says {stated:g}, but the curve has {found:sample|samples}", "点数写的是 {stated:g}，实际有 {found} 个"
 )
 ONE_SAMPLE = Wording("one sample is not a curve", "一个采样点不成曲线")
 SAMPLE_UNPLACED = Wording("a sample has no number or time", "有采样点缺少序号或时间")
@@ -32,13 +32,13 @@ TOO_LONG = Wording("over the limit of {limit} samples a curve", "超过每条曲
 NO_MEASUREMENTS = Wording("no sample is a plausible measurement", "没有一个采样值是合理的测量值")
 
 # Counts of what was skipped
-ROWS = Wording("rows were skipped", "行被跳过")
-CHANNEL_CELLS = Wording("channel cells were left out", "个通道单元格未被采用")
-DUPLICATES = Wording("{count} duplicate {what}.", "因重复，{count} {what}。")
+ROWS = Wording("{count:row was|rows were} skipped", "{count} 行被跳过")
+CHANNEL_CELLS = Wording("{count:channel cell was|channel cells were} left out", "{count} 个通道单元格未被采用")
+DUPLICATES = Wording("{what}: duplicate of an earlier row.", "因重复，{what}。")
 FOR_ONE_REASON = Wording(
-    "{count} {what}: {reason} (first: {file}, row {row}).", "{count} {what}：{reason}（首次出现：{file} 第 {row} 行）。"
+    "{what}: {reason} (first: {file}, row {row}).", "{what}：{reason}（首次出现：{file} 第 {row} 行）。"
 )
-FOR_OTHER_REASONS = Wording("{count} more {what} for other reasons.", "因其他原因，另有 {count} {what}。")
+FOR_OTHER_REASONS = Wording("For other reasons, {what}.", "因其他原因，另有 {what}。")
 
 # Files and columns
 NOT_A_TABLE = Wording("{file} is not a table and was not read.", "{file} 不是表格，未读取。")
@@ -71,7 +71,7 @@ COLUMN_PER_THROW = Wording("Each column is read as one throw.", "每一列按一
 
 # Turnouts and stations
 RESPELT = Wording(
-    "{count} other spellings of turnout names were merged, such as {other!r} with {name!r}.",
+    "{count:other spelling of a turnout was|other spellings of turnouts were} merged, such as {other!r} with {name!r}.",
     "合并了道岔名称的 {count} 种其他写法，例如“{other}”并入“{name}”。",
 )
 SEVERAL_STATIONS = Wording(
@@ -87,7 +87,8 @@ SEVERAL_MACHINES = Wording(
     "有的道岔有多台转辙机，名称后均加上“{header}”列的内容。",
 )
 STATION_UNCLEAR = Wording(
-    "{count} turnout names, such as {name!r}, fit several stations and were matched to none. Add a 'station' column.",
+    "{count:turnout name|turnout names}, such as {name!r}, could belong to several stations, and went unmatched. "
+    "Add a 'station' column.",
     "有 {count} 个道岔名称（如“{name}”）在多个车站都有，未作匹配。请增加“车站”列。",
 )
 
@@ -97,11 +98,11 @@ SEVERAL_OFFSETS = Wording(
     "时间带有多种时区偏移，已统一换算为 UTC{hours:+g}。",
 )
 SHARED_TIME = Wording(
-    "{count} operations share a turnout and time with another; their rows are paired in file order.",
+    "{count:operation shares|operations share} a turnout and time with another; the rows are paired in file order.",
     "{count} 次动作的道岔和时间与其他动作相同，各行按文件中的顺序配对。",
 )
 REJOINED = Wording(
-    "{count} operations were joined from rows that differ a little in time, or whose direction is unreadable.",
+    "{count:operation was|operations were} joined from rows that differ a little in time, or whose direction is unreadable.",
     "{count} 次动作的各行时间略有差别或方向无法识别，已合并。",
 )
 INTERVAL_ASSUMED = Wording(
@@ -109,7 +110,7 @@ INTERVAL_ASSUMED = Wording(
     "未注明采样间隔，按 {ms:g} 毫秒处理。如有不符，请设置 read.interval_s。",
 )
 TEMPERATURE_UNREAD = Wording(
-    "{count} temperatures, such as {cell!r}, aren't plausible in degrees Celsius and are left empty.",
+    "{count:temperature is|temperatures are} implausible in degrees Celsius, and left empty (first: {cell!r}).",
     "{count} 个温度值（如“{cell}”）不是合理的摄氏温度，已留空。",
 )
 
@@ -123,12 +124,12 @@ POWER_NOT_DIVIDED = Wording(
     "表头注明除以 100。电流已照此换算；功率按瓦读取。",
 )
 IMPLAUSIBLE_SAMPLES = Wording(
-    "{count} samples aren't plausible measurements and are treated as gaps "
+    "{count:sample is|samples are} implausible, and treated as missing "
     "(first: {value:g}, sample {sample} of {file}, row {row}).",
     "{count} 个采样值不是合理的测量值，按缺失处理（首次出现：{file} 第 {row} 行第 {sample} 点，值为 {value:g}）。",
 )
 SIGN_REVERSED = Wording(
-    "{count} channel records are negative, as where the sign shows the direction; their sign was reversed.",
+    "{count:channel record is|channel records are} negative, as where the sign shows the direction; the sign was reversed.",
     "{count} 条通道记录为负值（符号常表示转动方向），已取反。",
 )
 CHANNELS_UNCHECKED = Wording(
@@ -136,20 +137,23 @@ CHANNELS_UNCHECKED = Wording(
     "其他通道（{channels}）已读取并保留，但故障判断只依据电流、功率和电压。",
 )
 GAPS_BRIDGED = Wording(
-    "{count} channel records had gaps of up to {widest} samples, which were bridged.",
+    "{count:channel record|channel records} had gaps of up to {widest} samples, which were bridged.",
     "{count} 条通道记录有不超过 {widest} 个点的缺口，已插值补齐。",
 )
 GAPS_LEFT = Wording(
-    "{count} channel records have long gaps or end early, which are left empty.",
+    "{count:channel record has|channel records have} long gaps or an early end, which are left empty.",
     "{count} 条通道记录缺口较长或提前结束，缺失部分留空。",
 )
-PADDED = Wording("{count} channel records were padded with their last value.", "{count} 条通道记录已用末值补齐长度。")
+PADDED = Wording(
+    "{count:channel record was|channel records were} padded with the last value.",
+    "{count} 条通道记录已用末值补齐长度。",
+)
 CHANNELS_LACKING = Wording(
-    "{count} operations lack one or more of the channels {channels}; these are left empty.",
+    "{count:operation lacks|operations lack} one or more of the channels {channels}; these are left empty.",
     "{count} 次动作缺少通道 {channels} 中的一个或多个，已留空。",
 )
 ALL_ZERO = Wording(
-    "{count} operations are zero throughout, as in an open circuit; they are kept.",
+    "{count:operation is|operations are} zero throughout, as in an open circuit, and kept.",
     "{count} 次动作全程为零（如电路断开），已保留。",
 )
 
@@ -162,14 +166,14 @@ LABELS_SHARED = Wording(
     "按 {file} 的各列，有 {count} 次动作无法与其他动作区分。对应各行的标签一致，已全部标注。",
 )
 LABELS_UNMATCHED = Wording(
-    "{count} labels match nothing in the data (first: {file}, row {row}).",
+    "{count:label matches|labels match} nothing in the data (first: {file}, row {row}).",
     "{count} 个标签在数据中没有对应项（首次出现：{file} 第 {row} 行）。",
 )
 
 # Maintenance
 KIND_UNKNOWN = Wording(
-    "{count} kinds of work, such as {cell!r}, aren't greased, adjusted, replaced, tested or reference; "
-    "they count as plain visits.",
+    "{count:row names|rows name} work other than greased, adjusted, replaced, tested or reference (first: {cell!r}). "
+    "That counts as a plain visit.",
     "{count} 条作业（如“{cell}”）不属于涂油、调整、更换、试验或重设基准，按一般维修处理。",
 )
 UNTIL_UNREAD = Wording(
@@ -177,10 +181,11 @@ UNTIL_UNREAD = Wording(
     "{file} 第 {row} 行：“{cell}”不是晚于作业开始的时间，结束时间已留空。",
 )
 VISITS_TO_ALL = Wording(
-    "{count} rows name no turnout, and count as visits to all.", "{count} 行未注明道岔，按对所有道岔的维修处理。"
+    "{count:row names|rows name} no turnout, which means a visit to all.",
+    "{count} 行未注明道岔，按对所有道岔的维修处理。",
 )
 VISITS_UNMATCHED = Wording(
-    "Maintenance is listed for {count} turnouts that have no throws, such as {name}.",
+    "Maintenance is listed for {count:turnout that has|turnouts that have} no throws, such as {name}.",
     "维修记录中有 {count} 组道岔没有动作记录，例如 {name}。",
 )
 

@@ -16,6 +16,7 @@ from turnout_lib.errors import InputError
 from turnout_lib.files import check_outputs, protect_inputs
 from turnout_lib.logs import Logs
 from turnout_lib.machines.catalogue import read_catalogue
+from turnout_lib.notes import counted
 from turnout_lib.readers.classes import attach_classes
 from turnout_lib.readers.companions import fit_together
 from turnout_lib.readers.curves import read_curves
@@ -163,7 +164,7 @@ def _diagnose_at_station(
             review = station_review(store, added)
             report = write_review(review, out, with_alarms=True)
             standing = (
-                f"{added.new:,} throws are new to {files.station}. {standing_of(store)} "
+                f"{counted(added.new, 'throw is|throws are')} new to {files.station}. {standing_of(store)} "
                 f"To act on them: turnout serve {quoted(files.station)}"
             )
     return _found(review.read, review.operations, report, *made, standing, *sent)
@@ -203,7 +204,8 @@ def _found(read: Curves | Logs, operations: pd.DataFrame, report: Path, *more: s
     counts = operations["status"].value_counts()
     origin = " (simulated)" if read.simulated else ""
     explained = f", {counts[EXPLAINED]:,} explained" if EXPLAINED in counts else ""
-    found = f"{len(operations):,} records{origin}: {counts.get(FAULT, 0):,} faults, {counts.get(WARNING, 0):,} warnings{explained}."
+    flagged = f"{counted(counts.get(FAULT, 0), 'fault')}, {counted(counts.get(WARNING, 0), 'warning')}"
+    found = f"{counted(len(operations), 'record')}{origin}: {flagged}{explained}."
     return "\n".join([found, *(f"  note: {note}" for note in read.notes), *more, f"Open {report}"])
 
 

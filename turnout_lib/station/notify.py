@@ -39,7 +39,7 @@ _UNJUDGED = Wording(
     "{name} is held, and its throws aren't judged until somebody accepts it. {reasons}",
     "{name} 已被暂扣，确认接收之前不会判定其中的动作。{reasons}",
 )
-_MANY = Wording("{station}: {count} things to look at", "{station}：{count} 项待处理")
+_MANY = Wording("{station}: {count:thing|things} to look at", "{station}：{count} 项待处理")
 _SIMULATED = Wording("{name} (simulated)", "{name}（仿真）")
 _FAILED = Wording(
     "Notifications that could not be sent by {service}: {count:,}. They are kept, and will be tried again.",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from turnout_lib.notes import counted
 from turnout_lib.station.detect.terms import FAULT
 from turnout_lib.station.register import backup, journal
 from turnout_lib.station.register.imports import ADDED, HELD, WITHDRAWN, find_files
@@ -51,26 +52,27 @@ def _carry_out(store: Store, action: Callable[[Store, int, journal.Signed], int]
     catch_up(store)
     throws, visits = (now - then for now, then in zip(store.run(counts).fetchone(), before, strict=True))
     name = store.value("SELECT source FROM imports WHERE id = ?", numbers[0])
-    return f"{name}: {visits:+,} visits." if visits else f"{name}: {throws:+,} throws."
+    change = visits or throws
+    return f"{name}: {counted(abs(change), 'visit' if visits else 'throw')} {'fewer' if change < 0 else 'more'}."
 
 
 def back_up_station(station: Path, file: Path) -> str:
     """Write the whole station into one file."""
     throws = backup.back_up(station, file)
-    return f"Saved {file}: {throws:,} throws, with the alarms, the journal, the models, the settings and the catalogue."
+    return f"Saved {file}: {counted(throws, 'throw')}, with the alarms, the journal, the models, the settings and the catalogue."
 
 
 def restore_station(file: Path, station: Path) -> str:
     """Make a station what a backup holds."""
     throws, kept = backup.restore(file, station)
     earlier = f" The store that was there is kept as {kept}." if kept else ""
-    return f"Restored {station} from {file}: {throws:,} throws.{earlier}"
+    return f"Restored {station} from {file}: {counted(throws, 'throw')}.{earlier}"
 
 
 def standing_of(store: Store) -> str:
     """How many alarms wait."""
     alarms = read_alarms(store, most_closed=0)
-    return f"Alarms not closed: {len(alarms):,}, {(alarms['status'] == FAULT).sum():,} of them faults."
+    return f"Alarms not closed: {len(alarms):,}, with {counted((alarms['status'] == FAULT).sum(), 'fault')} among them."
 
 
 def quoted(path: Path | str) -> str:

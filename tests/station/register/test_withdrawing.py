@@ -134,7 +134,7 @@ def test_what_people_wrote_outlives_a_withdrawal_and_finds_its_throws_again(jamm
     write(jammed, journal.close, alarm)
     before = contents(jammed)
 
-    assert f"-{len(days)} throws" in withdraw_file(jammed.folder, "exports/week 3.csv")
+    assert f"{len(days)} throws fewer" in withdraw_file(jammed.folder, "exports/week 3.csv")
     kept = read_alarms(jammed).set_index("alarm_id").loc[alarm]
     assert kept[["state", "throws", "finding"]].tolist() == ["closed", 0, "stone"]
     assert journal.entries(jammed)["action"].tolist() == ["withdraw", "close", "finding"]
@@ -162,7 +162,7 @@ def test_a_file_of_visits_comes_out_but_for_those_that_another_file_or_a_person_
     give("wrong.csv", by_hand, twice, test)
     give("right.csv", twice)
     assert faults() == 0
-    assert "-1 visits" in withdraw_file(jammed.folder, "wrong.csv")
+    assert "1 visit fewer" in withdraw_file(jammed.folder, "wrong.csv")
     assert (faults(), journal.visits(jammed)["kind"].tolist()) == (1, ["greased", "adjusted"])
     assert journal.entries(jammed).dropna(subset="undone_by")["name"].tolist() == ["tested"]
     give("right after all.csv", test)

@@ -16,6 +16,7 @@ from turnout_lib.book.course.hand_ins import HELD, MARKED, MISSING, HandIn, sort
 from turnout_lib.book.course.rubric import BALANCED_ACCURACY, EXPECTED, Key
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
+from turnout_lib.notes import counted
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
@@ -53,7 +54,7 @@ def mark_class(assignment: Path, handed_in: Path, gradebook: Path, options: Read
     with publishing(gradebook.parent, [gradebook.name]) as new:
         write_table(pd.DataFrame(rows), new / gradebook.name)
     statuses = [row["status"] for row in rows]
-    lines = [f"Wrote {gradebook}: {len(rows) - statuses.count(MISSING)} of {len(rows)} students handed in."]
+    lines = [f"Wrote {gradebook}: {len(rows) - statuses.count(MISSING)} of {counted(len(rows), 'student')} handed in."]
     if HELD in statuses:
         lines.append(f"Held for you to look at, with no subtotal: {statuses.count(HELD)}.")
     lines += [f"{row['folder']} ({row['status']}): {row['remarks']}" for row in rows if row["remarks"]]
@@ -205,7 +206,7 @@ def _score_labels(truth: pd.Series, answers: pd.Series, name: str, key_name: str
     answered_classes = answers.map(class_key)
     remarks = []
     if blank := int((answers == "").sum()):
-        remarks.append(f"{blank} of {len(truth)} operations have no answer, and count as wrong.")
+        remarks.append(f"Of {len(truth)} operations, {counted(blank, 'has|have')} no answer, which counts as wrong.")
     if strange := sorted(set(answers[~answered_classes.isin(true_classes)]) - {""}):
         remarks.append(f"These answers are not classes of the key, and count as wrong: {', '.join(strange)}.")
     return rubric.label_scores(true_classes.to_numpy(str), answered_classes.to_numpy(str)), remarks

@@ -17,7 +17,7 @@ from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.metrics import recall
 from turnout_lib.evaluation.outcome import LEAK_FREE, Outcome
 from turnout_lib.methods.table import RECOMMENDED, Request
-from turnout_lib.notes import Note, joined
+from turnout_lib.notes import Note, counted, joined
 from turnout_lib.plots import scores
 from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.diagnosis import diagnose
@@ -103,8 +103,8 @@ def _beside_no_labels(page: Page, plan: CrossValidation, evidence: Evidence) -> 
     table = pd.concat([unlabelled.table(LEAK_FREE, _ALARMS), evidence.table(LEAK_FREE, _ALARMS)])
     show.table(
         table,
-        f"Do you need a classifier at all? Misses among the same {faults:,} faults, and false alarms among the same "
-        f"{len(test) - faults:,} healthy throws. The first row uses no labels, but sees each turnout's other throws.",
+        f"Do you need a classifier at all? Misses among the same {counted(faults, 'fault')}, and false alarms among the same "
+        f"{counted(len(test) - faults, 'healthy throw')}. The first row uses no labels, but sees each turnout's other throws.",
         zh=(
             table,
             f"是否真的需要分类器？同样 {faults:,} 次故障的漏报率和同样 {len(test) - faults:,} 次正常动作的误报率。"

@@ -18,7 +18,7 @@ from turnout_lib.evaluation.splits import TEST_SHARE, TRAIN, TURNOUT, Data, spli
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE, UNCLEAR, VERDICTS
 from turnout_lib.logs import Logs
 from turnout_lib.methods.partition import thin
-from turnout_lib.notes import Note, Wording, in_language, joined
+from turnout_lib.notes import Note, Wording, counted, in_language, joined
 from turnout_lib.plots.style import use_style
 from turnout_lib.readers.curves import read_curves
 from turnout_lib.readers.logs import read_logs
@@ -120,7 +120,7 @@ class Page:
         show.keep(source=self.source, simulated=self.simulated, own_data=self.own, quick=quick, seed=seed)
 
     def _announce_own(self) -> None:
-        size = f"{len(self.data):,} {'logs' if isinstance(self.data, Logs) else 'operations'}"
+        size = counted(len(self.data), "log" if isinstance(self.data, Logs) else "operation")
         if isinstance(self.data, Curves):
             self.everything = self.data
             labelled = self.data[self.data.labels != ""]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from turnout_lib.book.pages import show
 from turnout_lib.book.pages.page import Page
-from turnout_lib.notes import Note, in_language
+from turnout_lib.notes import Note, counted, in_language
 from turnout_lib.plots.findings import control_chart, marked, trends
 from turnout_lib.station.detect.terms import CHINESE, EXPLAINED, FAULT, FLAGGED
 from turnout_lib.station.detect.trends import MIN_HISTORY
@@ -64,9 +64,9 @@ def flagged(page: Page, diagnosis: Diagnosis) -> None:
     operations = diagnosis.operations
     found = operations[operations["status"].isin(FLAGGED)]
     faults = int((found["status"] == FAULT).sum())
-    told = f"Of {len(operations):,} operations ({page.source}), {faults:,} are called faults and {len(found) - faults:,} warnings."
+    told = f"{counted(faults, 'fault')} and {counted(len(found) - faults, 'warning')}"
     show.say(
-        told,
+        f"{counted(len(operations), 'operation')} ({page.source}) gave {told}.",
         f"在 {len(operations):,} 次动作中（{page.source}），{faults:,} 次判为故障，{len(found) - faults:,} 次判为预警。",
     )
     show.keep(findings=[told] * page.own, operations=len(operations), faults=faults, warnings=len(found) - faults)
@@ -126,7 +126,8 @@ def plan(page: Page, diagnosis: Diagnosis) -> None:
         )
     if short := int(turnouts["throws_needed"].notna().sum()):
         show.say(
-            f"{short:,} of {len(turnouts):,} turnouts have no forecast: one needs {MIN_HISTORY} throws since the last baseline.",
+            f"There is no forecast for {short:,} of {counted(len(turnouts), 'turnout')}: "
+            f"one needs {MIN_HISTORY} throws since the last baseline.",
             f"{len(turnouts):,} 组道岔中有 {short:,} 组没有预测：自上次确定基准起需要 {MIN_HISTORY} 次动作。",
         )
 

@@ -25,14 +25,14 @@ from turnout_lib.station.options import StationOptions
 __all__ = ["Memory", "Verdicts", "judge", "notes_on"]
 
 POSITION_UNCHECKED = Wording(
-    "{throws} throws of {turnouts} turnouts end in X, which means that the interlocking saw neither the normal nor the reverse "
-    "position. Those turnouts don't usually report one, so their position could not be checked; their curves were.",
+    "{throws:throw|throws} of {turnouts:turnout|turnouts} ended in X, which means that the interlocking saw neither the "
+    "normal nor the reverse position. Those turnouts don't usually report one, so only their curves could be checked.",
     "{turnouts} 组道岔的 {throws} 次动作以 X 结束，即联锁既未收到定位表示，也未收到反位表示。"
     "这些道岔通常不上报位置，因此无法检查其位置；曲线仍已检查。",
 )
 DATED_AHEAD = Wording(
-    "{throws} throws are dated in the future, up to {latest:%Y-%m-%d}. Check the monitor's clock. They were judged, but nothing "
-    "was learnt from them, and they don't count as a turnout's latest.",
+    "{throws:throw is|throws are} dated in the future, up to {latest:%Y-%m-%d}. Check the monitor's clock. "
+    "Such throws are judged, but nothing is learnt from them, and they don't count as a turnout's latest.",
     "{throws} 次动作的日期在未来，最晚为 {latest:%Y-%m-%d}。请检查监测设备的时钟。"
     "这些动作已作判断，但不用于学习基准，也不算作道岔的最近动作。",
 )

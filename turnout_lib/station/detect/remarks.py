@@ -28,7 +28,7 @@ SILENT_STATION = Wording(
     "Nothing has come from {station} since {since:%Y-%m-%d}, while other stations went on. Check its monitor.",
     "{station} 自 {since:%Y-%m-%d} 起没有任何记录，而其他车站仍有记录。请检查该站的监测设备。",
 )
-MISDATED = Wording("{throws} throws are dated in the future", "{throws} 次动作的日期在未来")
+MISDATED = Wording("{throws:throw is|throws are} dated in the future", "{throws} 次动作的日期在未来")
 ALWAYS = Wording(
     "its {what} has always been {share:.0%} {way} that of like machines", "其{what}一直比同类转辙机{way} {share:.0%}"
 )

@@ -23,7 +23,9 @@ OUTGROWN = 0.04
 PACE_THROWS = 200
 
 NO_BASELINE = Note("it has no baseline of its own yet", "尚无本道岔的基准")
-TOO_SHORT = Wording("needs {throws} more throws since its baseline was set", "自确定基准以来还需 {throws} 次动作")
+TOO_SHORT = Wording(
+    "needs {throws:more throw|more throws} since its baseline was set", "自确定基准以来还需 {throws} 次动作"
+)
 JUST_CHANGED = Note("it has just changed, so its trend no longer describes it", "刚刚发生变化，原有趋势已不适用")
 NO_TREND = Note("its trend doesn't reach the limit within sight", "按目前趋势，可预见的时间内不会达到限值")
 FAILING = Note("it has a fault now, which a forecast of wear doesn't measure", "当前已有故障，劣化预测不能衡量该故障")

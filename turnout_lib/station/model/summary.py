@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from turnout_lib.evaluation.intervals import Interval
+from turnout_lib.notes import counted
 from turnout_lib.station.model.scoring import describe_baseline
 from turnout_lib.station.model.trained import Model
 
@@ -51,7 +52,7 @@ def _left_out(facts: Mapping[str, Any], channels: tuple[str, ...]) -> Iterator[s
             f"--set read.normal_label={max(facts['classes'], key=facts['classes'].get)}"
         )
     if count := facts.get("taken as healthy"):
-        yield f"No label says healthy, so {count} unlabelled throws that the reference passes were taken as normal."
+        yield f"No label says healthy, so the reference chose {counted(count, 'unlabelled throw')} to stand for normal."
     if circumstances := facts.get("not faults"):
         yield (
             f"These labels name a circumstance or a verdict, not a fault's shape, so they aren't learnt: "

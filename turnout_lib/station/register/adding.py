@@ -19,17 +19,17 @@ from turnout_lib.station.register.imports import IS_HELD
 from turnout_lib.station.register.store import LIST, Store, listed, now
 from turnout_lib.station.register.twins import Match, known_turnouts, match
 
-_KNOWN = Wording("{count:,} throws were in the station already.", "{count:,} 次动作此前已录入本站。")
+_KNOWN = Wording("{count:throw was|throws were} in the station already.", "{count:,} 次动作此前已录入本站。")
 _REPLACED = Wording(
-    "{count:,} throws were in the station with fewer or other samples, and are now judged on this file's.",
+    "{count:throw was|throws were} in the station with fewer or other samples. This file's are now judged.",
     "{count:,} 次动作此前已录入，但采样点较少或不同，现按本文件的数据判定。",
 )
 _RELABELLED = Wording(
-    "{count:,} throws had another label in an earlier file, and now have this file's.",
+    "{count:throw|throws} had another label in an earlier file. This file's now holds.",
     "{count:,} 次动作在此前的文件中标注不同，现采用本文件的标注。",
 )
 _UNDATED = Wording(
-    "{count:,} throws have no time, so they are placed after the station's latest.",
+    "{count:throw has no time, so it is|throws have no time, so they are} placed after the station's latest.",
     "{count:,} 次动作没有时间，已排在本站最近一次动作之后。",
 )
 _STRANGERS = Wording(

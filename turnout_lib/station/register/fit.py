@@ -34,7 +34,7 @@ POINTS = 40
 #: A machine is idle below this share of its peak.
 IDLE = 0.1
 _FUTURE = Wording(
-    "{count:,} throws are dated in the future, up to {last:%Y-%m-%d}. Check the monitor's clock, and this computer's.",
+    "{count:throw is|throws are} dated in the future, up to {last:%Y-%m-%d}. Check the monitor's clock, and this computer's.",
     "{count:,} 次动作的时间在未来，最晚为 {last:%Y-%m-%d}。请检查监测系统和本机的时钟。",
 )
 _OTHER_YEAR = Wording(

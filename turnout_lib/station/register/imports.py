@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from turnout_lib.errors import InputError
-from turnout_lib.notes import Wording
+from turnout_lib.notes import Wording, counted
 from turnout_lib.station.register.store import Store, now
 
 ADDED = "added"
@@ -78,7 +78,9 @@ def find_files(store: Store, name: str, states: tuple[str, ...]) -> list[int]:
         raise InputError(_NO_FILE(station=store.name, name=name))
     named = [file for file in named if file["state"] in states] or named[:1]
     if (count := len({_content_of(store, file["id"]) for file in named} - {()})) > 1:
-        latest = (f"{file['id']} ({file['added'][:16]}, {file['throws']:,} throws)" for file in named[:_MOST_LISTED])
+        latest = (
+            f"{file['id']} ({file['added'][:16]}, {counted(file['throws'], 'throw')})" for file in named[:_MOST_LISTED]
+        )
         raise InputError(_SEVERAL(count=count, name=name, latest="; ".join(latest)))
     return [file["id"] for file in named]
 

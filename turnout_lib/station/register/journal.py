@@ -41,7 +41,7 @@ _SEEN = Wording(
     "Alarm {number} on {turnout} has been acknowledged meanwhile.", "{turnout} 的 {number} 号报警已被确认。"
 )
 _GROWN = Wording(
-    "Alarm {number} on {turnout} has gained {count:,} throws since you saw it. Look at it again.",
+    "Alarm {number} on {turnout} has gained {count:throw|throws} since you saw it. Look at it again.",
     "{turnout} 的 {number} 号报警在您查看之后又增加了 {count:,} 次动作，请重新查看。",
 )
 _NO_TURNOUT = Wording("This station has no turnout {name}.", "本站没有道岔 {name}。")

@@ -13,6 +13,7 @@ from turnout_lib.book.course.exam.papers import KEY_FILE, Answer, Key, Keys
 from turnout_lib.book.course.hand_ins import HELD, MARKED, MISSING, HandIn, sort_by_student, why_missing
 from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
+from turnout_lib.notes import counted
 from turnout_lib.readers.formats import read_grids
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.sources import Source
@@ -120,7 +121,9 @@ def mark_papers(folder: Path, handed_in: Path, gradebook: Path, options: ReadOpt
     ]
     with publishing(gradebook.parent, [gradebook.name]) as new:
         write_table(pd.DataFrame(rows), new / gradebook.name)
-    lines = [f"Wrote {gradebook}: {sum(row['status'] == MARKED for row in rows)} of {len(rows)} students are marked."]
+    lines = [
+        f"Wrote {gradebook}: {sum(row['status'] == MARKED for row in rows)} of {counted(len(rows), 'student')} marked."
+    ]
     lines += [f"{row['folder']} ({row['status']}): {row['remarks']}" for row in rows if row["remarks"]]
     if strays:
         lines.append(f"Not marked, since their names fit no one student: {', '.join(strays)}.")
