@@ -44,6 +44,7 @@ def attach_classes(logs: Logs, path: Path, options: ReadOptions) -> Logs:
         if name and len(own):
             descriptions[name] = own.tolist()
 
+    classes_described = counted(len(descriptions), "class|classes")
     notes = [
         *logs.notes,
         f"{path.name} describes {classes_described}, and gives {len(placed)} a first level.",
