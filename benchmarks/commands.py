@@ -18,7 +18,7 @@ from benchmarks.race import SEED, Row, fleet, timed
 from turnout_lib.book.course.lab import copy_book
 from turnout_lib.station.model.file import load_model, save_model
 from turnout_lib.station.model.training import train
-from turnout_lib.studies.comparisons.alarm_data import fleet_with_faults
+from turnout_lib.studies.comparisons.detector.data import fleet_with_faults
 from turnout_lib.writers import csv_bytes, curve_table, write_curves
 
 BARE_PARSE = "a bare pandas and NumPy parse"

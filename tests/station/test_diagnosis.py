@@ -9,7 +9,7 @@ from turnout_lib.curves.container import PHASES
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
 from turnout_lib.simulate.history import simulate_history
-from turnout_lib.studies.comparisons.alarm_data import fleet_with_faults
+from turnout_lib.studies.comparisons.detector.data import fleet_with_faults
 
 
 def changed(curves, change, rows):

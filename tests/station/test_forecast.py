@@ -7,7 +7,7 @@ import pytest
 from tests.station.drawing import START, both, dc_station, on, station
 from turnout_lib import diagnose
 from turnout_lib.station.detect.trends import Forecast
-from turnout_lib.studies.comparisons.lives import SHAPES, forecasts_of
+from turnout_lib.studies.comparisons.detector.lives import SHAPES, forecasts_of
 
 
 @pytest.mark.parametrize("shape", SHAPES)

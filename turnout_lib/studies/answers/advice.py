@@ -11,7 +11,7 @@ from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.studies.answers.detection import fleets_of
 from turnout_lib.studies.comparisons import actuator, health, hydraulic, text
-from turnout_lib.studies.comparisons.alarms import FLEETS as HISTORIES
+from turnout_lib.studies.comparisons.detector.fleets import FLEETS as HISTORIES
 from turnout_lib.studies.comparisons.real_few_shot import ACTUATOR, MACHINES
 from turnout_lib.studies.papers.som.claims import forecast_score
 from turnout_lib.studies.papers.som.forecasts import NAIVE, NETWORKS

@@ -8,11 +8,11 @@ from turnout_lib.evaluation.intervals import interval
 from turnout_lib.notes import Note, Wording
 from turnout_lib.studies.answers.findings import borne_out
 from turnout_lib.studies.answers.rankings import estimates
-from turnout_lib.studies.comparisons.alarm_data import REDRAWN, TYPES
-from turnout_lib.studies.comparisons.alarm_rivals import OURS
-from turnout_lib.studies.comparisons.alarms import FLEETS, SEVERITIES
-from turnout_lib.studies.comparisons.lives import SHAPES
-from turnout_lib.studies.comparisons.seasons import EXPORT, YEARS
+from turnout_lib.studies.comparisons.detector.data import REDRAWN, TYPES
+from turnout_lib.studies.comparisons.detector.fleets import FLEETS, SEVERITIES
+from turnout_lib.studies.comparisons.detector.lives import SHAPES
+from turnout_lib.studies.comparisons.detector.rivals import OURS
+from turnout_lib.studies.comparisons.detector.seasons import EXPORT, YEARS
 from turnout_lib.studies.standings import pooled
 
 #: The headings of a season's measures.

@@ -17,7 +17,7 @@ from turnout_lib.studies.answers.advice import NOTHING, Situation
 from turnout_lib.studies.answers.effects import side
 from turnout_lib.studies.answers.findings import borne_out
 from turnout_lib.studies.comparisons import text
-from turnout_lib.studies.comparisons.alarm_rivals import OURS as TOOL
+from turnout_lib.studies.comparisons.detector.rivals import OURS as TOOL
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.som.claims import forecast_score
 from turnout_lib.studies.standings import leaders

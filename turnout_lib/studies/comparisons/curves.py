@@ -12,7 +12,7 @@ from turnout_lib.evaluation.perturb import CHANGES, HALF_RATE, NEW_STATION, pert
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.table import CURVE_METHODS, candidates
 from turnout_lib.simulate.fleet import simulate_fleet
-from turnout_lib.studies.comparisons.comparison import common_split
+from turnout_lib.studies.comparisons.fleet_split import common_split
 from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study

@@ -7,25 +7,24 @@ from turnout_lib.studies.experiment import Experiment
 from turnout_lib.studies.papers.table import PAPERS
 from turnout_lib.studies.study import Study
 
-#: Each is a module of ``studies.comparisons`` that holds a ``STUDY``.
-COMPARISONS = (
-    "actuator",
-    "alarms",
-    "seasons",
-    "coverage",
-    "curves",
-    "few_shot",
-    "health",
-    "hydraulic",
-    "real_few_shot",
-    "sets",
-    "station",
-    "text",
-    "unknown",
-)
-#: The papers' headlines on other data. It is a folder of ``studies.papers`` too, but its ``protocol`` holds a ``STUDY``.
-ROBUSTNESS = "robustness"
-STUDIES = (*PAPERS, ROBUSTNESS, *COMPARISONS)
+#: The module of ``studies`` that holds each ``STUDY``, other than the papers' own experiments.
+_MODULES = {
+    "robustness": "papers.robustness.protocol",
+    "actuator": "comparisons.actuator",
+    "alarms": "comparisons.detector.fleets",
+    "seasons": "comparisons.detector.seasons",
+    "coverage": "comparisons.coverage",
+    "curves": "comparisons.curves",
+    "few_shot": "comparisons.few_shot",
+    "health": "comparisons.health",
+    "hydraulic": "comparisons.hydraulic",
+    "real_few_shot": "comparisons.real_few_shot",
+    "sets": "comparisons.sets",
+    "station": "comparisons.station",
+    "text": "comparisons.text",
+    "unknown": "comparisons.unknown",
+}
+STUDIES = (*PAPERS, *_MODULES)
 
 
 def experiment(name: str) -> Experiment:
@@ -39,5 +38,4 @@ def study(name: str) -> Study:
         raise InputError(f"No study {name!r}. Choose from: {', '.join(STUDIES)}.")
     if name in PAPERS:
         return experiment(name).study
-    module = f"papers.{name}.protocol" if name == ROBUSTNESS else f"comparisons.{name}"
-    return import_module(f"turnout_lib.studies.{module}").STUDY
+    return import_module(f"turnout_lib.studies.{_MODULES[name]}").STUDY

@@ -14,7 +14,7 @@ from turnout_lib.logs import Logs
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.simulate.redrawn import with_sketches
-from turnout_lib.studies.comparisons.alarm_data import real_export
+from turnout_lib.studies.comparisons.detector.data import real_export
 
 MILDER, GROSSER = "simulated: milder faults", "simulated: grosser faults"
 ALIKE, UNALIKE = "simulated: machines more alike", "simulated: machines less alike"

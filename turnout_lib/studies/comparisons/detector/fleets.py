@@ -16,9 +16,9 @@ from turnout_lib.station.detect.terms import FLAGGED
 from turnout_lib.station.detect.wear import MEASURES
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
-from turnout_lib.studies.comparisons.alarm_data import NEW_KINDS, THROWS, TYPES, fleet_with_faults
-from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
-from turnout_lib.studies.comparisons.lives import SHAPES, forecasts_of
+from turnout_lib.studies.comparisons.detector.data import NEW_KINDS, THROWS, TYPES, fleet_with_faults
+from turnout_lib.studies.comparisons.detector.lives import SHAPES, forecasts_of
+from turnout_lib.studies.comparisons.detector.rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
 from turnout_lib.studies.study import Study
 
 SEEDS = (4020, 4021, 4022)

@@ -20,8 +20,8 @@ from turnout_lib.station.alarms import gather
 from turnout_lib.station.detect.terms import FLAGGED, WEAR
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
-from turnout_lib.studies.comparisons.alarm_data import REDRAWN, RIGHT, TYPES, real_export, season
-from turnout_lib.studies.comparisons.alarm_rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
+from turnout_lib.studies.comparisons.detector.data import REDRAWN, RIGHT, TYPES, real_export, season
+from turnout_lib.studies.comparisons.detector.rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
 from turnout_lib.studies.study import Study
 
 SIMULATED, REAL = "simulated machines", "real curves"
