@@ -13,8 +13,6 @@ _SOURCES = {
     "fra/": "Jamesb380/Train-Accidents--/def3ff8006fdd88a9878127d08d1c9e3dc73cadf/Data",
     "hydraulic/": "Machine-Learning-FGA/Hydraulic-systems/7d2af1342f5d10a604979ebb46f9f8b8aeb6f729/data_compressed_1hz",
 }
-#: The SHA-256 of the real export that the recorded results were computed on.
-EXPORT_HASH = "b8a84f259491bdd6baeeb7ea3491720dc83a7a720c210188994a2406fd109aa3"
 #: A download that fails, or arrives damaged, is tried again this many times.
 RETRIES = 3
 
@@ -54,13 +52,3 @@ def fetch(name: str) -> Path:
         return Path(downloads.fetch(cached))
     except (OSError, ValueError) as error:
         raise InputError(f"Could not download {name} ({error}). Set TURNOUT_DATA to a folder that holds it.") from None
-
-
-def station_export() -> Path:
-    """The real monitoring export. It states no licence, so it is never downloaded: it must be in ``TURNOUT_DATA``."""
-    path = Path(os.environ.get("TURNOUT_DATA", ""), "station-export", "turnoutActionCurve.xlsx")
-    if not path.is_file():
-        raise InputError(
-            "This needs station-export/turnoutActionCurve.xlsx in the folder TURNOUT_DATA. See docs/data.md."
-        )
-    return path

@@ -7,12 +7,19 @@ from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 #: so they are assigned in the catalogue's order, after the normal class.
 ZD6_COSTS = dict(zip([NORMAL, *faults_of("ZD6")], [1.0, 4, 4, 3, 7, 7, 6, 4, 8, 4, 5, 4], strict=True))
 #: Added to the seed of the reserve fleet, so that its machines are in no other fleet.
-_RESERVE_SEEDS = 100_000
+RESERVE_SEEDS = 100_000
 
 
 def known_faults(kind: str) -> list[str]:
     """The faults of a machine type that models may train on."""
     return [name for name, fault in faults_of(kind).items() if not fault.held_out]
+
+
+def with_reserve(fleet: Curves, reserve: Curves) -> Curves:
+    """Both fleets as one. ``meta`` marks the throws of the ``reserve``, which a split always puts in the test set."""
+    curves = concatenate([fleet, reserve])
+    curves.meta["reserve"] = curves.meta.index >= len(fleet)
+    return curves
 
 
 def zyj7(seed: int = 0, normal: int = 7905, reserve: int = 40) -> Curves:
@@ -26,9 +33,8 @@ def zyj7(seed: int = 0, normal: int = 7905, reserve: int = 40) -> Curves:
     forty_faults = dict(zip(known, (7, 7, 7, 7, 6, 6), strict=True))
     fleet = simulate_fleet("ZYJ7", {NORMAL: normal, **forty_faults}, machines=30, seed=seed)
     reserve_counts = {NORMAL: 6 * reserve, **dict.fromkeys(faults_of("ZYJ7"), reserve)}
-    reserve_fleet = simulate_fleet("ZYJ7", reserve_counts, machines=30, seed=seed + _RESERVE_SEEDS)
-    curves = concatenate([fleet, reserve_fleet])
-    curves.meta["reserve"] = curves.meta.index >= len(fleet)
+    reserve_fleet = simulate_fleet("ZYJ7", reserve_counts, machines=30, seed=seed + RESERVE_SEEDS)
+    curves = with_reserve(fleet, reserve_fleet)
     curves.meta["held_out"] = ~curves.meta["label"].isin([NORMAL, *known])
     return curves
 

@@ -1,14 +1,12 @@
 """Faults sketched onto the real export's healthy throws, as a station's labelled set. The faults are simulated."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from numpy.random import Generator
 
 from turnout_lib.curves.container import NORMAL, PHASES, Curves
-from turnout_lib.datasets.downloads import station_export
-from turnout_lib.readers.curves import read_curves
+from turnout_lib.datasets.export import real_export
 from turnout_lib.simulate.redrawn import as_recorded, records_of
 from turnout_lib.simulate.sketches import SKETCHES
 
@@ -23,15 +21,10 @@ def load_sketched(examples: int, seed: int) -> tuple[Curves, Curves]:
 
     Each half has about a hundred healthy throws. The seed draws the faults; the halves are always the same.
     """
-    export = _export()
+    export = real_export().select((*PHASES, "power"))
     trains = export.meta["turnout"].isin(np.sort(export.meta["turnout"].unique())[::2]).to_numpy()
     train = sketched(export[trains], examples, np.random.default_rng([seed, examples]))
     return train, sketched(export[~trains], TESTED, np.random.default_rng(seed))
-
-
-@cache
-def _export() -> Curves:
-    return read_curves(station_export()).select((*PHASES, "power"))
 
 
 def sketched(recorded: Curves, examples: int, rng: Generator) -> Curves:

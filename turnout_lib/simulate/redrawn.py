@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from turnout_lib.curves.container import PHASES, Curves
+from turnout_lib.curves.container import NORMAL, PHASES, Curves
 from turnout_lib.curves.stages import landmarks
 from turnout_lib.simulate.season import Drawn, Season, play
 from turnout_lib.simulate.sketches import IN_CURRENT, SKETCHES, Record
@@ -99,7 +99,7 @@ def with_sketches(recorded: Curves, share: float, seed: int = 0) -> Curves:
     rng = np.random.default_rng([seed, 4])
     records = records_of(recorded)
     values = list(recorded.values)
-    meta = recorded.meta.assign(label="normal", severity=np.nan)
+    meta = recorded.meta.assign(label=NORMAL, severity=np.nan)
     for row in rng.choice(len(records), round(share * len(records)), replace=False):
         name = rng.choice(_possible(records[row], recorded.channels))
         severity = rng.random()

@@ -29,7 +29,7 @@ from turnout_lib.studies.standings import leaders
 
 HEADLINE = "macro-F1"
 MEASURES = (HEADLINE, "accuracy", "balanced accuracy", "miss rate", "false alarm rate")
-#: The slowest methods take about a minute on a training set of so many curves, and gain little from more.
+#: The slowest methods take about a minute on a training set of this size, and gain little from more.
 MOST_CURVES, MOST_LOGS = 2000, 10_000
 #: With fewer records than this, starting other processes takes longer than the work.
 _WORTH_SHARING = 1000

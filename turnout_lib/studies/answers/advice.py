@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from turnout_lib.datasets.rigs import ACTUATOR, HYDRAULIC, RIGS
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.studies.answers.detection import fleets_of
-from turnout_lib.studies.comparisons import actuator, health, hydraulic, text
+from turnout_lib.studies.comparisons import actuator, health, text
 from turnout_lib.studies.comparisons.detector.fleets import FLEETS as HISTORIES
-from turnout_lib.studies.comparisons.real_few_shot import ACTUATOR, MACHINES
 from turnout_lib.studies.papers.som.claims import forecast_score
 from turnout_lib.studies.papers.som.forecasts import NAIVE, NETWORKS
 from turnout_lib.studies.standings import Standing, leaders, standing
@@ -83,20 +83,20 @@ def _classifying(study: Evidence, setting: str, data: str, examples: object) -> 
 
 
 def _few(studies: Mapping[str, Evidence], *counts: int) -> list[Contest]:
-    """A setting of the few-shot studies reads ``ZD6: 5``. Their sets of speech and the like are no guide to machines."""
+    """A setting of the few-shot studies reads ``ZD6: 5``. Sets that aren't of machines, such as speech, are left out."""
     return [
         _classifying(study, setting, data, count)
         for study in (studies["few_shot"], studies["real_few_shot"])
         for setting in study.settings
         for data, _, count in [setting.rpartition(": ")]
-        if count in map(str, counts) and data in (*FLEETS, *MACHINES)
+        if count in map(str, counts) and data in (*FLEETS, *RIGS)
     ]
 
 
 def _full(studies: Mapping[str, Evidence]) -> list[Contest]:
     homes = {data: ("curves", data) for data in FLEETS}
     homes[ACTUATOR] = ("actuator", actuator.LATER_RUNS)
-    homes |= {data: ("hydraulic", data) for data in hydraulic.SETTINGS}
+    homes |= {data: ("hydraulic", data) for data in HYDRAULIC}
     return [_classifying(studies[study], setting, data, EXAMPLES[data]) for data, (study, setting) in homes.items()]
 
 

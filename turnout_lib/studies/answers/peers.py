@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from turnout_lib.datasets.rigs import ACTUATOR
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Draws, Interval, interval
@@ -12,7 +13,7 @@ from turnout_lib.methods.table import FIELD_RIVALS, OURS
 from turnout_lib.studies.answers.rankings import estimates
 from turnout_lib.studies.comparisons import sets, station
 from turnout_lib.studies.comparisons.actuator import LATER_RUNS, RECENTRED, UNSEEN_LOAD
-from turnout_lib.studies.comparisons.real_few_shot import ACTUATOR, ALL, SETS, SHOTS
+from turnout_lib.studies.comparisons.real_few_shot import ALL, SETS, SHOTS
 from turnout_lib.studies.standings import pooled
 
 METHODS = [OURS, *AEON]
@@ -29,7 +30,7 @@ def _errors(evidence: Evidence, setting: str) -> dict[str, Draws]:
 
 
 def _verdict(gap: Interval) -> str:
-    """From our error less a rival's."""
+    """Where we stand, given the interval of our error minus a rival's."""
     return AHEAD if gap.high < 0 else BEHIND if gap.low > 0 else LEVEL
 
 

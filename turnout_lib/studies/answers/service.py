@@ -60,17 +60,11 @@ def alarms(curves: Evidence, fault_rate: float) -> pd.DataFrame:
 
 def reliability(evidence: Evidence, setting: str) -> pd.DataFrame:
     """For each method with probabilities (columns), how often it is right at each level of confidence."""
-    bins = range(len(CONFIDENCE_BINS) - 1)
-    points = {
-        method: {
-            evidence.draws(setting, method, f"confidence {k}").estimate: evidence.draws(
-                setting, method, f"right {k}"
-            ).estimate
-            for k in bins
-            if method in evidence.methods(setting, f"right {k}")
-        }
-        for method in evidence.methods(setting, "Brier score")
-    }
+    points: dict[str, dict[float, float]] = {method: {} for method in evidence.methods(setting, "Brier score")}
+    for number in range(len(CONFIDENCE_BINS) - 1):
+        for method in evidence.methods(setting, f"right {number}"):
+            confidence = evidence.draws(setting, method, f"confidence {number}").estimate
+            points[method][confidence] = evidence.draws(setting, method, f"right {number}").estimate
     return pd.DataFrame({"perfect": {0.2: 0.2, 1.0: 1.0}} | points).sort_index().rename_axis("confidence")
 
 

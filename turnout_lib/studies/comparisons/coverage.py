@@ -13,8 +13,9 @@ from turnout_lib.studies.study import Study
 
 #: A method's true accuracy, and the test throws of each machine.
 ACCURACY, THROWS = 0.85, 10
-#: How closely a training run keeps to the true accuracy, and a machine to its run's: the sums of beta parameters. They
-#: give standard deviations of about 5 and 10 points, and a long tail of bad runs, as the papers' methods show.
+#: A training run's accuracy is drawn from a beta distribution around the true one, and a machine's around its run's.
+#: These are the distributions' concentrations, alpha plus beta. They give standard deviations of about 5 and 10 points,
+#: and a long tail of bad runs, as the papers' methods show.
 RUN_STEADINESS, MACHINE_STEADINESS = 50, 12
 #: The seeds, and the test machines of each, of the book's kinds of study.
 DESIGNS = {

@@ -5,8 +5,8 @@ from functools import cache, partial
 import numpy as np
 
 from turnout_lib.curves.container import NORMAL, Curves
-from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.downloads import published_hashes
+from turnout_lib.datasets.rigs import ACTUATOR, split_rig
 from turnout_lib.datasets.simulated import FLEETS, ZD6_COSTS
 from turnout_lib.evaluation.perturb import CHANGES, HALF_RATE, NEW_STATION, perturb
 from turnout_lib.methods.partition import thin
@@ -17,7 +17,6 @@ from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-ACTUATOR = "actuator"
 UNCHANGED = "unchanged"
 #: The setting that counts false alarms: healthy throws of machines that no model has seen.
 SERVICE = "1,000 normal throws"
@@ -45,7 +44,7 @@ def job(method: str, name: str, seed: int) -> partial:
 
 @cache
 def _task(name: str, seed: int) -> Task:
-    train, test = split_by_run(load_actuator()) if name == ACTUATOR else common_split(FLEETS[name](seed), seed)
+    train, test = split_rig(name) if name == ACTUATOR else common_split(FLEETS[name](seed), seed)
     some = test[thin(test.labels, CHANGED_CURVES, np.random.default_rng(seed))]
     changes = [change for change in (*CHANGES, HALF_RATE) if change != NEW_STATION or name != ACTUATOR]
     tests = {name: test, f"{name}: {UNCHANGED}": some}

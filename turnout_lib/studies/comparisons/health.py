@@ -13,13 +13,13 @@ from sklearn.pipeline import make_pipeline
 
 from turnout_lib.curves.container import NORMAL, PHASES, Curves
 from turnout_lib.datasets.actuator import LOADS, load_actuator, split_by_run
-from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes, station_export
+from turnout_lib.datasets.downloads import published_hashes
+from turnout_lib.datasets.export import EXPORT_HASH, real_export
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.elastic import ElasticOneClassSVM
 from turnout_lib.methods.features import CurveWindow, StageFeatures
 from turnout_lib.methods.health.som import SOMHealthIndex
 from turnout_lib.methods.partition import stratified_parts
-from turnout_lib.readers.curves import read_curves
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.graft import graft
 from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
@@ -79,7 +79,7 @@ INDICES = {
 
 def jobs(name: str) -> list[partial]:
     """Each seed on each real data set."""
-    sets: dict[Callable, Curves] = {on_export: read_curves(station_export()).select(PHASES), on_wear: load_actuator()}
+    sets: dict[Callable, Curves] = {on_export: real_export().select(PHASES), on_wear: load_actuator()}
     return [partial(run, name, curves, seed) for run, curves in sets.items() for seed in SEEDS]
 
 

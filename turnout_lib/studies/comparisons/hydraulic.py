@@ -3,21 +3,21 @@
 from functools import partial
 
 from turnout_lib.datasets.downloads import published_hashes
-from turnout_lib.datasets.hydraulic import TASKS, TRAINING_PRESSURES, load_hydraulic, split_by_pressure
+from turnout_lib.datasets.hydraulic import TASKS, TRAINING_PRESSURES
+from turnout_lib.datasets.rigs import HYDRAULIC, split_rig
 from turnout_lib.methods.table import CURVE_METHODS, candidates
 from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-SETTINGS = {f"hydraulic {task}": task for task in TASKS}
 SEED = 0
 
 
 def jobs(method: str) -> list[partial]:
     """A run for each task. The test cycles have other accumulator pressures than the training ones."""
     found = []
-    for setting, task in SETTINGS.items():
-        train, test = split_by_pressure(load_hydraulic(task))
+    for setting in HYDRAULIC:
+        train, test = split_rig(setting)
         found.append(partial(trial, SEED, method, candidates(method, SEED), train, {setting: test}))
     return found
 

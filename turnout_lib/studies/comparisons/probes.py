@@ -39,5 +39,6 @@ def probe_trial(
         return trial(0, method, [cut_down(model) for model in candidates], train, {PROBE: test}, by, **extra)
     outcome = Outcome(0)
     handed = np.ravel(clone(candidates[0]).handed_over(inputs(train)))
-    outcome.measure(PROBE, method, "input", handed @ np.cos(np.arange(len(handed))))  # uneven weights show a shift too
+    # Unlike a plain sum, a sum with uneven weights also changes when the values move to other places.
+    outcome.measure(PROBE, method, "input", handed @ np.cos(np.arange(len(handed))))
     return outcome.scores

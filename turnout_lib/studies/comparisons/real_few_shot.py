@@ -7,22 +7,19 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import Curves
-from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.archive import ARCHIVE, load_archive
 from turnout_lib.datasets.downloads import published_hashes
-from turnout_lib.datasets.hydraulic import TRAINING_PRESSURES, load_hydraulic, split_by_pressure
+from turnout_lib.datasets.hydraulic import TRAINING_PRESSURES
+from turnout_lib.datasets.rigs import RIGS, split_rig
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.peers import AEON
 from turnout_lib.methods.table import CURVE_METHODS, FIELD_RIVALS, OURS, Request
-from turnout_lib.studies.comparisons import hydraulic
 from turnout_lib.studies.comparisons.probes import probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import trial
 from turnout_lib.studies.study import Study
 
-ACTUATOR = "actuator"
 ALL = "all"
-MACHINES = (ACTUATOR, *hydraulic.SETTINGS)
-SETS = (*MACHINES, *ARCHIVE)
+SETS = (*RIGS, *ARCHIVE)
 #: No part of these had any say in the classifier's design. Of the other sets, the training parts did.
 LEFT_OUT = ("ArrowHead", "ItalyPowerDemand", "JapaneseVowels")
 #: The labelled examples of a class that a model gets.
@@ -34,14 +31,6 @@ TEST_CURVES = 200
 
 def _model(method: str, seed: int) -> object:
     return CURVE_METHODS[method].build(Request(seed))
-
-
-def _split(name: str) -> tuple[Curves, Curves]:
-    if name in ARCHIVE:
-        return load_archive(name)
-    if name == ACTUATOR:
-        return split_by_run(load_actuator())
-    return split_by_pressure(load_hydraulic(hydraulic.SETTINGS[name]))
 
 
 def few_of_each(curves: Curves, shots: int, seed: int) -> Curves:
@@ -56,8 +45,8 @@ def jobs(method: str) -> list[partial]:
     field's rivals are meant for machines, and run on those alone.
     """
     found = []
-    for name in MACHINES if method in FIELD_RIVALS else SETS:
-        train, test = _split(name)
+    for name in RIGS if method in FIELD_RIVALS else SETS:
+        train, test = load_archive(name) if name in ARCHIVE else split_rig(name)
         test = test[thin(test.labels, TEST_CURVES, np.random.default_rng(0))]
         smallest_class = pd.Series(train.labels).value_counts().min()
         cells = [(n, seed, few_of_each(train, n, seed)) for n, seed in product(SHOTS, SEEDS) if n < smallest_class]

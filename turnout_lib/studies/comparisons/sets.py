@@ -11,10 +11,10 @@ from scipy.special import softmax
 from sklearn.base import clone
 
 from turnout_lib.curves.container import NORMAL, Curves
-from turnout_lib.datasets.actuator import load_actuator, split_by_run
-from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes
+from turnout_lib.datasets.downloads import published_hashes
+from turnout_lib.datasets.export import EXPORT_HASH
 from turnout_lib.datasets.fra import load_fra, split_by_year
-from turnout_lib.datasets.hydraulic import load_hydraulic, split_by_pressure
+from turnout_lib.datasets.rigs import RIGS, split_rig
 from turnout_lib.datasets.sketched import load_sketched
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.splits import split, units
@@ -24,14 +24,13 @@ from turnout_lib.methods.stacking import stack
 from turnout_lib.methods.table import CURVE_METHODS, FIELD_RIVALS, OURS, Request
 from turnout_lib.methods.text_classifier.classifier import TextClassifier
 from turnout_lib.simulate.logs import simulate_logs
-from turnout_lib.studies.comparisons import hydraulic, text
+from turnout_lib.studies.comparisons import text
 from turnout_lib.studies.comparisons.probes import PROBE, cut_down, probe_trial, small_fleets
 from turnout_lib.studies.comparisons.station import SKETCHED
 from turnout_lib.studies.comparisons.trial import class_scores
 from turnout_lib.studies.study import Study
 
-ACTUATOR = "actuator"
-SETS = (ACTUATOR, *hydraulic.SETTINGS, SKETCHED)
+SETS = (*RIGS, SKETCHED)
 SEEDS = (0, 1, 2)
 LEVEL = 0.9
 #: Under the common calibration, this share of the training machines or runs is kept from the fit.
@@ -51,15 +50,11 @@ METHODS = {
 
 @cache
 def _task(name: str, seed: int) -> tuple[Curves, Curves]:
-    if name == SKETCHED:
-        return load_sketched(SKETCHES, seed)
-    if name == ACTUATOR:
-        return split_by_run(load_actuator())
-    return split_by_pressure(load_hydraulic(hydraulic.SETTINGS[name]))
+    return load_sketched(SKETCHES, seed) if name == SKETCHED else split_rig(name)
 
 
 def _common_sets(model: Any, calibration: Curves, test: Curves) -> np.ndarray:
-    """The same for every method: one factor turns its scores into probabilities, and then ``Calibration`` sets the cuts."""
+    """Sets made the same way for every method: temperature scaling of its scores, then split conformal calibration."""
     held, scores = (np.asarray(class_scores(model, part)) for part in (calibration, test))
     codes = np.searchsorted(model.classes_, calibration.labels)
     spread = np.median(held.std(axis=1)) or 1

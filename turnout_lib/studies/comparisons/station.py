@@ -10,8 +10,9 @@ import pandas as pd
 from sklearn.base import clone
 
 from turnout_lib.curves.container import NORMAL, Curves
-from turnout_lib.datasets.downloads import EXPORT_HASH, published_hashes
-from turnout_lib.datasets.hydraulic import load_hydraulic, split_by_pressure
+from turnout_lib.datasets.downloads import published_hashes
+from turnout_lib.datasets.export import EXPORT_HASH
+from turnout_lib.datasets.rigs import HYDRAULIC, split_rig
 from turnout_lib.datasets.simulated import known_faults
 from turnout_lib.datasets.sketched import load_sketched, sketched
 from turnout_lib.evaluation.outcome import Outcome
@@ -19,20 +20,20 @@ from turnout_lib.evaluation.splits import units
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.table import CURVE_METHODS, FIELD_RIVALS, FOREST, OURS, Request
 from turnout_lib.simulate.fleet import simulate_fleet
-from turnout_lib.studies.comparisons import hydraulic
 from turnout_lib.studies.comparisons.probes import PROBE, cut_down, probe_trial, small_fleets
 from turnout_lib.studies.comparisons.trial import class_scores
 from turnout_lib.studies.study import Study
 
 SKETCHED = "faults drawn on real curves"
 SIMULATED = "simulated ZD6"
-SETS = (SKETCHED, SIMULATED, *hydraulic.SETTINGS)
+SETS = (SKETCHED, SIMULATED, *HYDRAULIC)
 SHOTS = (1, 2, 5)
 SEEDS = (0, 1, 2)
-#: The share of healthy throws that may raise an alarm, and the measure of the faults that are then missed.
+#: To compare misses fairly, every threshold is also set so that this share of healthy throws raises an alarm.
 QUIET = 0.02
+#: The share of faults that are missed at that threshold.
 MISSED_WHEN_QUIET = "missed when quiet"
-#: MultiRocket-Hydra would take longer than all of these together.
+#: MultiRocket-Hydra is left out, since it would take longer than all of these together.
 METHODS = {name: CURVE_METHODS[name].build(Request()) for name in (OURS, *FIELD_RIVALS, FOREST, "MiniRocket", "QUANT")}
 
 
@@ -45,7 +46,7 @@ def _task(name: str, shots: int, seed: int) -> tuple[Curves, Curves]:
         faults = known_faults("ZD6")
         train = simulate_fleet("ZD6", {NORMAL: 300, **dict.fromkeys(faults, shots)}, 30, 4000 + 10 * shots + seed)
         return train, simulate_fleet("ZD6", {NORMAL: 300, **dict.fromkeys(faults, 20)}, 30, 4100 + seed)
-    train, test = split_by_pressure(load_hydraulic(hydraulic.SETTINGS[name]))
+    train, test = split_rig(name)
     healthy = train.labels == NORMAL
     faulty = np.flatnonzero(~healthy)
     some = thin(train.labels[faulty], shots * len(set(train.labels[faulty])), np.random.default_rng([seed, shots]))

@@ -79,7 +79,9 @@ def _jobs(
     topics = LabeledLDA(**readings.LABELED_LDA, random_state=seed)
     swarm = PSOSVC(**readings.LDA_SWARM, random_state=seed)
     tfidf = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
-    found = [  # the budget is two candidates; the swarm is itself a search, and the last two were set on validation years
+    # A method may choose between two candidates. A swarm gets one, since it tunes itself. So do the last two methods,
+    # whose settings were chosen on validation years.
+    found = [
         job("WF + SVM", make_pipeline(SelectedTerms("frequency"), SVC(C=10)), {"selectedterms__count": 1000}),
         job("CHI + SVM", make_pipeline(SelectedTerms("chi-square"), SVC(C=10)), {"selectedterms__count": 1000}),
         job("LLDA + SVM", make_pipeline(topics, SVC(C=10)), {"labeledlda__chi_square": False}),

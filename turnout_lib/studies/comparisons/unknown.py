@@ -8,8 +8,8 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
 from turnout_lib.curves.container import NORMAL, Curves
-from turnout_lib.datasets.actuator import load_actuator, split_by_run
 from turnout_lib.datasets.downloads import published_hashes
+from turnout_lib.datasets.rigs import ACTUATOR, split_rig
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.table import OURS, curve_classifiers
@@ -27,7 +27,7 @@ def _fleets() -> dict[str, tuple[Curves, Curves]]:
 
 def jobs(method: str) -> list[partial]:
     """Our novelty score beside the autoencoder's rule. A unit here is the class that was left out."""
-    splits = _fleets() | {"actuator": split_by_run(load_actuator())}
+    splits = _fleets() | {ACTUATOR: split_rig(ACTUATOR)}
     return [
         partial(leave_out, name, method, METHODS[method], train, test, fault)
         for name, (train, test) in splits.items()

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from turnout_lib.curves.container import PHASES
 
+#: What a table of claims shows as reported, where a paper makes a claim and gives no figure.
+ASSERTED = "asserted, not measured"
+
 
 class Paper(NamedTuple):
     """What one paper works on."""

@@ -1,4 +1,4 @@
-"""Fitting and scoring named models, as the autoencoder's and the DBN's protocols both do."""
+"""Fitting and scoring named models, and choosing among them, for several papers' protocols."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,6 +9,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.evaluation.severity import measure_by_severity
+from turnout_lib.evaluation.splits import Data
 
 #: Fleets on which readings and repairs are chosen. No result is measured on them. A slow choice uses the first few.
 DEVELOPMENT_SEEDS = tuple(range(100, 108))
@@ -22,13 +23,11 @@ def assess(outcome: Outcome, setting: str, method: str, model: Any, test: Curves
     measure_by_severity(outcome, setting, method, test, predicted == test.labels)
 
 
-def try_candidates(
-    question: str, candidates: Mapping[str, Any], train: Curves, validation: Curves, seed: int
-) -> Outcome:
-    """Fit each candidate, and score it on validation machines. The ``question`` is kept as the scores' setting."""
+def fit_and_test(setting: str, models: Mapping[str, Any], train: Data, test: Data, seed: int) -> Outcome:
+    """Fit each of the named ``models`` and score it. Where ``test`` is for validation, ``setting`` names the choice."""
     outcome = Outcome(seed)
-    for name, model in candidates.items():
-        outcome.test(question, name, outcome.fit(question, name, model, train), validation)
+    for name, model in models.items():
+        outcome.test(setting, name, outcome.fit(setting, name, model, train), test)
     return outcome
 
 

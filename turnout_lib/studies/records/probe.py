@@ -10,8 +10,9 @@ from turnout_lib.studies.study import Study
 
 #: Processors round differently, which in most methods moves a measure by about a millionth. These allow for that.
 TOLERANCE, ABSOLUTE_TOLERANCE = 1e-3, 1e-5
-#: Rounding may also flip a close prediction. One flip is always allowed, or this times the tolerance as a share of all.
-TURNED_SHARE = 0.3
+#: Rounding may also flip a close prediction. The share of predictions that may flip is the tolerance times this factor,
+#: and one flip is always allowed.
+FLIP_FACTOR = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,5 +41,5 @@ class Probe:
         moved = sum(abs(self.counts.get(cell, 0) - other.counts.get(cell, 0)) for cell in cells)
         ours, theirs = ([probe.measures[name] for name in self.measures] for probe in (self, other))
         close = np.allclose(ours, theirs, tolerance, ABSOLUTE_TOLERANCE, equal_nan=True)
-        turned = max(1, TURNED_SHARE * tolerance * sum(self.counts.values()))
-        return close and moved <= 2 * turned  # a flipped prediction leaves one cell and enters another
+        flips = max(1, FLIP_FACTOR * tolerance * sum(self.counts.values()))
+        return close and moved <= 2 * flips  # a flipped prediction leaves one cell and enters another

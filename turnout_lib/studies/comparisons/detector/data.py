@@ -9,8 +9,7 @@ from numpy.random import Generator
 
 from turnout_lib.curves.container import NORMAL, PHASES, Curves, stretch
 from turnout_lib.curves.stages import landmarks
-from turnout_lib.datasets.downloads import station_export
-from turnout_lib.readers.curves import read_curves
+from turnout_lib.datasets.export import real_export
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
 from turnout_lib.simulate.redrawn import redrawn_season
 from turnout_lib.simulate.season import Season, simulate_season
@@ -96,12 +95,6 @@ def _with_new_kinds(curves: Curves, count: int, rng: Generator) -> Curves:
         values[row] = NEW_KINDS[name](values[row].copy(), slice(*marks[row, :2]), severity)
         meta.loc[row, ["label", "severity"]] = name, severity
     return replace(curves, values=values, meta=meta)
-
-
-@cache
-def real_export() -> Curves:
-    """The real monitoring export."""
-    return read_curves(station_export())
 
 
 @cache

@@ -22,12 +22,12 @@ from turnout_lib.studies.comparisons.detector.rivals import FALSE_ALARMS, OURS, 
 from turnout_lib.studies.study import Study
 
 SEEDS = (4020, 4021, 4022)
-#: How many machines share the throws: each has a reference of its own, or hardly any has.
+#: The machines in each kind of fleet. With 200 throws a machine has a reference of its own; with 3 it relies on the fleet's.
 FLEETS = {"200 throws a machine": 30, "3 throws a machine": 2000}
 SEVERITIES = {"mild": (0, 1 / 3), "moderate": (1 / 3, 2 / 3), "gross": (2 / 3, 1.01)}
-#: For the intervals, a fleet's machines are pooled into so many units.
+#: The bootstrap resamples groups of a fleet's machines. There are this many groups.
 UNITS = 30
-#: The limit is forecast on so many lives of each shape.
+#: The limit is forecast on this many simulated lives of each shape of wear.
 LIVES = 300
 
 
@@ -65,7 +65,10 @@ def detection(kind: str, fleet: str, seed: int, throws: int = THROWS) -> pd.Data
 
 
 def forecasts(kind: str, seed: int) -> pd.DataFrame:
-    """Cut histories short, and see whether the throw that came lay in the interval, where nobody maintained it."""
+    """Cut histories short, and count how often the later throw lies in its forecast interval.
+
+    A forecast is skipped if the turnout was maintained before that throw.
+    """
     curves = simulate_history(kind, 600, 12, 0, seed)
     visits = curves.meta.loc[curves.meta["maintained"], ["turnout", "time"]]
     rises = diagnose(curves, maintenance=visits).operations[list(RISES)].to_numpy()

@@ -9,10 +9,12 @@ from turnout_lib.station.options import StationOptions
 
 SHAPES = ("linear", "square", "cubic", "exponential", "sawtooth")
 LIMIT = StationOptions().fault_limit
-#: A life is cut short at a wear drawn from this range. Single throws scatter by so much, and days by that much.
-SEEN_UNTIL, THROW_SCATTER, DAY_SCATTER = (0.08, 0.24), 0.02, 0.005
+#: The forecast is made when a life's wear first passes a level drawn from this range.
+SEEN_UNTIL = (0.08, 0.24)
+#: Standard deviations of the noise on the measured wear: of each throw's own, and of what a day's throws share.
+THROW_SCATTER, DAY_SCATTER = 0.02, 0.005
 THROWS_A_DAY = 6
-#: Nothing foretells a first greasing, so a sawtooth is seen for so many throws at least: two cycles or more.
+#: No forecast can foresee a first greasing, so a sawtooth is watched for at least this many throws: two cycles or more.
 KNOWN_CYCLES = 420
 
 

@@ -20,7 +20,7 @@ TRAILING = 30
 
 
 def our_scores(operations: pd.DataFrame) -> np.ndarray:
-    """The tool's score as a ranking: whatever it flags ranks over its threshold, and what it explains, last."""
+    """The tool's verdicts as one score. A throw that it flags scores at least its threshold, and one that it excuses, 0."""
     scores = operations["score"].where(operations["status"] != terms.EXPLAINED, 0)
     flagged = operations["status"].isin(terms.FLAGGED) & operations["sudden"]
     return np.where(flagged, np.maximum(scores, StationOptions().sigmas), scores)

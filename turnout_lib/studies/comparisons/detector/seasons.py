@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL, PHASES, UNKNOWN, Curves, concatenate
-from turnout_lib.datasets.downloads import EXPORT_HASH
+from turnout_lib.datasets.export import EXPORT_HASH, real_export
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.redrawn import redrawn_season, with_sketches
@@ -20,7 +20,7 @@ from turnout_lib.station.alarms import gather
 from turnout_lib.station.detect.terms import FLAGGED, WEAR
 from turnout_lib.station.diagnosis import diagnose
 from turnout_lib.station.options import StationOptions
-from turnout_lib.studies.comparisons.detector.data import REDRAWN, RIGHT, TYPES, real_export, season
+from turnout_lib.studies.comparisons.detector.data import REDRAWN, RIGHT, TYPES, season
 from turnout_lib.studies.comparisons.detector.rivals import FALSE_ALARMS, OURS, missed, our_scores, rivals_missed
 from turnout_lib.studies.study import Study
 
@@ -31,10 +31,13 @@ SEEDS = (4210, 4211, 4212, 4213)
 WORN = 0.1
 #: The types that go through a whole year, and their settings. Wear hardly shows in a ZYJ7's currents.
 YEARS = {kind: f"a year, {kind}" for kind in ("S700K", "ZD6")}
-#: In a year, greasing lets a healthy turnout's wear reach the first of these. From the second on, wear is a clear fault.
-HARMLESS_WEAR, CLEAR_WEAR = 0.12, 0.25
-#: The export is given faults on this share of its throws, so many times over.
-FAULTY_SHARE, COPIES = 0.1, 8
+#: In a simulated year, a turnout that is greased stays under this wear.
+HARMLESS_WEAR = 0.12
+#: Wear above this counts as a clear fault.
+CLEAR_WEAR = 0.25
+#: The export is small, so it is copied this many times. In each copy, another share of its throws is given faults.
+COPIES = 8
+FAULTY_SHARE = 0.1
 
 
 def jobs(generator: str) -> list[partial]:

@@ -9,7 +9,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.autoencoder.departures import HealthyDepartures
 from turnout_lib.studies.papers.autoencoder.design import autoencoder, cnn_gru, split_machines, training
-from turnout_lib.studies.papers.trials import try_candidates
+from turnout_lib.studies.papers.trials import fit_and_test
 
 READING, RIVAL_READING, REPAIR, LENGTH = (
     "choice of reading",
@@ -43,14 +43,14 @@ def readings(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """Every combination of where faults are masked, what is rebuilt, and the learning rate."""
     shared = training(seed, quick, **settings)
     candidates = {name: autoencoder(shared, **reading) for name, reading in READINGS.items()}
-    return try_candidates(READING, candidates, *split_machines(data, seed), seed)
+    return fit_and_test(READING, candidates, *split_machines(data, seed), seed)
 
 
 def rival_readings(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """The CNN-GRU's learning rate."""
     shared = training(seed, quick, **settings)
     candidates = {name: cnn_gru(shared, **reading) for name, reading in RIVAL_READINGS.items()}
-    return try_candidates(RIVAL_READING, candidates, *split_machines(data, seed), seed)
+    return fit_and_test(RIVAL_READING, candidates, *split_machines(data, seed), seed)
 
 
 def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
@@ -59,11 +59,11 @@ def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     candidates = {
         name: make_pipeline(HealthyDepartures(**steps), autoencoder(shared)) for name, steps in REPAIRS.items()
     }
-    return try_candidates(REPAIR, candidates, *split_machines(data, seed), seed)
+    return fit_and_test(REPAIR, candidates, *split_machines(data, seed), seed)
 
 
 def longer(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """The best reading, trained ``LONGER`` times as long."""
     shared = training(seed, quick, **settings)
     candidates = {LENGTH: autoencoder(shared, iterations=LONGER * shared["iterations"])}
-    return try_candidates(LENGTH, candidates, *split_machines(data, seed), seed)
+    return fit_and_test(LENGTH, candidates, *split_machines(data, seed), seed)

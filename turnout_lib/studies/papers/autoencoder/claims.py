@@ -11,9 +11,9 @@ from turnout_lib.studies.papers.autoencoder import protocol
 from turnout_lib.studies.papers.autoencoder.design import SCORE
 from turnout_lib.studies.papers.autoencoder.diagnostics import FALLEN_BY_HALFWAY
 from turnout_lib.studies.papers.autoencoder.protocol import HALFWAY, MODEL, ON_TRAINING, REPAIRED, RIVAL
+from turnout_lib.studies.papers.table import ASSERTED
 
 REPORTED = 0.98
-ASSERTED = "asserted, not measured"
 #: Each component, what the paper says of it, and the model that lacks it.
 _COMPONENTS = (
     ("masked copies", "Masked copies of the faults add accuracy", protocol.NO_EXPANSION),

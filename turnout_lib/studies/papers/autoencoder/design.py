@@ -100,7 +100,8 @@ def split_originals(data: Curves, seed: int) -> tuple[Curves, Curves]:
     if flagged(data, "reserve").any():
         faults = dict.fromkeys(known_faults("ZYJ7"), _LATER_THROWS)
         machines = train.meta["turnout"].nunique()
-        test = simulate_fleet("ZYJ7", {NORMAL: sum(faults.values()), **faults}, machines, seed)  # one seed, one fleet
+        # The same seed draws the same machines, so these are new throws of the training fleet.
+        test = simulate_fleet("ZYJ7", {NORMAL: sum(faults.values()), **faults}, machines, seed)
     return train, test
 
 

@@ -10,7 +10,7 @@ from turnout_lib.evaluation.outcome import Outcome
 from turnout_lib.methods.dbn.classifier import PAPER_ELM_UNITS
 from turnout_lib.methods.rivals import effort
 from turnout_lib.studies.papers.dbn.design import ELM_SIZES, dbn, split_machines, unsearched, with_copies
-from turnout_lib.studies.papers.trials import try_candidates
+from turnout_lib.studies.papers.trials import fit_and_test
 
 READING, SELECTION, REPAIR = "choice of reading", "choice of ELM size", "choice of repair"
 #: Readings are compared at fixed widths, which saves a search for each. The paper's last layer has 14 units.
@@ -47,13 +47,13 @@ def readings(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
         name: clone(fixed).set_params(**reading | {"pretrain_steps": effort(reading["pretrain_steps"], quick)})
         for name, reading in READINGS.items()
     }
-    return try_candidates(READING, candidates, *split_machines(data, seed), seed)
+    return fit_and_test(READING, candidates, *split_machines(data, seed), seed)
 
 
 def selections(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     """What follows the swarm's search: how the ELM is sized, and whether the network is tuned further."""
     candidates = {name: dbn(seed, quick, **settings).set_params(**choice) for name, choice in SELECTIONS.items()}
-    return try_candidates(SELECTION, candidates, *split_machines(data, seed), seed)
+    return fit_and_test(SELECTION, candidates, *split_machines(data, seed), seed)
 
 
 def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
@@ -63,5 +63,5 @@ def repairs(data: Curves, seed: int, quick: bool, **settings: Any) -> Outcome:
     outcome = Outcome(seed)
     for suffix, curves in (("", train), (WITH_COPIES, with_copies(train, seed))):
         candidates = {name + suffix: unsearched(model, **repair) for name, repair in REPAIRS.items()}
-        outcome.add(try_candidates(REPAIR, candidates, curves, validation, seed))
+        outcome.add(fit_and_test(REPAIR, candidates, curves, validation, seed))
     return outcome

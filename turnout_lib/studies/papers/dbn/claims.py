@@ -7,10 +7,10 @@ from turnout_lib.evaluation.outcome import LEAK_FREE, SPLIT_AT_RANDOM
 from turnout_lib.evaluation.verdicts import CLEARLY_FASTER, Claim, Headline, component, judge, lead
 from turnout_lib.studies.papers.dbn import protocol
 from turnout_lib.studies.papers.dbn.protocol import FEATURES_SVM, MODEL, OFF_GRID, REPAIRED, RIVAL, WIDER
+from turnout_lib.studies.papers.table import ASSERTED
 
 REPORTED = 0.96
-ASSERTED = "asserted, not measured"
-#: The paper calls the 4 points that its wider search gains no marked gain, so a marked one is taken to start here.
+#: The paper's wider search gains 4 points, which it calls "no marked gain". So we take a marked gain to start at 5.
 MARKED_GAIN = 0.05
 #: Each component, the claim, what the paper says of it, and the two models that differ in it alone.
 _COMPONENTS = (

@@ -4,8 +4,8 @@ from typing import Any
 
 from sklearn.pipeline import make_pipeline, make_union
 
-from turnout_lib.curves.container import Curves, concatenate
-from turnout_lib.datasets.simulated import s700k
+from turnout_lib.curves.container import Curves
+from turnout_lib.datasets.simulated import RESERVE_SEEDS, s700k, with_reserve
 from turnout_lib.evaluation.splits import split
 from turnout_lib.methods.dbn.classifier import DEPTH, DBNELMClassifier
 from turnout_lib.methods.dbn.copies import rescaled_copies
@@ -22,8 +22,6 @@ TUNE_STEPS = 400
 SELECTION: dict[str, Any] = {"elm_units": ELM_SIZES, "refit": True}
 #: The repair copies each training curve this often, or less where that would make more than ``MOST_COPIES`` in all.
 COPIES, MOST_COPIES = 20, 8000
-#: The seed of a fleet's reserve machines is this far from its own, so that they belong to no other fleet.
-_RESERVE_SEEDS = 100_000
 
 # What won on the development fleets; see ``choices``.
 READING: dict[str, Any] = {"scaling": "all samples", "pretrain_steps": 100, "learning_rate": 0.03}
@@ -32,10 +30,7 @@ REPAIR: dict[str, Any] = {"networks": 4, "longer": 4}
 
 def simulate(seed: int, quick: bool) -> Curves:
     """The paper's data set, simulated, and as many curves again from ``reserve`` machines, which are only ever tested on."""
-    fleet = s700k(seed)
-    curves = concatenate([fleet, s700k(seed + _RESERVE_SEEDS)])
-    curves.meta["reserve"] = curves.meta.index >= len(fleet)
-    return curves
+    return with_reserve(s700k(seed), s700k(seed + RESERVE_SEEDS))
 
 
 def split_machines(data: Curves, seed: int) -> tuple[Curves, Curves]:

@@ -35,7 +35,7 @@ from turnout_lib.studies.papers.dbn.design import (
     unsearched,
     with_copies,
 )
-from turnout_lib.studies.papers.trials import DEVELOPMENT_SEEDS, assess
+from turnout_lib.studies.papers.trials import DEVELOPMENT_SEEDS, assess, fit_and_test
 
 MODEL, WIDER, RIVAL = "PSO-DBN-ELM", "PSO-DBN-ELM, wider search", "statistics + PSO-SVM"
 UNTRAINED, BLIND = "no RBM pre-training", "random search"
@@ -121,12 +121,10 @@ def on_another_type(data: Curves, seed: int, quick: bool, **settings: Any) -> Ou
 
     They train on as many curves as ``data`` has.
     """
-    outcome = Outcome(seed)
     train, test = split_machines(zd6(seed), seed)
     train = train[thin(train.labels, len(data), np.random.default_rng(seed))]
-    for name, model in {MODEL: dbn(seed, quick, **settings), RIVAL: statistics_svm(seed, quick)}.items():
-        outcome.test(OTHER_TYPE, name, outcome.fit(OTHER_TYPE, name, model, train), test)
-    return outcome
+    models = {MODEL: dbn(seed, quick, **settings), RIVAL: statistics_svm(seed, quick)}
+    return fit_and_test(OTHER_TYPE, models, train, test, seed)
 
 
 def _swap_halves(outcome: Outcome, model: DBNELMClassifier, train: Curves, test: Curves, quick: bool) -> None:

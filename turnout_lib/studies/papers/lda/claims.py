@@ -12,10 +12,10 @@ from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED, SAME_MACHINES
 from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, lead, strongest
 from turnout_lib.studies.papers.lda import protocol as lda
 from turnout_lib.studies.papers.lda.protocol import BEST, CLASSIFIERS, PRESENCE, SECOND, SHARES, WHOLE, variant
+from turnout_lib.studies.papers.table import ASSERTED
 
 #: The paper has two large first-level classes, radio and relay faults, and calls the others small.
 LARGE_CLASSES = 2
-_ASSERTED = "asserted, not measured"
 _CHANGES = (WHOLE, lda.NO_LEXICON, lda.NO_CHI_SQUARE, lda.NO_LABELS, lda.NO_TOPICS, lda.BACKGROUND)
 
 
@@ -37,7 +37,7 @@ def claims(evidence: Evidence) -> list[Claim]:
         return judge(claim, reported, lead(evidence, method, rival, score), "+.1%", above=0)
 
     def adds(part: str, claim: str, features: str, without: str, whole: str = WHOLE) -> Claim:
-        return component(part, claim, _ASSERTED, lead(evidence, variant(features, whole), variant(features, without)))
+        return component(part, claim, ASSERTED, lead(evidence, variant(features, whole), variant(features, without)))
 
     def fusion(classifier: str) -> tuple[str, str]:
         return f"{SECOND}FLLDA + {classifier}", f"{SECOND}LLDA + {classifier}"

@@ -154,7 +154,7 @@ def _presence_readings(topics: LabeledLDA) -> dict[str, LabeledLDA]:
 
 
 def _validate(readings: Mapping[str, LabeledLDA], train: Logs, seed: int, quick: bool) -> dict[str, float]:
-    """Each reading's accuracy under the same SVM, on folds of the training trains."""
+    """Each reading's cross-validated accuracy on the training logs, with the same SVM. A fold holds whole trains."""
     count = 2 if quick else FOLDS
     return {
         name: np.mean(out_of_fold(make_pipeline(step, SVC()), train, count, seed) == train.labels)

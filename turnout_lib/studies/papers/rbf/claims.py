@@ -11,6 +11,7 @@ from turnout_lib.evaluation.verdicts import Claim, Headline, component, judge, l
 from turnout_lib.methods.costs import class_costs
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.rbf.protocol import MODEL, OTHERS, PLAIN
+from turnout_lib.studies.papers.table import ASSERTED
 
 #: "About the same accuracy" is read as a loss of under three points. A gain would be no complaint.
 SAME_ACCURACY = 0.03
@@ -51,13 +52,13 @@ def claims(evidence: Evidence) -> list[Claim]:
         component(
             "genetic search",
             "On new curves, the search costs less than 0 generations (share saved)",
-            "asserted, not measured",
+            ASSERTED,
             cost_saved(rbf.NO_SEARCH),
         ),
         component(
             "costs in the fitness",
             "Costs in the fitness cost less than equal costs (share saved)",
-            "asserted, not measured",
+            ASSERTED,
             cost_saved(rbf.EQUAL_COSTS),
         ),
         together(

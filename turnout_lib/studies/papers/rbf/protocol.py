@@ -240,6 +240,6 @@ EXPERIMENT = Experiment(
     {"hidden_units": 8, "generations": 16},
     split_machines,
     costs=ZD6_COSTS,
-    # Wide units make the least squares nearly singular, and a few turned predictions move a validation score by 5%.
+    # Wide units make the least squares nearly singular, and a few flipped predictions move a validation score by 5%.
     tolerances={PUBLISHED: 0.03, "paper": 0.08, "repair": 0.03},
 )

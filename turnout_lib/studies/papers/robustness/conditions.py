@@ -6,20 +6,19 @@ from typing import Any
 import numpy as np
 
 from turnout_lib.curves.container import NORMAL, PHASES, Curves
-from turnout_lib.datasets.actuator import load_actuator, split_by_run
-from turnout_lib.datasets.hydraulic import load_hydraulic, split_by_pressure
-from turnout_lib.datasets.simulated import FLEETS
+from turnout_lib.datasets.export import real_export
+from turnout_lib.datasets.rigs import RIGS, split_rig
+from turnout_lib.datasets.simulated import FLEETS, RESERVE_SEEDS
 from turnout_lib.evaluation.splits import TEST_SHARE, split, with_units
 from turnout_lib.logs import Logs
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.simulate.redrawn import with_sketches
-from turnout_lib.studies.comparisons.detector.data import real_export
 
 MILDER, GROSSER = "simulated: milder faults", "simulated: grosser faults"
 ALIKE, UNALIKE = "simulated: machines more alike", "simulated: machines less alike"
-SKETCHED, ACTUATOR = "faults sketched on real curves", "real actuator"
-RIG = {"real hydraulic valve": "valve", "real hydraulic pump": "pump"}
+SKETCHED = "faults sketched on real curves"
+REAL_RIGS = {f"real {name}": name for name in RIGS}
 #: What each condition asks of the simulators. A fault's severity runs from 0 to 1, and the chapters draw on all of it.
 OF_CURVES: dict[str, dict[str, Any]] = {
     MILDER: {"severity": (0, 1 / 3)},
@@ -33,13 +32,11 @@ OF_LOGS: dict[str, dict[str, Any]] = {
     ALIKE: {"complaints": 0},
     UNALIKE: {"complaints": 6},
 }
-ON_REAL_CURVES = (SKETCHED, ACTUATOR, *RIG)
+ON_REAL_CURVES = (SKETCHED, *REAL_RIGS)
 
 #: A simulated test fleet has this many throws of each fault, and as many normal ones in all.
 _TEST_THROWS = 20
 _MACHINES = 25
-#: Added to the seed of a test fleet, so that its machines are new ones.
-_TEST_SEEDS = 100_000
 #: Each real curve is used this many times, and this share of the uses gets a fault.
 _USES, _FAULTY_SHARE = 4, 0.6
 #: One turnout's throws, as the SOM paper has them: 420 to train on and 180 to test.
@@ -50,15 +47,13 @@ def curves(condition: str, kind: str, seed: int) -> tuple[Curves, Curves]:
     """Training and test curves for a paper on machines of this ``kind``."""
     if condition == SKETCHED:
         return _sketched(("power",) if kind == "S700K" else PHASES, seed)
-    if condition == ACTUATOR:
-        return split_by_run(load_actuator())
-    if condition in RIG:
-        return split_by_pressure(load_hydraulic(RIG[condition]))
+    if condition in REAL_RIGS:
+        return split_rig(REAL_RIGS[condition])
     counts = _papers_counts(kind)
     faults = dict.fromkeys(counts.keys() - {NORMAL}, _TEST_THROWS)
     test_counts = dict(sorted(faults.items())) | {NORMAL: sum(faults.values())}
     train = simulate_fleet(kind, counts, _MACHINES, seed, **OF_CURVES[condition])
-    return train, simulate_fleet(kind, test_counts, _MACHINES, seed + _TEST_SEEDS, **OF_CURVES[condition])
+    return train, simulate_fleet(kind, test_counts, _MACHINES, seed + RESERVE_SEEDS, **OF_CURVES[condition])
 
 
 def one_turnout(condition: str, seed: int) -> tuple[Curves, Curves]:

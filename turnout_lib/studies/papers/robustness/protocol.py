@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,7 @@ from turnout_lib.studies.papers.rbf.costs import costs_for
 from turnout_lib.studies.papers.robustness import conditions
 from turnout_lib.studies.papers.robustness.conditions import GROSSER, MILDER, OF_CURVES, ON_REAL_CURVES
 from turnout_lib.studies.papers.table import PAPERS
+from turnout_lib.studies.papers.trials import fit_and_test
 from turnout_lib.studies.study import Study
 
 #: The methods under which scores are kept. Each paper has a record of its own.
@@ -46,13 +48,13 @@ _NETWORK_SEEDS, _REAL_SEEDS = SEEDS[:4], SEEDS[:3]
 
 
 def _autoencoder(train: Curves, test: Curves, seed: int, quick: bool) -> Outcome:
-    """With as few faults as the paper has, whatever the data offers."""
-    outcome = Outcome(seed)
+    """The training faults are thinned to about as few as the paper has."""
     faults = np.flatnonzero(autoencoder.faulty(train))
     spare = np.delete(faults, thin(train.labels[faults], autoencoder.MOST_FAULTS, np.random.default_rng(seed)))
     train = train[np.delete(np.arange(len(train)), spare)]
     shared = autoencoder.training(seed, quick, **autoencoder_paper.EXPERIMENT.settings)
-    _duel(outcome, autoencoder.autoencoder(shared), autoencoder.cnn_gru(shared), train, test)
+    models = {METHOD: autoencoder.autoencoder(shared), RIVAL: autoencoder.cnn_gru(shared)}
+    outcome = fit_and_test(LEAK_FREE, models, train, test, seed)
     seen, copies = autoencoder.split_copies(autoencoder.mask_everything(train, seed, quick), seed)
     leaky = autoencoder.autoencoder(shared).fit(seen.curves, seen.curves.labels, masks=seen.masks)
     outcome.test(LEAK_FREE, LEAKY, leaky, copies.curves, masks=copies.masks)
@@ -62,7 +64,7 @@ def _autoencoder(train: Curves, test: Curves, seed: int, quick: bool) -> Outcome
 def _dbn(train: Curves, test: Curves, seed: int, quick: bool) -> Outcome:
     train = train[thin(train.labels, _MOST_DBN_CURVES, np.random.default_rng(seed))]
     model = dbn.dbn(seed, quick, **dbn_paper.EXPERIMENT.settings)
-    return _duel(Outcome(seed), model, statistics_svm(seed, quick), train, test)
+    return fit_and_test(LEAK_FREE, {METHOD: model, RIVAL: statistics_svm(seed, quick)}, train, test, seed)
 
 
 def _som(train: Curves, test: Curves, seed: int, quick: bool) -> Outcome:
@@ -91,13 +93,8 @@ def _rbf(train: Curves, test: Curves, seed: int, quick: bool) -> Outcome:
 def _lda(train: Logs, test: Logs, seed: int, quick: bool) -> Outcome:
     topics = LabeledLDA(lexicon="auto", features="terms", top_terms=max(TOP_TERMS), background=False, random_state=seed)
     counts = SelectedTerms("chi-square", lexicon="auto")
-    return _duel(Outcome(seed), make_pipeline(topics, SVC()), make_pipeline(counts, SVC()), train, test)
-
-
-def _duel(outcome: Outcome, method: Any, rival: Any, train: Any, test: Any) -> Outcome:
-    for name, model in {METHOD: method, RIVAL: rival}.items():
-        outcome.test(LEAK_FREE, name, outcome.fit(LEAK_FREE, name, model, train), test)
-    return outcome
+    models = {METHOD: make_pipeline(topics, SVC()), RIVAL: make_pipeline(counts, SVC())}
+    return fit_and_test(LEAK_FREE, models, train, test, seed)
 
 
 _TRIALS: dict[str, Callable[[Any, Any, int, bool], Outcome]] = {
@@ -117,9 +114,7 @@ def _runs(paper: str) -> list[tuple[str, int]]:
     simulated = (MILDER, GROSSER) if paper == "som" else OF_CURVES
     seeds = _NETWORK_SEEDS if paper in ("autoencoder", "dbn") else SEEDS
     real = () if paper == "lda" else ON_REAL_CURVES
-    return [(each, seed) for each in simulated for seed in seeds] + [
-        (each, seed) for each in real for seed in _REAL_SEEDS
-    ]
+    return [*product(simulated, seeds), *product(real, _REAL_SEEDS)]
 
 
 def _data(paper: str, condition: str, seed: int) -> tuple[Any, Any]:

@@ -22,11 +22,11 @@ from turnout_lib.evaluation.verdicts import (
 )
 from turnout_lib.studies.papers.som.forecasts import CENTRED, HORIZONS, NAIVE, UNGATED
 from turnout_lib.studies.papers.som.incidents import INDEX, ONE_STAGE, ONE_UNIT, REPAIRED_INDEX, REPAIRED_ONE_UNIT
+from turnout_lib.studies.papers.table import ASSERTED
 
 FORMATS = {"MRE": ".1%", "RMSE": ".3f", "R²": ".2f"}
 #: The paper's margins of the LSTM over each rival.
 _REPORTED = {"BP": "MRE -0.598%; RMSE -0.774%; R² +0.089", "RNN": "MRE -0.110%; RMSE -0.583%; R² +0.116"}
-_ASSERTED = "asserted, not measured"
 
 
 def forecast_score(evidence: Evidence, method: str, metric: str, steps: int = 1) -> Draws:
@@ -107,7 +107,7 @@ def _index_claims(evidence: Evidence) -> list[Claim]:
         component(
             "three stages",
             "Three stages show faults better than the whole curve (AUROC)",
-            _ASSERTED,
+            ASSERTED,
             lead(evidence, INDEX, ONE_STAGE, "AUROC"),
         ),
         component(
@@ -137,7 +137,7 @@ def _index_claims(evidence: Evidence) -> list[Claim]:
     return [
         *_resting_on(evidence, INDEX, "faults flagged", of_faults),
         *_resting_on(evidence, INDEX, "normal flagged", of_health),
-        judge("It rises with wear (rank correlation)", _ASSERTED, measured("wear correlation"), "+.2f", above=0),
+        judge("It rises with wear (rank correlation)", ASSERTED, measured("wear correlation"), "+.2f", above=0),
         Claim("The threshold, and the operations flagged", "0.31135; 92 to 97, on private data"),
     ]
 
@@ -164,7 +164,7 @@ def _forecast_claims(evidence: Evidence) -> list[Claim]:
     ]
     found = [
         *margins,
-        component("LSTM gates", "The gates lower the RMSE (share saved)", _ASSERTED, saved_by_gates),
+        component("LSTM gates", "The gates lower the RMSE (share saved)", ASSERTED, saved_by_gates),
         *(beats("The LSTM", "LSTM", rival, "RMSE", "not tried") for rival in NAIVE),
         *(beats("Centred, it", CENTRED, rival, "RMSE", "our variant") for rival in ("RNN", "moving average")),
     ]

@@ -23,7 +23,7 @@ NAIVE = (CONSTANT, "last value", "moving average")
 UNGATED = "LSTM without gates"
 CENTRED = "centred LSTM"
 HORIZONS = (1, 2, 5, 10, 20)
-#: The paper gives its LSTM no rate. These are the defaults of Adagrad in torch and of ``LSTMForecaster``.
+#: The paper gives its LSTM no learning rate. These are the defaults of Adagrad in torch and of ``LSTMForecaster``.
 RATES = (0.01, 0.05)
 #: For the forecast, the map is trained on this first share of the throws. Trained on 70%, it would learn the worn turnout as
 #: normal. Its index would then not follow wear, and leave the forecaster little but noise.
@@ -37,7 +37,7 @@ _NEXT_THROW = 0
 
 
 class _Constant(MovingAverageForecaster):
-    """The mean of the training values, whatever came last. A forecast that can't beat this has learnt nothing."""
+    """Forecasts the mean of the training values, whatever came last. A forecast that can't beat this has learnt nothing."""
 
     def _learn(self, X: np.ndarray, y: np.ndarray) -> None:
         self.mean_ = y.mean()

@@ -47,8 +47,8 @@ def _score(outcome: Outcome, setting: str, method: str, history: Curves, found: 
     flagged = index > found.threshold
     faulty = is_faulty(test)
     normal = test.labels == NORMAL
-    outcome.measure(setting, method, "all flagged", flagged, test.meta["unit"].to_numpy())
     blocks = test.meta["unit"].to_numpy()
+    outcome.measure(setting, method, "all flagged", flagged, blocks)
     for name, rows in {"faults flagged": faulty, "normal flagged": normal}.items():
         if rows.any():
             outcome.measure(setting, method, name, flagged[rows], blocks[rows])
