@@ -14,6 +14,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from http.client import HTTPConnection
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
@@ -30,7 +31,7 @@ from turnout_lib.simulate.history import simulate_history
 from turnout_lib.station.register.adding import add_curves
 from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.store import FILE_NAME, is_station, open_store
-from turnout_lib.station.serve.watching import SETTLED_S
+from turnout_lib.station.serve import watching
 from turnout_lib.station.serve.worker import Worker
 from turnout_lib.writers import write_curves
 
@@ -57,8 +58,10 @@ VIEWS = [
 ]
 REPEATS = 3
 REQUESTS = 200
-#: The small files come in so many lots, and each lot is timed.
-FILES, LOTS = 2000, 4
+#: The small files whose cost is measured, each as the median of the last few up to it. The others come in a backlog.
+TIMED_FILES = (100, 1000, 2000)
+FILES = TIMED_FILES[-1]
+LAST_FEW = 5
 TURNOUT = [sys.executable, "-m", "turnout_lib"]
 
 
@@ -160,6 +163,7 @@ def draw_views(folder: Path) -> None:
 
 def one_by_one(folder: Path) -> None:
     """Watch small files into a store, and set its size beside that of the same throws from one file."""
+    watching.SETTLED_S = 0  # the files are whole as soon as they are there
     curves = simulate_history("ZYJ7", FILES // MACHINES, MACHINES)
     curves = curves[np.argsort(curves.meta["time"].to_numpy(), kind="stable")]
     with open_store(folder / "at once", create=True) as store:
@@ -167,19 +171,23 @@ def one_by_one(folder: Path) -> None:
         catch_up(store)
     with open_store(folder / "watched", create=True) as store:
         worker = Worker(store.folder, folder / "inbox", ReadOptions())
-        for lot in np.array_split(np.arange(len(curves)), LOTS):
-            for row in lot:
+
+        def seconds_for(rows: range) -> float:
+            """The processor time from the arrival of these files to their verdicts."""
+            for row in rows:
                 write_curves(curves[[row]], folder / "inbox" / f"{row:04}.csv")
-            worker.work()
-            time.sleep(SETTLED_S)
             started = time.process_time()
-            rounds = 0
-            while store.value("SELECT count(*) FROM verdicts") <= lot[-1]:
+            while store.value("SELECT count(*) FROM verdicts") < rows.stop:
                 worker.work()
-                rounds += 1
-            used = (time.process_time() - started) / len(lot)
+            return time.process_time() - started
+
+        for first, last in pairwise((0, *TIMED_FILES)):
+            backlog = range(first, last - LAST_FEW)
+            in_backlog = seconds_for(backlog) / len(backlog)
+            alone = median(seconds_for(range(row, row + 1)) for row in range(backlog.stop, last))
             print(
-                f"up to file {lot[-1] + 1:,}: {1000 * used:.0f} ms of CPU a file, verdicts {rounds} times", flush=True
+                f"file {last:,}: {1000 * alone:.0f} ms of CPU alone, {1000 * in_backlog:.0f} ms in a backlog",
+                flush=True,
             )
     for name in ("watched", "at once"):
         print(f"{name}: {(folder / name / FILE_NAME).stat().st_size / 1e6:.1f} MB")

@@ -26,6 +26,7 @@ KINDS = {
     "adjusted": r"adjust|\b(re)?align|调整|调节|整治|调校",
     "replaced": r"replac|renew|swap|exchang|更换|换新|替换|轮换|换机",
     "tested": r"\btest|试验|测试|实验|试扳|扳动|试机",
+    "disused": r"disused|out of (use|service)|decommission|mothball|停用|封存|废弃|停止使用",
 }
 #: Work that wasn't done, up to the end of its clause.
 _NOT_DONE = re.compile(r"(\b(not|no|needs?|to be)\b|未|待|无需|不需|建议)[^,;.。]*")
@@ -50,8 +51,8 @@ def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd
     -------
     DataFrame
         A row for each visit and kind of work. ``turnout`` is empty for a visit to all. ``time`` is when it began.
-        ``kind`` is ``greased``, ``adjusted``, ``replaced``, ``tested``, empty, or ``reference`` where a person accepted
-        the present curves as normal. ``until`` ends a test window, or is NaT.
+        ``kind`` is ``greased``, ``adjusted``, ``replaced``, ``tested``, ``disused``, empty, or ``reference`` where
+        a person accepted the present curves as normal. ``until`` ends a test window, or is NaT.
         ``station`` and ``utc_offset_h`` follow if the file states them. ``attrs["notes"]`` and ``attrs["skipped"]`` say
         what was assumed and passed over, and ``diagnose`` reports them.
 

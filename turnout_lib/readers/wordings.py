@@ -172,9 +172,9 @@ LABELS_UNMATCHED = Wording(
 
 # Maintenance
 KIND_UNKNOWN = Wording(
-    "{count:row names|rows name} work other than greased, adjusted, replaced, tested or reference (first: {cell!r}). "
+    "{count:row names|rows name} work other than greased, adjusted, replaced, tested, disused or reference (first: {cell!r}). "
     "That counts as a plain visit.",
-    "{count} 条作业（如“{cell}”）不属于涂油、调整、更换、试验或重设基准，按一般维修处理。",
+    "{count} 条作业（如“{cell}”）不属于涂油、调整、更换、试验、停用或重设基准，按一般维修处理。",
 )
 UNTIL_UNREAD = Wording(
     "{file}, row {row}: {cell!r} is not a time after the visit began, so its end is left open.",

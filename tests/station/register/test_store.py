@@ -52,8 +52,8 @@ def at_once(season):
     ids=["in order", "late", "small and late"],
 )
 def test_verdicts_are_those_of_all_the_files_at_once(store, season, feed, at_once, monkeypatch, files, checkpoints):
+    monkeypatch.setattr(judging, "CHECKPOINTS_FROM", 0 if checkpoints else 1000)
     if checkpoints:
-        monkeypatch.setattr(judging, "SMALL", 0)
         monkeypatch.setattr(judging, "BATCH", 250)
     feed(store, *(season.days(*days) for days in files))
     assert bool(store.value("SELECT count(*) FROM checkpoints")) == checkpoints
@@ -63,7 +63,6 @@ def test_verdicts_are_those_of_all_the_files_at_once(store, season, feed, at_onc
 
 
 def test_a_new_day_is_judged_without_the_days_before(store, season, feed, monkeypatch):
-    monkeypatch.setattr(judging, "SMALL", 0)
     feed(store, season.days(0, 18))
     given = []
     judge = judging.judge

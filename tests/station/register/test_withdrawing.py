@@ -116,7 +116,7 @@ def test_a_store_without_a_withdrawn_file_is_one_that_never_had_it(season, files
 
 
 def test_withdrawing_the_latest_file_of_a_large_store_brings_back_the_day_before(store, season, feed, monkeypatch):
-    monkeypatch.setattr(judging, "SMALL", 0)
+    monkeypatch.setattr(judging, "CHECKPOINTS_FROM", 0)
     feed(store, season.days(0, 15))
     before = contents(store)
     feed(store, season.days(16, 18))
@@ -193,6 +193,8 @@ def test_a_name_means_every_import_of_one_file_and_no_other(store, season):
         ((15,), KINDS["rescaled"], "times the station's"),
         ((15,), lambda file: with_values(file, lambda curve: curve / 1000)[:1], "times the station's"),
         ((13,), lambda file: with_values(file, lambda curve: 1.2 * curve), "replace 24 stored curves"),
+        ((15,), lambda file: with_meta(file, interval_s=0.02)[:1], "20 ms apart"),
+        ((15,), lambda file: with_meta(file.resample(0.02), interval_s=0.04), "take 2 times as long"),
     ],
 )
 def test_a_file_that_does_not_fit_changes_nothing_until_it_is_accepted(jammed, season, days, change, said):
@@ -219,6 +221,7 @@ def test_no_fault_is_held_up_as_a_wrong_file(jammed, season):
     faults = [season.jammed, np.zeros_like, lambda curve: noise.normal(0, 2, curve.shape), lambda curve: 0.7 * curve]
     faults.append(lambda curve: np.full_like(curve, 3))
     assert [misfits(jammed, with_values(day, fault)) for fault in faults] == [[]] * len(faults)
+    assert not any(misfits(jammed, day.resample(interval_s)) for interval_s in (0.02, 0.1))
     one_turnout = day[(day.meta["turnout"] == "10#").to_numpy()]
     assert not misfits(jammed, with_values(one_turnout, lambda curve: 2.5 * curve))
 

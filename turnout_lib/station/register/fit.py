@@ -1,5 +1,7 @@
 """Whether a file looks like one of this station's. One that doesn't is held until somebody says yes."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -20,16 +22,25 @@ FOLLOWS_WITHIN = pd.Timedelta(days=7)
 ADJOINS_WITHIN = 31 * DAY
 #: No time zone is further from UTC.
 FURTHEST_ZONE = 14 * 3600 * SECOND
-#: Healthy-looking curves so many times their usual size are on another scale. One turnout alone may have a new machine, so it
-#: takes a factor that no machine explains. Several together need only that between line and phase values, the root of 3.
+#: Curves of a healthy shape, but this many times larger or smaller than usual, are in another unit. A single turnout may have
+#: had a new machine, so it takes a factor that no machine explains. For several turnouts the root of 3 is enough, which is the
+#: factor between line and phase values.
 RESCALED_ALONE = 5
 RESCALED_TOGETHER = 1.7
-#: A curve looks healthy, whatever its scale, if it is about as long as a healthy one, and their shapes typically differ by under
-#: this share of the level. Healthy throws, real and simulated, differ by a third of that; a dead motor's noise by far more.
-SAME_LENGTH = 1.3
+#: A curve has a healthy shape if, once both are scaled alike, its median distance from a healthy one is under this share of the
+#: level. Healthy throws, real and simulated, differ by a third of that; a dead motor's noise by far more.
 SAME_SHAPE = 0.15
-#: Scales are compared on up to so many of the file's throws, each at so many points.
+#: Sizes are compared only between curves whose lengths differ by less than this factor.
+SAME_LENGTH = 1.3
+#: Intervals that differ by less than this factor are one rate, rounded in two ways.
+SAME_INTERVAL = 1.1
+#: A recorder's rates differ by a factor of 2 or more. This allows for the scatter of throw times around that.
+STRETCHED = 1.7
+#: The motor's inrush lies within this first share of a throw.
+INRUSH_SHARE = 0.25
+#: At most this many of the file's throws are compared with stored ones.
 COMPARED = 200
+#: A shape is compared at this many points.
 POINTS = 40
 #: A machine is idle below this share of its peak.
 IDLE = 0.1
@@ -59,6 +70,35 @@ _OTHER_SCALE = Wording(
     "Its channel {channel} is about {factor:.3g} times the station's. Check the unit (read.current_unit, read.power_unit).",
     "其 {channel} 通道约为本站的 {factor:.3g} 倍。请检查单位（read.current_unit、read.power_unit）。",
 )
+_OTHER_INTERVAL = Wording(
+    "Its throws would take {factor:.2g} times as long as the station's, with samples {ms:g} ms apart. Check the sampling "
+    "interval (read.interval_s).",
+    "按 {ms:g} 毫秒的采样间隔计，其动作时间为本站的 {factor:.2g} 倍。请检查采样间隔（read.interval_s）。",
+)
+
+
+class _Pair(NamedTuple):
+    """One channel of a throw in the file, and of the latest throw of its turnout that was judged normal.
+
+    ``new`` and ``healthy`` are magnitudes, without the idle times. The ratios are those of the new throw to the healthy one.
+    """
+
+    turnout: str
+    channel: str
+    new: np.ndarray
+    healthy: np.ndarray
+    interval_s: float
+    healthy_interval_s: float
+
+    @property
+    def intervals(self) -> float:
+        """The ratio of the sampling intervals."""
+        return self.interval_s / self.healthy_interval_s
+
+    @property
+    def lengths(self) -> float:
+        """The ratio of the numbers of samples."""
+        return max(len(self.new), 1) / max(len(self.healthy), 1)
 
 
 def misfits(store: Store, curves: Curves, is_history: bool = False) -> list[Note]:
@@ -67,11 +107,13 @@ def misfits(store: Store, curves: Curves, is_history: bool = False) -> list[Note
     with store.reading():
         found = match(store, copies, traces)
         throws = found.throws[found.is_new | found.throws.index.isin(list(found.corrected))]
+        pairs = _beside_healthy(store, throws, traces)
         reasons = [
             _future(throws) or (None if is_history else _other_year(store, found)),
             _repeats(store, found.throws[found.is_new]),
             _other_station(store, found),
-            _other_scale(store, throws, traces),
+            _other_scale(pairs),
+            _other_interval(pairs),
         ]
     if len(found.corrected) >= MANY:
         reasons.append(_CONTRADICTS(count=len(found.corrected)))
@@ -130,41 +172,91 @@ def _other_station(store: Store, found: Match) -> Note | None:
     return _OTHER_STATION(names=", ".join(strangers), known=", ".join(filter(None, known)) or _NONE)
 
 
-def _other_scale(store: Store, throws: pd.DataFrame, traces: list[Trace]) -> Note | None:
-    turnouts = throws["turnout"].iloc[:: len(throws) // COMPARED + 1]
-    latest_normal = "SELECT id FROM verdicts WHERE turnout = ? AND status = 'normal' ORDER BY moment DESC LIMIT 1"
-    healthy = {name: throw for name in turnouts.unique() if (throw := store.value(latest_normal, name))}
-    kept = load_traces(store, healthy.values())
-    compared: dict[str, list[tuple[str, float]]] = {}
-    for row, name in turnouts.to_dict().items():
+def _beside_healthy(store: Store, throws: pd.DataFrame, traces: list[Trace]) -> list[_Pair]:
+    throws = throws.iloc[:: len(throws) // COMPARED + 1]
+    latest_normal = (
+        "SELECT id, interval_s FROM verdicts JOIN throws USING (id) WHERE verdicts.turnout = ? AND status = 'normal' "
+        "ORDER BY verdicts.moment DESC LIMIT 1"
+    )
+    healthy = {name: row for name in throws["turnout"].unique() if (row := store.run(latest_normal, name).fetchone())}
+    stored = load_traces(store, (throw for throw, _ in healthy.values()))
+    pairs = []
+    for row, name, interval_s in zip(throws.index, throws["turnout"], throws["interval_s"], strict=True):
         if name in healthy:
-            for channel, factor in _factors(traces[row], kept[healthy[name]]).items():
-                compared.setdefault(channel, []).append((name, factor))
-    for channel, pairs in compared.items():
-        names, factors = map(np.array, zip(*pairs, strict=True))
-        departure = np.maximum(factors, 1 / factors)
-        is_several = len(set(names[departure > RESCALED_TOGETHER])) > 1
-        is_rescaled = departure > (RESCALED_TOGETHER if is_several else RESCALED_ALONE)
+            throw, healthy_interval_s = healthy[name]
+            new, old = (dict(zip(*trace, strict=True)) for trace in (traces[row], stored[throw]))
+            pairs += [
+                _Pair(name, channel, _active(new[channel]), _active(old[channel]), interval_s, healthy_interval_s)
+                for channel in new
+                if channel in old
+            ]
+    return pairs
+
+
+def _other_scale(pairs: list[_Pair]) -> Note | None:
+    compared: dict[str, list[tuple[str, float]]] = {}
+    for pair in pairs:
+        is_alike = _apart(pair.lengths) < SAME_LENGTH and _same_shape(pair.new, pair.healthy)
+        factor = pair.new.mean() / pair.healthy.mean() if is_alike else 1
+        compared.setdefault(pair.channel, []).append((pair.turnout, factor))
+    for channel, sizes in compared.items():
+        turnouts, factors = map(np.array, zip(*sizes, strict=True))
+        is_several = len(set(turnouts[_apart(factors) > RESCALED_TOGETHER])) > 1
+        is_rescaled = _apart(factors) > (RESCALED_TOGETHER if is_several else RESCALED_ALONE)
         if is_rescaled.mean() > 0.5:
             return _OTHER_SCALE(channel=channel, factor=np.median(factors[is_rescaled]))
     return None
 
 
-def _factors(trace: Trace, healthy: Trace) -> dict[str, float]:
-    """For each channel that both have, its size over the healthy one's. It is 1 if their shapes differ."""
-    factors = dict.fromkeys((name for name in trace.channels if name in healthy.channels), 1.0)
-    if 1 / SAME_LENGTH < trace.samples.shape[1] / healthy.samples.shape[1] < SAME_LENGTH:
-        for channel in factors:
-            ours, theirs = (_outline(one.samples[one.channels.index(channel)]) for one in (trace, healthy))
-            if np.median(np.abs(ours / ours.mean() - theirs / theirs.mean())) < SAME_SHAPE:
-                factors[channel] = ours.mean() / theirs.mean()
-    return factors
+def _other_interval(pairs: list[_Pair]) -> Note | None:
+    pairs = [pair for pair in pairs if pair.channel == pairs[0].channel]
+    # About one simulated fault in fifty looks stretched, so that counts only in a file of many throws.
+    wrong = [pair for pair in pairs if _is_misstated(pair) or (len(pairs) >= MANY and _is_stretched(pair))]
+    if len(wrong) <= len(pairs) / 2:
+        return None
+    factor = np.median([pair.lengths * pair.intervals for pair in wrong])
+    return _OTHER_INTERVAL(factor=factor, ms=1000 * wrong[0].interval_s)
 
 
-def _outline(samples: np.ndarray) -> np.ndarray:
-    """Some of a channel's magnitudes, from between the idle times. They are NaN if it never rises: that is no throw to compare."""
+def _is_misstated(pair: _Pair) -> bool:
+    """Whether the interval has changed, but not the number of samples, which would have followed a true change of rate."""
+    kept_its_length = _apart(pair.lengths) < _apart(pair.lengths * pair.intervals)
+    return _apart(pair.intervals) > SAME_INTERVAL and kept_its_length and _same_shape(pair.new, pair.healthy)
+
+
+def _is_stretched(pair: _Pair) -> bool:
+    """Whether the rate has changed, but not the interval. A fault can change a throw's length too, but not its inrush."""
+    if _apart(pair.lengths * pair.intervals) < STRETCHED or not _same_shape(pair.new, pair.healthy):
+        return False
+    stretch = _inrush(pair.new) / _inrush(pair.healthy)
+    return _apart(stretch / pair.lengths) < _apart(stretch * pair.intervals)
+
+
+def _inrush(size: np.ndarray) -> float:
+    """The area of a throw's first peak, in samples, above the level that follows it. It is NaN if there is no such peak."""
+    start = size[: round(INRUSH_SHARE * len(size)) + 2]
+    excess = start / np.median(start) - 1
+    is_high = excess > IDLE
+    is_first_peak = is_high & (np.cumsum(np.diff(is_high, prepend=False)) == 1)
+    return excess[is_first_peak].sum() or np.nan
+
+
+def _apart(ratio: Any) -> Any:
+    """How many times larger the larger of two things is."""
+    return np.maximum(ratio, 1 / ratio)
+
+
+def _active(samples: np.ndarray) -> np.ndarray:
+    """A channel's magnitudes between its idle times. There are none if it never rises: that is no throw to compare."""
     size = np.abs(np.nan_to_num(samples))
     if size.min() >= size.max() / 2:
-        return np.full(POINTS, np.nan)
+        return size[:0]
     active = np.flatnonzero(size >= IDLE * size.max())
-    return size[np.linspace(active[0], active[-1], POINTS).astype(int)]
+    return size[active[0] : active[-1] + 1]
+
+
+def _same_shape(new: np.ndarray, healthy: np.ndarray) -> bool:
+    if not (len(new) and len(healthy)):
+        return False
+    ours, theirs = (size[np.linspace(0, len(size) - 1, POINTS).astype(int)] for size in (new, healthy))
+    return bool(np.median(np.abs(ours / ours.mean() - theirs / theirs.mean())) < SAME_SHAPE)

@@ -40,8 +40,9 @@ from turnout_lib.station.register.withdrawing import follow_imports
 
 #: About so many throws are judged at a time, in whole days. It bounds the memory used, and what a kill costs.
 BATCH = 50_000
-#: A store of fewer throws keeps no checkpoints, and is judged whole at every change.
-SMALL = 20_000
+#: Until a store has this many throws for each turnout, it keeps no checkpoints and is judged whole at every change. A
+#: checkpoint would hold most of those throws anyway, so it would save no time; and baselines are still being learnt.
+CHECKPOINTS_FROM = 100
 #: A turnout's wear and forecast come from so many of its latest throws.
 RECENT = 300
 
@@ -77,6 +78,8 @@ def catch_up(store: Store, progress: Progress = unwatched) -> None:
 def _judge_batch(store: Store) -> None:
     with store.reading():
         last_change, since = store.run("SELECT max(id), min(moment) FROM changes").fetchone()
+        # The turnouts are summed up after the last throw, so that one is judged again even if the change came later.
+        since = min(since, store.value("SELECT coalesce(max(moment), ?) FROM throws", since))
         before = _checkpoint_before(store, since)
         throws = _next_throws(store, before.through)
         options = options_of(store)
@@ -101,7 +104,8 @@ def _judge_batch(store: Store) -> None:
             _keep_turnouts(store, recent, options)
             notes = [*doubts, *verdicts.notes, *notes_on_silence(silences(recent), recent["turnout"])]
             store.keep("notes", [in_both_languages(note) for note in notes])
-        if unfinished or (store.value("SELECT max(id) FROM throws") >= SMALL and throws["time"].notna().any()):
+        is_young = store.value("SELECT max(id) FROM throws") < CHECKPOINTS_FROM * recent["turnout"].nunique()
+        if unfinished or (not is_young and throws["time"].notna().any()):
             _keep_checkpoint(store, through, verdicts.memory, recent)
 
 

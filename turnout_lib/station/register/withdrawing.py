@@ -93,8 +93,7 @@ def _clear_up(store: Store, throws: str) -> None:
     store.run(f"DELETE FROM events WHERE event_id IN ({events})", throws)
     store.run(f"DELETE FROM verdicts WHERE {gone}", throws)
     if since is not None:
-        # Judging sums up the turnouts after its last throw, so it needs one even if the latest have all gone.
-        store.judge_again_from(min(since, store.value("SELECT coalesce(max(moment), ?) FROM throws", since)))
+        store.judge_again_from(since)
         store.keep("notes", [])
     describe_again(store, set(store.values(f"SELECT alarm FROM members WHERE throw IN {LIST}", throws)))
     store.run("UPDATE imports SET new = 0")

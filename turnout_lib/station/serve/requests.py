@@ -72,7 +72,7 @@ class Visit(Entry):
     """Maintenance, a test window or a new reference."""
 
     turnout: str = ""
-    kind: Literal["", "greased", "adjusted", "replaced", "tested", "reference"]
+    kind: Literal["", "greased", "adjusted", "replaced", "tested", "disused", "reference"]
     time: VisitTime
     until: VisitTime | None = None
 

@@ -1,12 +1,12 @@
 """``--watch``: find the exports that have arrived in a folder, and say why the other files there aren't taken."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from fnmatch import fnmatch
-from pathlib import Path, PurePosixPath
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from turnout_lib.curves.container import Curves
 from turnout_lib.files import MARKER
@@ -24,7 +24,7 @@ SETTLED_S = 2.0
 #: The page is told of so many of the files that wait, and of those that are passed over.
 MOST_TOLD = 50
 #: What editors and downloads leave in a folder while they work.
-_SCRATCH = ("~$*", ".*", "*.tmp", "*.part", "*.crdownload", "Thumbs.db", "desktop.ini")
+_SCRATCH = re.compile(r"(~\$|\.).*|.*\.(tmp|part|crdownload)|thumbs\.db|desktop\.ini", re.IGNORECASE)
 _CHANGING = Note("It is new, or is still being written.", "文件刚出现，或仍在写入。")
 _EMPTY = Note("It is empty.", "文件为空。")
 _LOCKED = Wording(
@@ -40,8 +40,7 @@ _GONE = Wording(
 )
 
 
-@dataclass(frozen=True)
-class Arrival:
+class Arrival(NamedTuple):
     """A file, by its ``name`` below the watched folder. Its ``stamp`` changes when it does."""
 
     name: str
@@ -115,14 +114,14 @@ class Watch:
         for entry in entries:
             name = below + entry.name
             try:
-                if any(fnmatch(entry.name, pattern) for pattern in _SCRATCH):
+                if _SCRATCH.fullmatch(entry.name):
                     passed_over[name] = _TEMPORARY
                 elif entry.is_dir(follow_symlinks=False):
                     if is_station(Path(entry)) or Path(entry, MARKER).exists():
                         passed_over[name] = _OURS
                     else:
                         yield from self._files(f"{name}/", passed_over)
-                elif not entry.is_file() or PurePosixPath(name.lower()).suffix in OTHER_FORMATS:
+                elif not entry.is_file() or name.lower().endswith(OTHER_FORMATS):
                     passed_over[name] = _NO_TABLE
                 else:
                     facts = entry.stat()

@@ -132,6 +132,7 @@ kind_greased: [greased, 注油]
 kind_adjusted: [adjusted, 调整]
 kind_replaced: [replaced, 更换]
 kind_tested: [tested, 试验]
+kind_disused: [taken out of use, 停用]
 kind_reference: [new reference, 新基准]
 throw_number: [throw, 动作序号]
 rise: [rise over the baseline, 比基准上升]
@@ -202,7 +203,9 @@ check_wear: [slide chairs; clean and grease them, 滑床板：清扫、涂油]
 check_lock: ["the closure, and the lock for dryness", 密贴是否过紧，锁闭装置是否缺油]
 job_silence: [no data, 无数据]
 why_silence: ["nothing heard since {0}", "{0} 之后没有动作记录"]
-check_silence: ["whether it has been thrown; if so, its monitor", "是否操动过；如有操动，检查监测采集"]
+check_silence:
+  - "whether it has been thrown; if so, its monitor. If it is out of use, log that as a visit"
+  - "是否操动过；如有操动，检查监测采集。如已停用，请登记为“停用”"
 plan_note:
   - "A fault that shows now is due at once, a new or returned one the next day, and any other alarm within the week. Wear is due on the soonest date that it may reach its limit. These dates are advice: your depot's rules come first."
   - "当前故障应立即处理，新出现或复发的故障次日处理，其余报警一周内处理。劣化按最早可能到限的日期安排。期限仅供参考，以本单位规定为准。"

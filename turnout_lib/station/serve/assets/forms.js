@@ -11,7 +11,7 @@ const NEW_NAME = "\n";
 const NO_SUGGESTION = ["normal", "unknown", "not checked"];
 // Outcomes that are also visits, with the word for their time.
 const TIMED = { "machine replaced": "replaced_at", "new reference": "healthy_from" };
-const VISIT_KINDS = ["greased", "adjusted", "replaced", "tested", ""];
+const VISIT_KINDS = ["greased", "adjusted", "replaced", "tested", "disused", ""];
 
 function field(form, key, tag, attributes = {}) {
   return add(add(form, "label", word(key)), tag, "", { name: key, ...attributes });
