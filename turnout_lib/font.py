@@ -1,6 +1,5 @@
 """The Chinese font that installs with the project, under the SIL Open Font License."""
 
-import re
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -20,7 +19,8 @@ def chinese_font_for(text: str) -> bytes:
     import uharfbuzz
 
     wanted = uharfbuzz.SubsetInput()
-    wanted.unicode_set.update(set(map(ord, re.findall(f"[{FIRST_CHINESE}-\U0010ffff]", text))))
+    beyond_ascii = text.encode().translate(None, bytes(range(128))).decode()  # a large report is nearly all ASCII
+    wanted.unicode_set.update({ord(character) for character in set(beyond_ascii) if character >= FIRST_CHINESE})
     wanted.layout_feature_tag_set.clear()
     wanted.name_id_set.update(_LICENCE_NAMES)
     wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING

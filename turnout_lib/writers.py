@@ -1,9 +1,12 @@
 """Tables out, in a form that a spreadsheet opens as it was written and that the readers take back."""
 
+import codecs
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from turnout_lib.curves.container import META_DEFAULTS, Curves
 from turnout_lib.errors import InputError
@@ -36,9 +39,38 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
 
 
 def csv_bytes(frame: pd.DataFrame, header: bool = True, separator: str = ",") -> bytes:
-    """A CSV file or, without the ``header``, more rows for one."""
-    text = _without_formulas(frame).to_csv(sep=separator, header=header, index=False, lineterminator="\n")
-    return text.encode("utf-8-sig" if header else "utf-8")  # without the byte-order mark, Excel misreads Chinese
+    """A CSV file or, without the ``header``, more rows for one.
+
+    The cells are those of pandas' ``to_csv``, which takes three times as long. Arrow's own writer would quote every text.
+    """
+    columns = [_csv_cells(column, separator) for _, column in frame.items()]
+    lines = compute.binary_join_element_wise(*columns, _text(separator))
+    lines = compute.if_else(compute.equal(lines, ""), _text('""'), lines)  # a blank line would be no row at all
+    lines = pa.concat_arrays([lines, pa.array([_text("")])])  # so that the last one is ended too
+    rows = compute.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _text("\n"))[0].as_buffer()
+    if not header:
+        return rows.to_pybytes()
+    names = csv_bytes(pd.DataFrame([frame.columns.astype(str)]), header=False, separator=separator)
+    return b"".join([codecs.BOM_UTF8, names, rows])  # without the byte-order mark, Excel misreads Chinese
+
+
+def _text(text: str) -> pa.Scalar:
+    return pa.scalar(text, pa.large_string())
+
+
+def _csv_cells(column: pd.Series, separator: str) -> pa.Array:
+    """A column as text, quoted where it must be. Each different value is worked on once."""
+    is_text = column.dtype.kind == "O"
+    codes, values = pd.factorize(column.astype(TEXT) if is_text else column, use_na_sentinel=False)
+    if column.dtype.kind == "f":
+        values = values + 0  # -0.0 and 0.0 are one value, which is written 0.0
+    cells = pd.Series(values).astype(TEXT).fillna("")
+    if is_text:
+        cells = _as_text(cells)
+        needs_quotes = cells.str.contains(f'[{separator}"\r\n]')
+        if needs_quotes.any():
+            cells = cells.mask(needs_quotes, '"' + cells.str.replace('"', '""') + '"')
+    return pa.table({"cells": cells})["cells"].cast(pa.large_string()).combine_chunks().take(codes)
 
 
 def _text_columns(frame: pd.DataFrame) -> list[str]:

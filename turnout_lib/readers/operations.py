@@ -54,6 +54,9 @@ def stack(traces: pd.DataFrame, channels: tuple[str, ...], remarks: Remarks) -> 
     for wording, count in tally.items():
         remarks.note(wording(count=count, widest=MAX_GAP))
 
+    if len(channels) == 1:  # each trace is a whole curve, so nothing need be copied
+        return [piece[None] for piece in pieces[np.argsort(throw)]]
+
     # All curves are views of one array, which is several times quicker than making an array for each.
     slots = np.empty((len(lengths), len(channels)), dtype=object)
     is_missing = np.ones(slots.shape, dtype=bool)

@@ -92,7 +92,9 @@ def describe_runs(runs: list[np.ndarray]) -> pd.DataFrame:
 
 
 def _plain_numbers(cells: pa.Array) -> Numbers:
-    return Numbers(cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), dtype=bool))
+    return Numbers(
+        cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True), np.zeros(len(cells), dtype=bool)
+    )
 
 
 def _groups_thousands(cells: pa.Array, mark: str, other_mark: str) -> bool:

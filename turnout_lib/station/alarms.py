@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNKNOWN
-from turnout_lib.station.detect.terms import ALL_TURNOUTS, FAULT, FLAGGED, STATUSES, SUPPLY_FAULT, UNCHECKED, WEAR
+from turnout_lib.station.detect.terms import ALL_TURNOUTS, FAULT, FLAGGED, SUPPLY_FAULT, UNCHECKED, WEAR, gravity
 
 OPEN = "open"
 ACKNOWLEDGED = "acknowledged"
@@ -160,7 +160,7 @@ def describe(members: pd.DataFrame) -> pd.DataFrame:
     )
     claims = members.assign(
         turnout=subjects(members),
-        gravity=members["status"].map(STATUSES.index),
+        gravity=gravity(members["status"]),
         named=members["diagnosis"] != UNKNOWN,
         votes=members.groupby(["alarm", "status", "diagnosis"])["status"].transform("size"),
     )

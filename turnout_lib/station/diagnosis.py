@@ -10,7 +10,7 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.errors import InputError
 from turnout_lib.readers.companions import fit_together
 from turnout_lib.readers.turnouts import match_turnouts
-from turnout_lib.station.detect.band import band
+from turnout_lib.station.detect.band import bands
 from turnout_lib.station.detect.events import events
 from turnout_lib.station.detect.judge import Verdicts, judge, notes_on
 from turnout_lib.station.detect.measures import measure
@@ -88,7 +88,7 @@ class Diagnosis:
             For each unit, seconds and the low and high edge. Empty if the operation has no reference.
         """
         name = self.operations["reference_id"].iat[row]
-        return band(self.references.loc[name], self.operations["start_s"].iat[row]) if name else {}
+        return bands(self.references.loc[[name]], self.operations["start_s"].to_numpy()[[row]])[0] if name else {}
 
 
 def diagnose(

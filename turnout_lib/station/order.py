@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.alarms import CLOSED, FOLLOWS_WITHIN, FROM_LEAD, OPEN
-from turnout_lib.station.detect.terms import ALL_TURNOUTS, CUT, FAULT, STALLED, STATUSES, UNCHECKED, WEAR
+from turnout_lib.station.detect.terms import ALL_TURNOUTS, CUT, FAULT, STALLED, UNCHECKED, WEAR, gravity
 
 #: What is wrong now; what is new or has come back; what has passed but was never looked at; what has passed and was
 #: acknowledged; and what is closed.
@@ -40,7 +40,7 @@ def in_order(alarms: pd.DataFrame, latest: pd.Timestamp) -> pd.DataFrame:
     urgency = pd.DataFrame(
         {
             "flagged": is_flagged,
-            "gravity": alarms["status"].map(STATUSES.index),
+            "gravity": gravity(alarms["status"]),
             "still_shows": still_shows,
             "open": is_open,
             "unfinished": alarms["ending"].isin([STALLED, CUT]),

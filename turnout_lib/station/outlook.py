@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 #: A forecast's dates assume the pace of so many of the trend's latest points.
 PACE_POINTS = 40
-_CLOCK = "%Y-%m-%d %H:%M:%S"
 
 
 def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
@@ -19,8 +17,8 @@ def forecast_line(trend: Mapping[str, Any] | None) -> dict[str, list] | None:
     ahead = np.asarray(trend["ahead"]) - numbers[-1]
     value, low, high = np.round(trend["band"], 4).tolist()
     line = {"throws": ahead.round(1).tolist(), "value": value, "low": low, "high": high}
-    dates = pd.DatetimeIndex(trend["time"]).as_unit("s")[-PACE_POINTS:]
-    if not dates.hasnans:
+    dates = np.asarray(trend["time"], dtype="datetime64[s]")[-PACE_POINTS:]
+    if not np.isnat(dates).any():
         pace = (dates[-1] - dates[0]) / max(numbers[-1] - numbers[0], 1)
-        line["time"] = (dates[-1] + pd.TimedeltaIndex(pace * ahead)).strftime(_CLOCK).tolist()
+        line["time"] = [time.replace("T", " ") for time in np.datetime_as_string(dates[-1] + pace * ahead).tolist()]
     return line

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.detect.columns import CENTRES, DRIVE, NAMES, POWER, SIGNALS
+from turnout_lib.station.detect.columns import CENTRES, DRIVE, NAMES, SIGNALS
 from turnout_lib.station.detect.measures import unit_of
 
 #: The band is this many standard deviations to each side of the reference.
@@ -11,6 +11,7 @@ HALF_WIDTH = 2.5
 #: How long the edges of the inrush and of the step take to draw.
 _EDGE_S = 0.04
 _SPREADS = [f"{name} spread" for name in NAMES]
+REFERENCE_COLUMNS = [*NAMES, *_SPREADS, "kind"]
 
 
 def reference_table(names: pd.Series, kinds: pd.Series, centres: np.ndarray, spreads: np.ndarray) -> pd.DataFrame:
@@ -20,35 +21,47 @@ def reference_table(names: pd.Series, kinds: pd.Series, centres: np.ndarray, spr
     return table.assign(kind=kinds.to_numpy()[first]).set_axis(pd.Index(names.iloc[first], name="reference_id"))
 
 
-def band(reference: pd.Series, start_s: float) -> dict[str, np.ndarray]:
-    """For each unit: seconds, and the low and high edge of the reference, for a motor that starts at ``start_s``.
+def bands(references: pd.DataFrame, starts_s: np.ndarray) -> list[dict[str, np.ndarray]]:
+    """The band of each of ``references``, for a motor that starts at ``starts_s``.
 
-    Its middle is the usual values that a reason quotes. Of three phases, it is their mean, widened by their imbalance.
+    A band gives, for each unit, seconds and its low and high edge. Its middle is the usual values that a reason quotes.
+    Of three phases, it is their mean, widened by their imbalance.
     """
-    values = dict(zip(reference.index.tolist(), reference.to_numpy(), strict=True))  # a Series is slow to look up in
-    units = {DRIVE: unit_of(values["kind"]), POWER: "W"}
-    recorded = [signal for signal in SIGNALS if pd.notna(values[f"{signal} level"])]
-    return {units[signal]: _of_signal(values, signal, start_s) for signal in recorded}
+    drive, power = (_edges(references, signal, starts_s) for signal in SIGNALS)
+    return [
+        {unit: edges[row] for unit, edges in ((unit_of(str(kind)), drive), ("W", power)) if row in edges}
+        for row, kind in enumerate(references["kind"])
+    ]
 
 
-def _of_signal(reference: dict[str, float], signal: str, start_s: float) -> np.ndarray:
-    def usual(name: str) -> tuple[float, float]:
-        return reference[f"{signal} {name}"], reference[f"{signal} {name} spread"]
+def _edges(references: pd.DataFrame, signal: str, start_s: np.ndarray) -> dict[int, np.ndarray]:
+    """One signal's band, by the row of each reference that records it."""
 
-    run_s = np.exp(reference["run"])
+    def usual(name: str) -> tuple[np.ndarray, np.ndarray]:
+        return references[name].to_numpy(dtype=float), references[f"{name} spread"].to_numpy(dtype=float)
+
+    level, level_spread = usual(f"{signal} level")
+    step = usual(f"{signal} step")
+    run_s = np.exp(usual("run")[0])
+    step_s = usual("step time")[0]
     stop_s = start_s + run_s
-    level, level_spread = usual("level")
-    between_phases = reference["imbalance"] / 2 / HALF_WIDTH if signal == DRIVE else 0
-    nothing = (-np.inf, 0.0)
-    points = [(start_s - _EDGE_S, *nothing), (start_s, *usual("peak"))]
+    has_step = (step_s > 0) & ~np.isnan(step[0])
+    between_phases = usual("imbalance")[0] / 2 / HALF_WIDTH if signal == DRIVE else 0
+    at_rest = np.full(len(level), -np.inf), np.zeros(len(level))
+
+    # Each point is its seconds, the logarithm of its height, and that logarithm's spread.
+    points = [(start_s - _EDGE_S, *at_rest), (start_s, *usual(f"{signal} peak"))]
     for part, share in enumerate(CENTRES):
-        height, spread = usual(f"profile {part}")
+        height, spread = usual(f"{signal} profile {part}")
         points.append((start_s + share * run_s, level + height, np.hypot(spread, level_spread) + between_phases))
     points.append((stop_s - _EDGE_S, *points[-1][1:]))
-    if reference["step time"] > 0 and pd.notna(usual("step")[0]):
-        points += [(stop_s, *usual("step")), (stop_s + reference["step time"] - _EDGE_S, *usual("step"))]
-    points.append((points[-1][0] + _EDGE_S, *nothing))
-    seconds, centre, spread = np.array(points, dtype=float).T
+    of_step = [len(points), len(points) + 1]
+    end_s = stop_s + np.where(has_step, step_s, 0)
+    points += [(stop_s, *step), (end_s - _EDGE_S, *step), (end_s, *at_rest)]
+
+    seconds, centre, spread = np.array(points).transpose(1, 2, 0)
     middle = np.exp(centre)
     half = np.minimum(HALF_WIDTH * spread, 1) * middle
-    return np.array([np.maximum.accumulate(seconds), middle - half, middle + half])
+    edges = np.stack([np.maximum.accumulate(seconds, axis=1), middle - half, middle + half], axis=1)
+    stepless = np.delete(edges, of_step, axis=2)
+    return {row: (edges if has_step[row] else stepless)[row] for row in np.flatnonzero(~np.isnan(level)).tolist()}

@@ -13,7 +13,7 @@ import pandas as pd
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.station.detect.columns import BETWEEN, EFFORT, FLOOR, NAMES, STEP_TIME
 from turnout_lib.station.detect.populations import FEWEST_THROWS, Population, find_populations
-from turnout_lib.station.detect.spread import MEDIAN_DISTANCE, excess, least_spreads, robust_spread
+from turnout_lib.station.detect.spread import MEDIAN_DISTANCE, excess, in_blocks, least_spreads, robust_spread
 from turnout_lib.station.detect.terms import LIKE, NONE, OWN, TURNOUT
 
 #: A baseline needs this many throws, and is complete with that many.
@@ -178,13 +178,19 @@ def _learn_population(found: Baselines, throws: pd.DataFrame, population: Popula
 
 def _unlike(throws: pd.DataFrame, population: Population, sigmas: float) -> np.ndarray:
     """The throws that differ from their like machines both clearly and by much."""
-    centre = np.broadcast_to(population.centre, (len(throws), len(NAMES)))
-    apart = np.abs(excess(throws[NAMES].to_numpy(), centre, centre))
     lacks_step = (throws["step time"].to_numpy() == 0) & (population.centre[STEP_TIME] > 0)
     if population.machines < FEWEST_PEERS:
         return lacks_step
-    apart[np.ix_(throws["renewed"] > 0, EFFORT)] /= NEW_MACHINE
-    return lacks_step | (apart > np.maximum(sigmas * population.spread, population.unlike)).any(axis=1)
+    values = throws[NAMES].to_numpy()
+    is_replacement = throws["renewed"].to_numpy() > 0
+
+    def differs(rows: slice) -> np.ndarray:
+        centre = np.broadcast_to(population.centre, values[rows].shape)
+        apart = np.abs(excess(values[rows], centre, centre))
+        apart[np.ix_(is_replacement[rows], EFFORT)] /= NEW_MACHINE
+        return (apart > np.maximum(sigmas * population.spread, population.unlike)).any(axis=1)
+
+    return lacks_step | in_blocks(differs, len(values))
 
 
 def _like_its_past(throws: pd.DataFrame, past: pd.DataFrame, population: Population, sigmas: float) -> np.ndarray:

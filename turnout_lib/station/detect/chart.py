@@ -34,7 +34,7 @@ from turnout_lib.station.detect.columns import (
     load_scale,
     of_kind,
 )
-from turnout_lib.station.detect.spread import excess
+from turnout_lib.station.detect.spread import excess, rate_factors
 from turnout_lib.station.options import StationOptions
 
 #: The weight of the latest throw in the first chart's EWMA, and in the second's, which must not lag far behind a creep.
@@ -165,7 +165,7 @@ class Observed(_Arrays):
 
     values: np.ndarray
     least_spread: np.ndarray
-    rate_factor: np.ndarray
+    other_rate: np.ndarray
     #: What its station has done since its series was commissioned, where it has peers; and where that excuse has run out.
     station: np.ndarray
     has_peers: np.ndarray
@@ -219,7 +219,7 @@ def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, vouc
     may_fall, may_rise = _for_station(np.clip(throws.station, -common.MOST_FALL, common.MOST_RISE) * ~throws.spent)
     compared = Compared.blank(len(centre))
     compared.baseline = centre
-    compared.spread = np.sqrt(np.fmax(spread, 0) ** 2 + throws.least_spread**2) * throws.rate_factor
+    compared.spread = np.sqrt(np.fmax(spread, 0) ** 2 + throws.least_spread**2) * rate_factors(throws.other_rate)
     compared.outside = excess(throws.values, *_hull(centre - may_fall, centre + may_rise, vouched))
     compared.change = common.as_common(throws.values - centre)
     compared.net = net_change(throws.values, centre, throws.station)
@@ -228,16 +228,20 @@ def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, vouc
 
 def follow(state: State, throws: Observed, series: pd.Series, compared: Compared, options: StationOptions) -> None:
     """Take the throws that index ``series`` in order, updating ``state`` and filling their rows of ``compared``."""
+    # With the busiest series first, those that still have a throw at any turn are the first so many. So each turn
+    # works on a slice of the states, and nothing is copied.
+    counts = series.value_counts()
+    rank = counts.index.get_indexer(series)
     turn = series.groupby(series).cumcount().to_numpy()
-    order = np.argsort(turn, kind="stable")
-    rows = series.index.to_numpy()[order]
-    numbers = series.to_numpy()[order]
+    rows = series.index.to_numpy()[np.lexsort([rank, turn])]
+    current = state[counts.index.to_numpy()]
     begin = 0
-    for end in np.cumsum(np.bincount(turn)):
-        current = state[numbers[begin:end]]
-        compared[rows[begin:end]] = _step(current, throws[rows[begin:end]], options)
-        state[numbers[begin:end]] = current
-        begin = end
+    for count in np.bincount(turn):
+        taking_part = current[:count]
+        compared[rows[begin : begin + count]] = _step(taking_part, throws[rows[begin : begin + count]], options)
+        current[:count] = taking_part
+        begin += count
+    state[counts.index.to_numpy()] = current
 
 
 def net_change(values: np.ndarray, reference: np.ndarray, excuse: np.ndarray) -> np.ndarray:
@@ -277,7 +281,8 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     per_degree = np.clip(slope, -common.MOST_PER_DEGREE, common.MOST_PER_DEGREE)
     expected = state.now.copy()
     expected[:, EFFORT] += per_degree * _known(throw.temperature - state.temperature)[:, None]
-    spread = np.sqrt(state.variance + throw.least_spread**2) * throw.rate_factor
+    rate_factor = rate_factors(throw.other_rate)
+    spread = np.sqrt(state.variance + throw.least_spread**2) * rate_factor
     tolerance = options.sigmas * spread
 
     low, high = _healthy_range(state, throw, expected)
@@ -307,7 +312,7 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     state.drift += np.clip(weight, DRIFT_WEIGHT, 0.5) * healthy[:, None] * (net - state.drift)
     if throw.confirmed.any():
         _vouch(state, throw, net, how_far > BACK_WITHIN)
-    lasting = _past_bounds(state, net, spread, throw.rate_factor, options)
+    lasting = _past_bounds(state, net, spread, rate_factor, options)
     state.drifted = np.where(healthy, lasting.any(axis=1), state.drifted)
     # A throw that has become too easy is told against the commissioning curve, whatever greasings lie between.
     too_easy = (lasting & (net < 0))[:, EFFORT].any(axis=1)
@@ -400,11 +405,11 @@ def _past_bounds(
     # Wear counts from the baseline. But a turnout that is only back where it was commissioned isn't worn.
     up[:, EFFORT] = np.fmax(limit - (state.commissioned - state.baseline)[:, EFFORT], limit / 2)
     rising = net > 0
-    sign = np.where(rising, np.float32(1), np.float32(-1))
-    bound = np.fmax(np.where(rising, up, down), sign * state.accepted + BEYOND_CONFIRMED)
+    sign = 2 * rising.astype(np.float32) - 1
+    bound = np.fmax(np.fmax(sign * up, -sign * down), sign * state.accepted + BEYOND_CONFIRMED)
     margin = CLEARLY * spread
     by_itself = sign[:, PARTS] * (net[:, PARTS] - net[:, LEVEL_OF_PART]) > BY_ITSELF + margin[:, PARTS]
-    margin[:, PARTS] = np.hypot(margin[:, PARTS], margin[:, LEVEL_OF_PART])
+    margin[:, PARTS] = np.sqrt(margin[:, PARTS] ** 2 + margin[:, LEVEL_OF_PART] ** 2)
     average_bound = bound * np.where(state.drifted, HYSTERESIS, 1).astype(np.float32)[:, None]
     size = np.abs(net)
     past = (size > bound + margin) | (

@@ -12,7 +12,7 @@ from turnout_lib.station.detect.columns import DRIFT, NAMES, SIGNALS, of_kind
 from turnout_lib.station.detect.common import COMMON, COMMON_COLUMNS, Spells
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.populations import is_alternating
-from turnout_lib.station.detect.spread import least_spreads, rate_factors
+from turnout_lib.station.detect.spread import SAME_RATE_WITHIN, in_blocks, least_spreads
 from turnout_lib.station.options import StationOptions
 
 _DAILY = [f"station {name}" for name in COMMON]
@@ -69,7 +69,8 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
     )
     sound = ~(throws["evident"] | throws["set_aside"] | throws["renewal_day"]).to_numpy()
     telling = has_own[series] & sound & (throws["original"] & ~throws["in_test"] & (places["peers"] >= 0)).to_numpy()
-    changes = np.where(telling[:, None], common.as_common(values - baselines.centre[series]), np.nan)
+    changes = in_blocks(lambda rows: common.as_common(values[rows] - baselines.centre[series[rows]]), len(values))
+    changes[~telling] = np.nan
     daily = _as_remembered(throws, _DAILY, common.daily_changes(places, changes))
 
     conditions = np.column_stack([daily, throws["temperature"].to_numpy(dtype=float)])
@@ -81,7 +82,7 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
     observed = Observed(
         values=values,
         least_spread=least_spreads(throws),
-        rate_factor=rate_factors(throws["interval_s"].to_numpy(), baselines.interval_s[series]),
+        other_rate=np.abs(throws["interval_s"].to_numpy() / baselines.interval_s[series] - 1) > SAME_RATE_WITHIN,
         station=(daily - np.nan_to_num(at_first[:, :-1])).astype(np.float32),
         has_peers=places["peers"].to_numpy() >= 0,
         spent=spent,
@@ -135,7 +136,10 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
 
 
 def _as_remembered(throws: pd.DataFrame, columns: list[str], found: np.ndarray) -> np.ndarray:
-    remembered = throws.reindex(columns=columns).to_numpy(dtype=np.float32)
+    """What was ``found``, except for the throws of a memory, which bring their own ``columns``."""
+    if columns[0] not in throws:
+        return found
+    remembered = throws[columns].to_numpy(dtype=np.float32)
     return np.where(np.isnan(remembered), found, remembered)
 
 

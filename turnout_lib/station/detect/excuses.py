@@ -31,9 +31,8 @@ def neighbours(rows: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     part-way that day. And its turnout ``reverses_often`` if, by the end of its day, it is over the budget for reversals.
     """
     by_record = rows.assign(unfinished=unfinished & ~rows["absent"] & ~rows["spare"]).groupby("record")
-    throws = rows.drop_duplicates("record").set_index("record")[
-        ["turnout", "time", "day", "heading", "direction", "in_test"]
-    ]
+    throws = rows[["record", "turnout", "time", "day", "heading", "direction", "in_test"]]
+    throws = throws.drop_duplicates("record").set_index("record")
     throws = throws.join(by_record[["record_s", "unfinished", "restarted"]].max().astype(float))
     turnout = pd.Series(pd.factorize(throws["turnout"])[0], throws.index).where(throws["turnout"] != "")
     later = throws[["time", "heading"]].groupby(turnout).shift(-1)

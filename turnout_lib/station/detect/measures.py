@@ -66,7 +66,7 @@ class _Batch(NamedTuple):
         """The samples, followed by zeros, of shape (channels, throws, samples)."""
         samples = np.zeros((len(self.curves[0]), len(self.curves), self.lengths.max() + 2), dtype=np.float32)
         recorded = np.arange(samples.shape[2]) < self.lengths[:, None]
-        for channel, joined in zip(samples, np.concatenate(self.curves, axis=1), strict=True):
+        for channel, joined in zip(samples, np.concatenate(self.curves, axis=1, dtype=np.float32), strict=True):
             channel[recorded] = joined
         return samples
 
@@ -116,7 +116,7 @@ def measure(curves: Curves) -> pd.DataFrame:
         kind=pd.array(kinds, dtype=str), problem=pd.array(problems, dtype=str), starts=starts, runs=runs
     )
     facts["time"] = pd.to_datetime(facts["time"]).dt.tz_localize(None)
-    return pd.concat([facts, pd.DataFrame(values, columns=MEASURED)], axis=1)
+    return pd.concat([facts, pd.DataFrame(values, columns=MEASURED, copy=False)], axis=1)
 
 
 def each_run(runs: pd.Series) -> np.ndarray:

@@ -61,10 +61,12 @@ class Records:
 
     def shifted(self, by: int) -> np.ndarray:
         """The samples that lie ``by`` later, or earlier if it is negative. The ends are repeated."""
-        moved = np.roll(self.samples.ravel(), -by).reshape(self.samples.shape)
+        moved = np.empty_like(self.samples)
         if by > 0:
+            moved[:, :-by] = self.samples[:, by:]
             moved[:, -by:] = self.samples[:, -1:]
         else:
+            moved[:, -by:] = self.samples[:, :by]
             moved[:, :-by] = self.samples[:, :1]
         return moved
 

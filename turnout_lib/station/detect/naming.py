@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -235,10 +234,7 @@ def with_advice(operations: pd.DataFrame, types: Profiles) -> pd.DataFrame:
 
     rows = np.flatnonzero(operations["diagnosis"] != terms.NORMAL)
     facts = (operations[name].iloc[rows].tolist() for name in ("diagnosis", "suggested", "second_diagnosis", "family"))
-    columns: Any = np.full((len(operations), len(ADVICE)), "", dtype=object)
-    columns[:, 0] = terms.CHINESE[terms.NORMAL]
-    if len(rows):
-        columns[rows] = list(map(advice, *facts))
-    return operations.assign(
-        **{name: pd.array(column, dtype=str) for name, column in zip(ADVICE, columns.T, strict=True)}
-    )
+    told = pd.DataFrame([(terms.CHINESE[terms.NORMAL], "", "", "", ""), *map(advice, *facts)], columns=ADVICE)
+    place = np.zeros(len(operations), dtype=int)  # normal throws share the first row
+    place[rows] = np.arange(1, len(told))
+    return operations.assign(**told.take(place).set_axis(operations.index))

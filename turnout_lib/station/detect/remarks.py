@@ -43,14 +43,13 @@ def silences(operations: pd.DataFrame) -> pd.DataFrame:
     """For each turnout with habits: its ``usual`` longest rest, and whether it is ``silent`` by the latest throw of any."""
     dated = operations.loc[operations["time"].notna() & ~is_future(operations["time"]), ["turnout", "station", "time"]]
     dated = dated.sort_values("time", kind="stable", ignore_index=True)
-    dated["rest"] = dated.groupby("turnout")["time"].diff() / pd.Timedelta(days=1)
     turnouts = dated.groupby("turnout")
-    table = turnouts.agg(
-        station=("station", "last"), first=("time", "min"), since=("time", "max"), throws=("time", "size")
-    )
-    table["usual"] = (
-        dated["rest"].where(turnouts["rest"].rank("first", ascending=False) == 2).groupby(dated["turnout"]).max()
-    )
+    table = turnouts["time"].agg(first="min", since="max", throws="size")
+    table["station"] = dated.drop_duplicates("turnout", keep="last").set_index("turnout")["station"]
+    numbers = turnouts.ngroup()
+    rests = turnouts["time"].diff() / pd.Timedelta(days=1)
+    longest = rests.fillna(-1).groupby(numbers).idxmax()
+    table["usual"] = rests.mask(rests.index.isin(longest)).groupby(numbers).max().to_numpy()
     patience = pd.to_timedelta(np.maximum(SILENT_TIMES * table["usual"], SHORTEST_SILENCE_DAYS), "D")
     table = table.assign(silent_after=(table["since"] + patience).dt.floor("s"))
     table = table[

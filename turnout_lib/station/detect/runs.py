@@ -85,7 +85,7 @@ def join(verdicts: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     counts = ~had_no_turn & (~rows["spare"] | stalled)
     ranks = pd.DataFrame(
         {
-            "gravity": verdicts["status"].map(terms.STATUSES.index),
+            "gravity": terms.gravity(verdicts["status"]),
             "stalled": stalled,
             "size": verdicts["size"].fillna(0),
         }

@@ -1,5 +1,7 @@
 """How far a throw lies outside a healthy range, in standard deviations."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -17,6 +19,7 @@ from turnout_lib.station.detect.columns import (
     STEP_TIME,
     of_kind,
 )
+from turnout_lib.threads import in_threads
 
 #: The median and the 90th percentile of a Gaussian's distance from its centre, in standard deviations.
 MEDIAN_DISTANCE, FLANK_DISTANCE = 0.674, 1.645
@@ -26,6 +29,8 @@ OUTLIER = 6
 ONE_STEP = 2.2
 #: Ripple of under this many steps of the sensor is only its flicker, and so never departs.
 FLICKER, _NEVER_DEPARTS = 2.2, 10
+#: Sampling intervals that agree within this share are the same rate.
+SAME_RATE_WITHIN = 0.1
 #: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
 OTHER_RATE = 3
 #: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run
@@ -33,9 +38,17 @@ OTHER_RATE = 3
 EDGE_IN_POWER = (0.012, 0.025, 0.045)
 #: The relay that ends the indication step releases within about a second.
 LONGEST_STEP_S = 1.5
+#: The measures of so many throws fit in the processor's cache.
+_BLOCK = 2000
+_FALL_COUNTS = (~RISES_ONLY).astype(np.float32)
 _BY_RATE = np.concatenate(
     [of_kind("peak", "ripple", "waves", "dip", "spike", "lead-in"), *(parts[[0, -1]] for parts in PROFILE.values())]
 )
+
+
+def in_blocks(work: Callable[[slice], np.ndarray], throws: int) -> np.ndarray:
+    """What ``work`` gives for all throws, a block of them at a time. A whole year's intermediate arrays would be huge."""
+    return np.concatenate(in_threads(work, (slice(at, at + _BLOCK) for at in range(0, throws, _BLOCK))))
 
 
 def robust_spread(differences: pd.DataFrame) -> np.ndarray:
@@ -63,19 +76,21 @@ def least_spreads(throws: pd.DataFrame) -> np.ndarray:
     steps[:, RUN] = throws["interval_s"] / np.exp(throws["run"])
     steps[:, STEP_TIME] = throws["interval_s"]
     steps[np.ix_(throws["kind"] == "power", [*PROFILE[DRIVE][-2:], STEP_TIME])] += np.array(EDGE_IN_POWER) * ONE_STEP
-    return np.fmax(FLOOR, steps / ONE_STEP)
+    steps /= ONE_STEP
+    return np.fmax(FLOOR, steps, out=steps)
 
 
-def rate_factors(intervals: np.ndarray, usual_intervals: np.ndarray) -> np.ndarray:
-    """For each throw and measure, what a change of sampling rate multiplies the spread by."""
-    factors = np.ones((len(intervals), len(NAMES)), dtype=np.float32)
-    factors[np.ix_(np.abs(intervals / usual_intervals - 1) > 0.1, _BY_RATE)] = OTHER_RATE
+def rate_factors(other_rate: np.ndarray) -> np.ndarray:
+    """What each measure's spread is multiplied by, for throws that do or don't have an ``other_rate`` than their reference."""
+    factors = np.ones((len(other_rate), len(NAMES)), dtype=np.float32)
+    factors[np.ix_(other_rate, _BY_RATE)] = OTHER_RATE
     return factors
 
 
 def excess(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """How far each value lies outside its range, with its sign; 0 for whatever can't be compared, or is harmless."""
-    outside = np.fmax(values - high, 0) + np.fmin(values - low, 0) * ~RISES_ONLY
+    zero = np.zeros_like(values)  # NumPy compares with an array four times as fast as with a number
+    outside = np.fmax(values - high, zero) + np.fmin(values - low, zero) * _FALL_COUNTS
     # Where the reference records no step, none is missed. One may appear with a new recorder, but not one that never ends.
     stepless = np.flatnonzero(~(high[:, STEP_TIME] > 0))
     too_long = np.fmax(outside[stepless, STEP_TIME] - LONGEST_STEP_S, 0)

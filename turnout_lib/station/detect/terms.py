@@ -1,5 +1,7 @@
 """The fixed words of a verdict, and their Chinese."""
 
+import pandas as pd
+
 from turnout_lib.curves.container import NORMAL, UNKNOWN
 
 EXPLAINED, WARNING, FAULT = "explained", "warning", "fault"
@@ -45,3 +47,9 @@ CHINESE = {
     TEST: "卡阻试验", REVERSED: "中途回操", SUPPLY: "电源波动", WEATHER: "天气影响", MAINTAINED: "检修后变化",
     CONFIRMED: "已确认正常", SUGGESTION: "建议", LABELS: "本站标注", MODEL: "模型", ALL_TURNOUTS: "全站道岔",
 }  # fmt: skip
+
+
+def gravity(statuses: pd.Series) -> pd.Series:
+    """Each status as its place in ``STATUSES``: the graver, the higher."""
+    codes, found = pd.factorize(statuses)
+    return pd.Series(pd.Index(STATUSES).get_indexer(found)[codes], statuses.index)

@@ -29,7 +29,6 @@ _USED = [
 ]  # fmt: skip
 #: A rise in these is what the trends follow.
 _MEASURED = ("worn level", "worn time", "level", "run", "hump")
-_GRAVITY = {terms.NORMAL: 0, terms.EXPLAINED: 0, terms.WARNING: 1, terms.FAULT: 2}
 
 
 def maintenance_list(
@@ -40,10 +39,11 @@ def maintenance_list(
     Turnouts rank by the gravest of their latest throws, then by their last, by how many of the latest are flagged, by their
     gravest ever, and by the date at which they will reach their limit.
     """
-    table = _tally(_in_order(operations))
-    followed = operations if earlier is None or earlier.empty else pd.concat([earlier, operations], ignore_index=True)
+    followed = _in_order(operations)
+    table = _tally(followed)
+    if earlier is not None and len(earlier):
+        followed = _in_order(pd.concat([earlier, operations], ignore_index=True))
     silent = silences(followed)
-    followed = _in_order(followed)
     remarked = remarks(followed, silent)
     histories = _histories(followed)
     rows = []
@@ -97,7 +97,7 @@ def _with_silence(table: pd.DataFrame, silent: pd.DataFrame) -> pd.DataFrame:
 def _tally(operations: pd.DataFrame) -> pd.DataFrame:
     """Each turnout's counts, its gravest and latest status, and the throw that ranks it."""
     table = operations[["turnout", "turnout_group", "station", "time", "status", "score", "sudden", "size"]]
-    gravity = table["status"].map(_GRAVITY)
+    gravity = (terms.gravity(table["status"]) - 1).clip(lower=0)  # an explained throw is no graver than a normal one
     is_latest = table.groupby("turnout").cumcount(ascending=False) < LATEST
     table = table.assign(
         time=table["time"].mask(is_future(table["time"])),
@@ -107,20 +107,19 @@ def _tally(operations: pd.DataFrame) -> pd.DataFrame:
         **{status: table["status"] == status for status in terms.STATUSES},
     )
     counts = table.groupby("turnout").agg(
-        turnout_group=("turnout_group", "first"),
-        station=("station", "last"),
-        operations=("status", "size"),
+        operations=("gravity", "size"),
         explained=(terms.EXPLAINED, "sum"),
         warnings=(terms.WARNING, "sum"),
         faults=(terms.FAULT, "sum"),
         last_time=("time", "max"),
-        last_status=("status", "last"),
         last=("gravity", "last"),
         lately=("lately", "max"),
         flagged_lately=("flagged_lately", "sum"),
         ever=("gravity", "max"),
         score=("score", "max"),
     )
+    last = table.drop_duplicates("turnout", keep="last").set_index("turnout")
+    counts = counts.assign(turnout_group=last["turnout_group"], station=last["station"], last_status=last["status"])
     counts["status"] = np.array([terms.NORMAL, *terms.FLAGGED])[counts["ever"]]
 
     # Of equally grave throws, a sudden departure tells more than wear; of the latest, the largest; of older ones, the last.
@@ -137,7 +136,6 @@ def _histories(operations: pd.DataFrame) -> dict[str, History]:
     measured = operations["evidence"].isin(_MEASURED) & operations["symptom"].isin([terms.HIGH, terms.LONG])
     columns = {
         "time": operations["time"].to_numpy(dtype="datetime64[ns]"),
-        "operation_id": operations["operation_id"].to_numpy(),
         "rises": operations[list(RISES)].to_numpy(dtype=float),
         "sudden": operations["sudden"].to_numpy(dtype=bool),
         "alarmed": alarmed.to_numpy(),

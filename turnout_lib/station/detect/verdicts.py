@@ -1,8 +1,8 @@
 """From comparisons to each throw's status, stage, symptom, stretch and reason."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,8 @@ from turnout_lib.station.detect.departures.course import UNFINISHED_WITHOUT_STEP
 from turnout_lib.station.detect.departures.find import find_departures
 from turnout_lib.station.detect.description import DESCRIPTION, TOLD, describe, describe_furthest
 from turnout_lib.station.detect.excuses import neighbours, routine_causes
-from turnout_lib.station.detect.spread import excess
+from turnout_lib.station.detect.remarks import OVER_LIKE
+from turnout_lib.station.detect.spread import excess, in_blocks
 from turnout_lib.station.options import StationOptions
 
 #: A large departure is a fault only if it is also this many times the threshold.
@@ -38,7 +39,13 @@ NEAR_MISS_FROM, NEAR_MISS_OF_LIKE = 0.7, 0.55
 _WEAR_WORDINGS = ("worn time", "worn level")
 #: What a common cause is told by. It moves the rest only as a side effect.
 _TOLD_OF_COMMON = np.isin(range(len(NAMES)), [*EFFORT, VOLTAGE, *of_kind("dip"), *np.flatnonzero(HUMPS)])
-_COPIED = ["operation_id", "turnout", "turnout_group", "station", "time", "direction", "machine_type", "kind", "label"]
+_COPIED = [
+    "operation_id", "turnout", "turnout_group", "station", "time", "direction", "machine_type", "kind", "label",
+    "position_checked", "sudden",
+]  # fmt: skip
+#: The description of a normal throw.
+_NORMAL = {"status": terms.NORMAL, "diagnosis": terms.NORMAL, **DESCRIPTION, "station_wide": False}
+_NORMAL |= {f"near_{name}": blank for name, blank in TOLD.items()}
 
 
 def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -46,11 +53,11 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     compared = found.compared
     basis = np.where(throws["problem"] == "", found.baselines.basis[throws["series"]], terms.NONE)
     over = limits.over_limits(throws, options)
-    score = (np.abs(compared.outside) / compared.spread).max(axis=1)
+    score = in_blocks(lambda rows: (np.abs(compared.outside[rows]) / compared.spread[rows]).max(axis=1), len(throws))
     unusual = throws[["evident", "position_lost", "position_strays", "restarted"]].any(axis=1) | over.any(axis=1)
     sudden = (score > options.sigmas) | unusual.to_numpy()
     lasting = compared.lasting.any(axis=1) & ~sudden
-    gross = (found.values - compared.baseline)[:, EFFORT]
+    gross = found.values[:, EFFORT] - compared.baseline[:, EFFORT]
     unfinished = throws["evident"] | ((gross[:, -1] < np.log(UNFINISHED_WITHOUT_STEP)) & (throws["step time"] == 0))
     rises = _rises(found, np.isin(basis, [terms.OWN, terms.TURNOUT]))
     throws = pd.concat([throws, rises, over, neighbours(throws, unfinished)], axis=1).assign(
@@ -66,18 +73,18 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     weathered = ((gross > np.log1p(options.warning_limit)) & (compared.net[:, EFFORT] < gross / 2)).any(axis=1)
     allowed_for = quiet & (compared.by_station | compared.eased | (weathered & (basis == terms.OWN)))
     nearness = np.where(basis == terms.LIKE, NEAR_MISS_OF_LIKE, NEAR_MISS_FROM) * options.sigmas
-    columns = _blank(throws, found)
-    for which, judge in (
-        (~quiet, partial(_flagged, options=options)),
-        (allowed_for, _allowed_for),
-        (quiet & ~allowed_for & (score > nearness), _near_misses),
-    ):
-        if len(rows := np.flatnonzero(which & found.judged)):
-            for name, column in judge(throws.iloc[rows], found).items():
-                columns[name][rows] = column.to_numpy()
-    for channel, lost in _lost_channels(throws, found).items():
-        _leave_unchecked(columns, lost & (columns["status"] == terms.NORMAL), reasons.GAPS(channels=channel))
-    table = pd.DataFrame(columns)
+    described = [
+        describe_them(throws[which & found.judged], found)
+        for which, describe_them in (
+            (~quiet, partial(_flagged, options=options)),
+            (allowed_for, _allowed_for),
+            (quiet & ~allowed_for & (score > nearness), _near_misses),
+        )
+        if (which & found.judged).any()
+    ]
+    table = pd.concat([throws[_COPIED], _among_normal(described, throws.index), _facts(throws, found)], axis=1)
+    for rows, reason in _unchecked(throws, found):
+        table = _leave_unchecked(table, rows, reason)
     for number in range(1, throws["machines"].max() + 1):
         told = (throws["machines"] > 1) & (throws["turn"] == number) & (table["reason"] != "")
         table = reasons.introduced(table, told, reasons.MACHINE(number=number)) if told.any() else table
@@ -94,49 +101,52 @@ def _rises(found: Comparison, has_baseline: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(rises)
 
 
-def _blank(throws: pd.DataFrame, found: Comparison) -> dict[str, np.ndarray]:
-    """The columns of the verdicts, with every throw normal or not checked."""
-    unchecked = (throws["basis"] == terms.NONE).to_numpy()
+def _facts(throws: pd.DataFrame, found: Comparison) -> pd.DataFrame:
+    """The columns that every verdict has, whether or not anything departs."""
+    has_reference = (throws["basis"] != terms.NONE).to_numpy()
     renewals = found.compared.renewals.astype(int)
     names = found.baselines.name[throws["series"]]
     names[renewals > 0] += np.char.mod("|%d", renewals[renewals > 0]).astype(object)
-    blanks = DESCRIPTION | {"station_wide": False} | {f"near_{name}": blank for name, blank in TOLD.items()}
     over_like = found.baselines.over_like[throws["series"]] * ~throws["chosen"].to_numpy()[:, None]
-    columns = {
-        **{name: throws[name].array for name in (*_COPIED, "position_checked", "sudden")},
-        **{name: np.full(len(throws), terms.NORMAL, object) for name in ("status", "diagnosis")},
-        **{name: np.full(len(throws), blank, object if blank == "" else None) for name, blank in blanks.items()},
-        "score": throws["score"].to_numpy(dtype=float).round(2),
-        "reference": throws["basis"].array,
-        "reference_id": np.where(unchecked, "", names),
-        "start_s": throws["start_s"].to_numpy(dtype=float).round(3),
-        "step_checked": (found.compared.baseline[:, STEP_TIME] > 0) & ~unchecked,
-        **{name: throws[name].to_numpy(dtype=float) for name in RISES},
-        **{
-            f"over_like_{name.removeprefix('rise_')}": np.expm1(part)
-            for name, part in zip(RISES, over_like.T, strict=False)
-        },
-        "baseline_number": _baseline_numbers(throws, renewals),
-    }
-    for problem, rows in throws["problem"][unchecked].groupby(throws["problem"]).groups.items():
-        _leave_unchecked(columns, rows, reasons.GAPS(channels=problem) if problem else reasons.TOO_FEW)
-    return columns
+    return pd.DataFrame(index=throws.index).assign(
+        score=throws["score"].astype(float).round(2),
+        reference=throws["basis"],
+        reference_id=np.where(has_reference, names, ""),
+        start_s=throws["start_s"].astype(float).round(3),
+        step_checked=(found.compared.baseline[:, STEP_TIME] > 0) & has_reference,
+        **throws[list(RISES)].astype(float),
+        **dict(zip(OVER_LIKE, np.expm1(over_like.T), strict=True)),
+        baseline_number=_baseline_numbers(throws, renewals),
+    )
 
 
-def _leave_unchecked(columns: dict[str, np.ndarray], rows: Any, reason: Note) -> None:
-    told = {"status": terms.WARNING, "diagnosis": terms.UNCHECKED, "reason": str(reason), "reason_zh": reason.zh}
-    for name, words in told.items():
-        columns[name][rows] = words
+def _among_normal(described: list[pd.DataFrame], index: pd.Index) -> pd.DataFrame:
+    """One table of the ``described`` throws, with a normal row for each other one of ``index``."""
+    normal = pd.DataFrame([_NORMAL], index=[-1])
+    parts = [part.assign(**{name: _NORMAL[name] for name in _NORMAL if name not in part}) for part in described]
+    table = pd.concat([*parts, normal])[list(_NORMAL)].astype(normal.dtypes)
+    return table.take(table.index.get_indexer(index)).set_axis(index)  # a throw that isn't found takes the last row
 
 
-def _lost_channels(throws: pd.DataFrame, found: Comparison) -> dict[str, np.ndarray]:
-    """The throws that lack a channel which their own reference has, on a day when others have it: so the export didn't omit it."""
-    lost = {}
+def _unchecked(throws: pd.DataFrame, found: Comparison) -> Iterator[tuple[pd.Series, Note]]:
+    """Throws that can't be called normal, since they couldn't be compared on every channel; and why."""
+    has_none = throws["basis"] == terms.NONE
+    for problem in throws["problem"][has_none].unique():
+        yield has_none & (throws["problem"] == problem), reasons.GAPS(channels=problem) if problem else reasons.TOO_FEW
+    # A channel that the reference has is lost only if other throws have it that day. Otherwise the export left it out.
     for channel, column in {POWER: LEVEL[POWER], "voltage": VOLTAGE}.items():
         lacks = np.isnan(found.values[:, column])
         exported = throws["day"].isin(throws["day"][~lacks].unique()) & (throws["basis"] == terms.OWN)
-        lost[channel] = lacks & ~np.isnan(found.compared.baseline[:, column]) & exported.to_numpy()
-    return lost
+        yield exported & lacks & ~np.isnan(found.compared.baseline[:, column]), reasons.GAPS(channels=channel)
+
+
+def _leave_unchecked(table: pd.DataFrame, rows: pd.Series, reason: Note) -> pd.DataFrame:
+    """``table`` with a warning for those of the ``rows`` that would otherwise pass as normal."""
+    if not rows.any():
+        return table
+    rows = rows & (table["status"] == terms.NORMAL)
+    told = {"status": terms.WARNING, "diagnosis": terms.UNCHECKED, "reason": str(reason), "reason_zh": reason.zh}
+    return table.assign(**{name: table[name].mask(rows, words) for name, words in told.items()})
 
 
 def _baseline_numbers(throws: pd.DataFrame, renewals: np.ndarray) -> np.ndarray:

@@ -36,7 +36,6 @@ class History:
     """A turnout's throws in order of time. ``rises`` has a column for each of ``MEASURES``."""
 
     time: np.ndarray
-    operation_id: np.ndarray
     rises: np.ndarray
     sudden: np.ndarray
     alarmed: np.ndarray
@@ -71,7 +70,6 @@ def assess(throws: History, options: StationOptions) -> tuple[dict[str, Any], di
         "x": shown,
         "y": throws.rises[shown, worst],
         "time": throws.time[shown],
-        "operation_id": throws.operation_id[shown],
         "renewed": renewed,
     }
 

@@ -12,7 +12,7 @@ import pandas as pd
 from turnout_lib.curves.container import UNITS, Curves
 from turnout_lib.logs import Logs
 from turnout_lib.machines.fault import Fault
-from turnout_lib.station.detect.band import band
+from turnout_lib.station.detect.band import REFERENCE_COLUMNS, bands
 from turnout_lib.station.detect.naming import catalogue_of
 from turnout_lib.station.detect.terms import CHINESE, ROUTINES
 from turnout_lib.station.options import StationOptions
@@ -32,16 +32,25 @@ _GAP = np.iinfo(np.int16).min
 _CLOCK = "%Y-%m-%d %H:%M:%S"
 
 
-def columns_of(table: pd.DataFrame) -> dict[str, dict[str, list]]:
-    """Each column as its different values and a code for each row, which is far smaller than the rows."""
+def columns_of(table: pd.DataFrame) -> dict[str, dict[str, Any]]:
+    """Each column as its different ``values`` and a code for each row, which is far smaller than the rows.
+
+    The ``codes`` are in base 64, as integers of so many ``bytes``. An empty cell's is -1.
+    """
     columns = {}
     for name, column in table.items():
         if column.dtype.kind == "f":
-            column = column.astype(float).replace([np.inf, -np.inf], np.nan).round(3)
+            numbers = column.to_numpy(dtype=float, na_value=np.nan)
+            column = pd.Series(np.where(np.isinf(numbers), np.nan, numbers.round(3)))
         codes, values = pd.factorize(column)
         shown = values.strftime(_CLOCK) if isinstance(values, pd.DatetimeIndex) else values
-        columns[str(name)] = {"values": shown.tolist(), "codes": codes.tolist()}
+        packed = codes.astype(np.min_scalar_type(-len(values) - 1).newbyteorder("<"))
+        columns[str(name)] = {"values": shown.tolist(), "codes": _base64(packed), "bytes": packed.itemsize}
     return columns
+
+
+def _base64(numbers: np.ndarray) -> str:
+    return b64encode(numbers.tobytes()).decode()
 
 
 def overview(
@@ -102,17 +111,17 @@ def curve_content(curve: np.ndarray, channels: tuple[str, ...], dt: float, most_
     powers = np.ceil(np.log10(peaks / -(_GAP + 1)))
     steps = np.where(known, np.rint(curve / 10 ** powers[:, None]), _GAP).astype("<i2")
     shown = [
-        {"name": name, "unit": UNITS.get(name, ""), "power": int(power), "steps": b64encode(row.tobytes()).decode()}
+        {"name": name, "unit": UNITS.get(name, ""), "power": int(power), "steps": _base64(row)}
         for name, power, row, recorded in zip(channels, powers, steps, known.any(axis=1), strict=True)
         if recorded
     ]
     return {"dt": dt * every, "channels": shown}
 
 
-def band_content(references: pd.DataFrame, reference_id: str, start_s: float) -> dict[str, list] | None:
-    """For each unit, the seconds, the lower edge and the upper edge of the healthy band that a throw was held to."""
-    if reference_id not in references.index:
-        return None
-    edges = band(references.loc[reference_id], float(np.nan_to_num(start_s)))
-    finite = {unit: rows[:, np.isfinite(rows).all(axis=0)] for unit, rows in edges.items()}
-    return {unit: rows.astype(float).round(3).tolist() for unit, rows in finite.items()}
+def bands_of(references: pd.DataFrame, throws: pd.DataFrame) -> list[dict[str, list] | None]:
+    """The healthy band of each of ``throws`` that has a reference: for each unit, the seconds, the lower and the upper edge."""
+    held_to = references.reindex(throws["reference_id"], columns=REFERENCE_COLUMNS)
+    return [
+        {unit: edges[:, np.isfinite(edges).all(axis=0)].round(3).tolist() for unit, edges in band.items()} or None
+        for band in bands(held_to, throws["start_s"].fillna(0).to_numpy(dtype=float))
+    ]

@@ -9,7 +9,7 @@ import pandas as pd
 from turnout_lib.logs import Logs
 from turnout_lib.notes import Note, Wording
 from turnout_lib.station.alarms import CLOSED
-from turnout_lib.station.detect.terms import EXPLAINED, FAULT, NORMAL, STATUSES, WARNING
+from turnout_lib.station.detect.terms import EXPLAINED, FAULT, NORMAL, WARNING, gravity
 from turnout_lib.station.languages import reading_notes
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.report import content
@@ -41,8 +41,6 @@ def curve_report(review: Review) -> str:
     throws = review.throws
     drawn = _worth_drawing(throws, review.alarms, review.turnouts)
     band_numbers = drawn.groupby(["reference_id", "start_s"], dropna=False, sort=False).ngroup()
-    bands = drawn[~band_numbers.duplicated()][["reference_id", "start_s"]].itertuples(index=False)
-    references = review.references.astype(object)  # a row of one type is far quicker to take out
     band_of = dict(zip(drawn["id"], band_numbers, strict=True))
     curves = {
         throw: content.curve_content(*curve, MOST_POINTS) | {"band": band_of[throw]}
@@ -58,7 +56,7 @@ def curve_report(review: Review) -> str:
         reading=reading_notes(review.read),
         throws=content.columns_of(throws.filter([*content.THROW_COLUMNS, "earlier"])),
         curves=curves,
-        bands=[content.band_content(references, *band) for band in bands],
+        bands=content.bands_of(review.references, drawn[~band_numbers.duplicated()]),
         visits=content.columns_of(visit_effects(review.visits, throws)),
         forecasts=review.forecasts,
         together_s=content.TOGETHER_S,
@@ -68,7 +66,7 @@ def curve_report(review: Review) -> str:
 def log_report(logs: Logs, model: "Model", operations: pd.DataFrame, trains: pd.DataFrame, language: str) -> str:
     """The report on logs."""
     note = _BY_MODEL(method=model.method, source=model.source, mark=_SIMULATED if model.simulated else "")
-    gravest_first = np.argsort(-operations["status"].map(STATUSES.index).to_numpy(), kind="stable")
+    gravest_first = np.argsort(-gravity(operations["status"]).to_numpy(), kind="stable")
     tables = {"turnouts": trains, "alarms": pd.DataFrame(), "events": pd.DataFrame()}
     return _report(
         language,
@@ -111,7 +109,7 @@ def _worth_drawing(throws: pd.DataFrame, alarms: pd.DataFrame, turnouts: pd.Data
     samples = healthy["id"].iloc[np.concatenate(spread)] if spread else []
 
     age = of_turnout.cumcount(ascending=False)
-    gravities = throws[["turnout", "score"]].assign(gravity=throws["status"].map(STATUSES.index))
+    gravities = throws[["turnout", "score"]].assign(gravity=gravity(throws["status"]))
     gravest_first = gravities.sort_values(["gravity", "score"], ascending=False)
     keys = pd.DataFrame(
         {

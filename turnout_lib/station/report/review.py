@@ -75,11 +75,8 @@ def review_of(diagnosis: Diagnosis) -> Review:
     operations = operations.sort_values("time", kind="stable")
     operations["alarm"], alarms = alarms_of(operations.assign(moment=np.arange(len(operations))))
     alarms = in_order(alarms, diagnosis.turnouts["last_time"].max())
-    stations = diagnosis.operations.groupby("turnout")["station"].first()
-    turnouts = ranked(diagnosis.turnouts.assign(station=diagnosis.turnouts["turnout"].map(stations)), alarms)
-    leads = (
-        alarms.drop_duplicates("turnout").set_index("turnout")["lead"].map(operations.set_index("id")["operation_id"])
-    )
+    turnouts = ranked(diagnosis.turnouts, alarms)
+    leads = alarms.drop_duplicates("turnout").set_index("turnout")["lead"].map(diagnosis.operations["operation_id"])
     turnouts["operation_id"] = turnouts["turnout"].map(leads).fillna(turnouts["operation_id"])
     earlier = diagnosis.earlier[diagnosis.earlier["turnout"].isin(operations["turnout"].unique())]
     earlier = earlier.sort_values("time", kind="stable").groupby("turnout").tail(earlier_each(len(diagnosis.turnouts)))
@@ -87,8 +84,12 @@ def review_of(diagnosis: Diagnosis) -> Review:
     throws = pd.concat([earlier, operations]).sort_values("time", kind="stable") if len(earlier) else operations
 
     def curves_of(ids: Sequence[int]) -> dict[int, Drawable]:
-        known = drawable(curves) + (drawable(diagnosis.history) if diagnosis.history is not None else [])
-        return {throw: known[throw] for throw in ids if throw < len(known)}  # a model keeps few of its curves
+        own = [throw for throw in ids if throw < len(curves)]
+        found = dict(zip(own, drawable(curves[own]), strict=True))
+        if diagnosis.history is not None:  # earlier throws that come from a model have no curves
+            past = [throw for throw in ids if throw >= len(curves)]
+            found |= zip(past, drawable(diagnosis.history[[throw - len(curves) for throw in past]]), strict=True)
+        return found
 
     return Review(
         read=replace(curves, notes=[*curves.notes, *diagnosis.notes]),

@@ -118,11 +118,10 @@ def records(store: Store, ids: list[int], most_samples: int = MOST_SAMPLES) -> d
     rows = reading.read_throws(store, ids).set_index("id", drop=False)
     rows = rows.loc[[throw for throw in ids if throw in rows.index]]
     references = reading.read_references(store, rows["reference_id"].unique())
-    held_to = rows[["reference_id", "start_s"]].itertuples(index=False)
     return {
         "rows": content.columns_of(rows.filter(content.THROW_COLUMNS)),
         "curves": [content.curve_content(*curve, most_samples) for curve in drawable(load_curves(store, rows["id"]))],
-        "bands": [content.band_content(references, *reference) for reference in held_to],
+        "bands": content.bands_of(references, rows),
     }
 
 

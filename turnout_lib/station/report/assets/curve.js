@@ -1,5 +1,5 @@
 // A throw over its reference. A *record* is {row, curve, band}, or {row, text} for a log.
-import { isGiven, median, own } from "report/data.js";
+import { integersOf, isGiven, median, own } from "report/data.js";
 import { add, box, button, note } from "report/dom.js";
 import { axis, followDrags, highest, lowest, painting, plot } from "report/plot.js";
 import { recall, remember } from "report/state.js";
@@ -14,10 +14,9 @@ const INRUSH_S = 0.7;
 const MARGIN_S = 0.3;
 const GAP = -32768;
 
-// Samples arrive as 16-bit steps of a power of ten, in base 64.
+// Samples arrive as 16-bit steps of a power of ten.
 function samplesOf({ steps, power }) {
-  const bytes = Uint8Array.from(atob(steps), (character) => character.charCodeAt(0));
-  return Array.from(new Int16Array(bytes.buffer), (step) => (step === GAP ? null : Number(`${step}e${power}`)));
+  return Array.from(integersOf(steps, 2), (step) => (step === GAP ? null : Number(`${step}e${power}`)));
 }
 
 const channelName = (name) => (hasWord(`channel_${name}`) ? word(`channel_${name}`) : name);

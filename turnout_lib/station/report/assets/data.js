@@ -10,21 +10,33 @@ export const isWaiting = (alarm) => alarm.state !== "closed";
 export const own = (map, key) => (map && Object.hasOwn(map, key) ? map[key] : undefined);
 export const byNumberWithin = new Intl.Collator("zh", { numeric: true }).compare; // so that 2# comes before 10#
 
+// Arrays of integers arrive in base 64.
+export function integersOf(base64, bytesEach) {
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
+  return new { 1: Int8Array, 2: Int16Array, 4: Int32Array }[bytesEach](bytes.buffer);
+}
+
 // A table arrives as each column's different values and a code for each row. Rows look their cells up when asked.
+/** @returns {any[]} */
 export function rowsOf(columns = {}) {
   class Row {
     constructor(place) {
       this.place = place;
     }
   }
-  for (const [name, { values, codes }] of Object.entries(columns)) {
+  let length = 0;
+  for (const [name, { values, codes: packed, bytes }] of Object.entries(columns)) {
+    const codes = integersOf(packed, bytes);
+    length = codes.length;
     Object.defineProperty(Row.prototype, name, {
       get() {
         return values[codes[this.place]] ?? null;
       },
     });
   }
-  return (Object.values(columns)[0]?.codes ?? []).map((_, place) => new Row(place));
+  return Array.from({ length }, (_, place) => new Row(place));
 }
 
 export function withRows(content, ...tables) {
