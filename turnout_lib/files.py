@@ -92,7 +92,7 @@ def check_outputs(folder: Path, names: Iterable[str]) -> None:
 
 
 def _receipt(folder: Path, name: str) -> Path:
-    """The record that we wrote the output ``name``. If that output is a file, it lists the digest of each version written."""
+    """The record that turnout wrote the output ``name``. If that output is a file, it lists the digest of each version written."""
     return folder / MARKER / f"wrote-{name}"
 
 

@@ -66,11 +66,12 @@ def test_one_file_settles_day_and_month_for_its_like(tmp_path):
 @pytest.mark.parametrize(
     ("name", "encoding"), [("太原", "gbk"), ("北京南", "gbk"), ("太原", "utf-8"), ("Köln", "utf-8")]
 )
-def test_names_in_an_archive_that_does_not_state_their_encoding(tmp_path, name, encoding):
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_names_in_an_archive_that_does_not_state_their_encoding(tmp_path, name, encoding, slash):
     stand_in = "X" * len(name.encode(encoding))  # zipfile would mark any other name as UTF-8
     with zipfile.ZipFile(path := tmp_path / "x.zip", "w") as archive:
         archive.writestr(f"{stand_in}/1.csv", WAYS["packed"](1))
-    path.write_bytes(path.read_bytes().replace(stand_in.encode(), name.encode(encoding)))
+    path.write_bytes(path.read_bytes().replace(f"{stand_in}/".encode(), (name + slash).encode(encoding)))
     assert read_curves(path).meta["station"].tolist() == [name]
 
 
@@ -116,6 +117,7 @@ WEB_PAGE = """<html xmlns:x="urn:schemas-microsoft-com:office:excel"><meta chars
 <tr><td>B相</td><td>
   0,6,2,0
 </td></tr></table>"""
+FRAGMENT = "<h2>道岔</h2>" + WEB_PAGE.partition("\n")[2]
 XML_WORKBOOK = """<?xml version="1.0" encoding="GB2312"?><?mso-application progid="Excel.Sheet"?>
 <Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet" xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet">
 <Worksheet ss:Name="cover"><Table><Row><Cell><Data>三月曲线</Data></Cell></Row></Table></Worksheet>
@@ -128,7 +130,7 @@ XML_WORKBOOK = """<?xml version="1.0" encoding="GB2312"?><?mso-application progi
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("content", [WEB_PAGE, XML_WORKBOOK], ids=["HTML", "XML"])
+@pytest.mark.parametrize("content", [WEB_PAGE, FRAGMENT, XML_WORKBOOK], ids=["HTML", "fragment", "XML"])
 def test_a_web_page_or_xml_called_xls(tmp_path, content, encoding):
     (path := tmp_path / "x.xls").write_bytes(content.encode(encoding))
     curves = read_curves(path, options=ReadOptions(sheet="曲线"))
@@ -154,6 +156,7 @@ def test_a_web_page_that_ends_in_mid_curve(tmp_path):
     [
         ("<html><frameset><frame src='x.files/sheet001.htm'></frameset></html>", "HTML"),
         ("<?xml version='1.0'?><curves><curve>0,5,2,0</curve></curves>", "XML"),
+        ("<NewDataSet><Table><values>0,5,2,0</values></Table></NewDataSet>", "XML"),
         ("MIME-Version: 1.0\nContent-Type: multipart/related", "MHTML"),
     ],
 )

@@ -11,7 +11,7 @@ from turnout_lib.cli.options import Config, Set, given_settings
 
 if TYPE_CHECKING:
     from turnout_lib.readers.options import ReadOptions
-    from turnout_lib.station.commands import Wishes
+    from turnout_lib.station.commands import Flags
 
 app = typer.Typer()
 Station = Annotated[Path, Argument(metavar="DIR", help="Made by 'turnout diagnose --station DIR'.")]
@@ -106,14 +106,14 @@ def restore(file: Path, station: Annotated[Path, Argument(metavar="DIR")], confi
 
 def _settings(
     config: Path | None, assignments: list[str] | None, notify: list[str] | None, yes: bool = False
-) -> tuple["ReadOptions", "Wishes"]:
-    """How to read files, and what is asked of a store. ``--set station.KEY=none`` asks for that setting's default."""
+) -> tuple["ReadOptions", "Flags"]:
+    """How to read files, and the command's other options. ``--set station.KEY=none`` asks for that setting's default."""
     from turnout_lib.book.build.settings import read_options, station_options
-    from turnout_lib.station.commands import Wishes
+    from turnout_lib.station.commands import Flags
 
     keys = {one: re.fullmatch(r"\s*station\.(.+?)\s*=\s*(?i:none)\s*", one) for one in assignments or ()}
     unset = [key[1] for key in keys.values() if key]
     settings = given_settings(config, [one for one, key in keys.items() if not key])
     for name in unset:
         (settings.get("station") or {}).pop(name, None)
-    return read_options(settings), Wishes(station_options(settings), unset, notify or (), yes)
+    return read_options(settings), Flags(station_options(settings), unset, notify or (), yes)

@@ -67,7 +67,7 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     pa.default_memory_pool().release_unused()  # frees the files' text before the curves are built
     traces = _drop_unusable(traces, remarks)
     traces = _standardise(traces, options, remarks)
-    traces = _drop(traces, duplicates.repeated_traces(traces), wordings.DUPLICATE(), remarks)
+    traces = _drop(traces, duplicates.repeated_traces(traces), wordings.DUPLICATE, remarks)
     traces = _repair(units.convert(traces, options, remarks), remarks)
     traces = number_throws(traces, remarks)
 
@@ -78,7 +78,7 @@ def read_curves(path: str | Path, labels: str | Path | None = None, options: Rea
     meta["operation_id"] = operations.identify(meta, as_recorded)
 
     copies = duplicates.find_copies(meta, values)
-    traces = _drop(traces, traces["throw"].isin(copies), wordings.DUPLICATE(), remarks)
+    traces = _drop(traces, traces["throw"].isin(copies), wordings.DUPLICATE, remarks)
     meta = duplicates.merge_labels(meta, copies).drop(index=list(copies))
     if meta["time"].notna().any():
         meta = meta.sort_values(["time", "turnout", "direction", "operation_id"])
@@ -139,7 +139,7 @@ def _standardise(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -
 
 def _repair(traces: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
     traces = repairs.blank_implausible(traces.assign(unrepaired=traces["samples"]), remarks)
-    traces = _drop(traces, traces["high"].isna(), wordings.NO_MEASUREMENTS(), remarks)
+    traces = _drop(traces, traces["high"].isna(), wordings.NO_MEASUREMENTS, remarks)
     units.check_plausible(traces)
     return repairs.make_positive(traces, remarks)
 
@@ -180,8 +180,8 @@ def _account_for_rows(traces: pd.DataFrame, remarks: Remarks) -> None:
         return
     used = {(file, row) for file, rows in _rows_of(traces) for row in rows}
     unused = {(entry.file, entry.row): entry for entry in remarks.skipped if (entry.file, entry.row) not in used}
-    blank = wordings.NO_SAMPLES()
-    cells_left_out = [entry for entry in remarks.skipped if (entry.file, entry.row) in used and entry.reason != blank]
+    in_used_rows = [entry for entry in remarks.skipped if (entry.file, entry.row) in used]
+    cells_left_out = [entry for entry in in_used_rows if entry.reason != wordings.NO_SAMPLES]
     remarks.skipped = sorted(unused.values())
     counts = count_reasons(remarks.skipped, wordings.ROWS) + count_reasons(cells_left_out, wordings.CHANNEL_CELLS)
     remarks.notes = counts + remarks.notes

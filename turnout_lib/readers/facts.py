@@ -103,7 +103,7 @@ def _fill_merged_cells(facts: pd.DataFrame, columns: Columns, remarks: Remarks) 
     continues &= ~pd.DataFrame({"operation": operation, "channel": columns.text("channel")}).duplicated()
     above = facts[_OF_THE_OPERATION].groupby(operation).transform("first")
     if continues.any():
-        remarks.note(wordings.MERGED_CELLS())
+        remarks.note(wordings.MERGED_CELLS)
     return facts.assign(**{name: facts[name].mask(continues, above[name]) for name in _OF_THE_OPERATION})
 
 

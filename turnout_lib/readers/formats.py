@@ -166,14 +166,14 @@ def _delimited(name: str, decoded: Decoded, head: str, options: ReadOptions) -> 
     def first_rows(delimiter: str) -> list[list[str]]:
         return list(islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter), HEADER_ROWS))
 
-    def merit(delimiter: str) -> tuple[int, int]:
+    def score(delimiter: str) -> tuple[int, int]:
         """The right delimiter gives the most known headers or, failing that, the most numbers."""
         rows = first_rows(delimiter)
         known = max((len(roles_in(row, options)) for row in rows), default=0)
         return known, sum(is_number(cell) for row in rows for cell in row)
 
     present = [delimiter for delimiter in ",;\t|" if delimiter == "," or delimiter in head]
-    delimiter = max(present, key=merit) if len(present) > 1 else ","
+    delimiter = max(present, key=score) if len(present) > 1 else ","
     width = max(map(len, first_rows(delimiter)), default=0)
     cut_short = _ends_in_quotes(utf8, delimiter)
     # Arrow is several times faster, but takes neither rows of unequal length nor a space before a quote.

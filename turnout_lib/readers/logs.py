@@ -88,7 +88,7 @@ def read_logs(path: str | Path, labels: str | Path | None = None, options: ReadO
     )
     is_empty = logs["text"] == ""
     is_repeat = logs.duplicated(["text", "label", "label2", "turnout", "time", "circumstances"]) & ~is_empty
-    for unwanted, reason in ((is_empty, wordings.NO_TEXT()), (is_repeat, wordings.DUPLICATE())):
+    for unwanted, reason in ((is_empty, wordings.NO_TEXT), (is_repeat, wordings.DUPLICATE)):
         for file, row in logs.loc[unwanted, ["file", "row"]].itertuples(index=False):
             remarks.skip(file, [row], reason)
     logs = logs[~is_empty & ~is_repeat].reset_index(drop=True)
@@ -147,9 +147,9 @@ def _from_tables(path: Path, labels: Path | None, options: ReadOptions, remarks:
     for table in read_tables(path, options, remarks, leave_out=labels):
         columns = Columns(table, options)
         if "text" not in columns.at:
-            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_TEXT())
+            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_TEXT)
             continue
-        remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
+        remarks.skip(table.name, table.not_data, wordings.NOT_DATA)
         circumstances = columns.blank
         for at, header in enumerate(columns.headers):
             if table.header[at] and header.role not in _NOT_CIRCUMSTANCES:

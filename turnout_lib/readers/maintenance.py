@@ -77,11 +77,11 @@ def read_maintenance(path: str | Path, options: ReadOptions | None = None) -> pd
     for table in read_tables(path, options, remarks):
         columns = Columns(table, options)
         if {"date", "time", "since"} & set(columns.at):
-            remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
+            remarks.skip(table.name, table.not_data, wordings.NOT_DATA)
             parts.append(_visits(columns, remarks))
             columns.note_unused(remarks)
         else:
-            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_DATES())
+            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_DATES)
     if not parts:
         raise InputError(f"{path.name}: needs a 'date' column, and usually a 'turnout' column.")
     visits = pd.concat(parts, ignore_index=True)
@@ -113,7 +113,7 @@ def _visits(columns: Columns, remarks: Remarks) -> pd.DataFrame:
 
     is_undated = visits["time"].isna()
     for row, cell in began[is_undated].items():
-        remarks.skip(name, [row], wordings.NOT_A_TIME(cell=cell[:QUOTED]) if cell else wordings.NO_DATE())
+        remarks.skip(name, [row], wordings.NOT_A_TIME(cell=cell[:QUOTED]) if cell else wordings.NO_DATE)
     is_unended = (ended != "") & ~(visits["until"] >= visits["time"]) & ~is_undated
     for row, cell in ended[is_unended].items():
         remarks.note(wordings.UNTIL_UNREAD(cell=cell[:QUOTED], file=name, row=row))

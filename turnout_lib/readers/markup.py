@@ -7,20 +7,21 @@ from collections.abc import Iterator
 from lxml import etree
 
 _EXCEL = "{urn:schemas-microsoft-com:office:spreadsheet}"
-_START = re.compile(r"\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table|workbook)\b|mime-version:)", re.I)
+#: Markup opens with a tag. It must also close one or begin a row, since a CSV file's first header may be ``<turnout>``.
+_MARKUP = re.compile(r"\s*<[a-z?!].*?(</|/>|<tr\b)", re.IGNORECASE | re.DOTALL)
 #: No cell spans more columns, or skips more rows, than a sheet of Excel has.
 _MOST_COLUMNS, _MOST_ROWS = 16_384, 1_048_576
 
 
 def kind_of_markup(head: str) -> str | None:
     """``Excel XML``, ``HTML``, ``MHTML`` or ``XML``, by the start of a text; None if it is none of them."""
-    if not (start := _START.match(head)):
-        return None
-    if not start[2]:
+    if head.lstrip().lower().startswith("mime-version:"):
         return "MHTML"
-    if re.search(r"<(html|table)\b", head) is None and _EXCEL.strip("{}") in head:
-        return "Excel XML"
-    return "XML" if start[2] == "?xml" and "<html" not in head.lower() else "HTML"
+    if not _MARKUP.match(head):
+        return None
+    if re.search(r"<(html|tr)[\s>]", head, re.IGNORECASE):
+        return "HTML"
+    return "Excel XML" if _EXCEL.strip("{}") in head else "XML"
 
 
 def html_rows(utf8: bytes) -> Iterator[list[str]]:

@@ -1,11 +1,11 @@
 """Why a file of curves is refused, in English and Chinese: the review page shows these for an upload."""
 
-from turnout_lib.notes import Wording
+from turnout_lib.notes import Note, Wording
 
-FORMATS_READ = Wording(
+FORMATS_READ = Note(
     "CSV, TSV, xlsx, xls, ods and Parquet are read, also in a folder or as .gz or .zip",
     "可读取 CSV、TSV、xlsx、xls、ods 和 Parquet，也可放在文件夹中，或压缩为 .gz、.zip",
-)()
+)
 
 # The file as a whole
 OTHER_FORMAT = Wording(

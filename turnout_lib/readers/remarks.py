@@ -60,7 +60,7 @@ def count_reasons(skipped: Sequence[Skipped], what: Wording) -> list[str]:
     counts = Counter(entry.reason for entry in skipped)
     first = {entry.reason: entry for entry in reversed(skipped)}
     notes: list[str] = []
-    if duplicates := counts.pop(wordings.DUPLICATE(), 0):
+    if duplicates := counts.pop(wordings.DUPLICATE, 0):
         notes.append(wordings.DUPLICATES(what=what(count=duplicates)))
     for reason, count in counts.most_common(REASONS_NAMED):
         notes.append(wordings.FOR_ONE_REASON(what=what(count=count), **first[reason]._asdict()))

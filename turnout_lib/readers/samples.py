@@ -136,7 +136,7 @@ def _unpack_batch(cells: pa.Array) -> pd.DataFrame:
     for at in np.flatnonzero(traces["length"] == 1):
         problems[at] = wordings.ONE_VALUE(cell=cells[at].as_py().strip(" ;")[:QUOTED])
     for at in np.flatnonzero(traces["high"].isna()):
-        problems[at] = wordings.NO_SAMPLES()
+        problems[at] = wordings.NO_SAMPLES
     unreadable = np.flatnonzero(numbers.unreadable)
     spoilt, first = np.unique(np.searchsorted(offsets, unreadable, side="right") - 1, return_index=True)
     for at, piece in zip(spoilt, unreadable[first], strict=True):

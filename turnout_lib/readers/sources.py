@@ -107,9 +107,10 @@ def _members(path: Path, prefix: str) -> list[Source]:
     unpacked = Unpacked(path.name)
     sources = []
     for entry in archive.infolist():
-        name = entry.filename.removeprefix(f"{path.stem}/")  # the folder that was zipped
-        if entry.is_dir() or _is_hidden(PurePosixPath(name)):
+        name = entry.filename.replace("\\", "/")  # Windows PowerShell writes backslashes
+        if name.endswith("/") or _is_hidden(PurePosixPath(name)):
             continue
+        name = name.removeprefix(f"{path.stem}/")  # the folder that was zipped
         text.check_size(prefix + name, entry.file_size)
         if _is_gzipped(name):
             _measure_gzipped(prefix + name, archive, entry, unpacked)

@@ -42,9 +42,9 @@ def traces_of(tables: list[Table], options: ReadOptions, remarks: Remarks) -> pd
 
     for table in tables:
         if table.name in refusals:
-            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_SAMPLES())
+            remarks.skip(table.name, table.all_rows, wordings.TABLE_WITHOUT_SAMPLES)
         else:
-            remarks.skip(table.name, table.not_data, wordings.NOT_DATA())
+            remarks.skip(table.name, table.not_data, wordings.NOT_DATA)
     if not parts:
         raise refusals[tables[0].name]
     traces = pd.concat(parts, ignore_index=True)

@@ -107,7 +107,7 @@ def tables_of(source: Source, options: ReadOptions, remarks: Remarks) -> list[Ta
         if not options.encoding and not grid.encoding.startswith("utf"):
             remarks.note(wordings.ENCODING_ASSUMED(encoding=grid.encoding.upper()))
         if grid.cut_short:
-            remarks.skip(grid.name, [len(grid.columns[0])], wordings.CUT_SHORT())
+            remarks.skip(grid.name, [len(grid.columns[0])], wordings.CUT_SHORT)
             grid = replace(grid, columns=[column[:-1] for column in grid.columns])
         tables.append(_find_header(grid, options))
     return [table for table in tables if len(table.index)]

@@ -1,7 +1,7 @@
 """Decide which traces are the channels of one throw.
 
-A trace's *owner* is its id, station and turnout. Its *stamp* is its owner, time and direction. The traces of one throw have
-the same stamp, unless the recorder wrote their times a little apart.
+Traces are one throw if they agree in id, station and turnout (together called their *owner*), and also in time and direction
+(all five are their *stamp*). Some recorders write each channel's time a little apart; such traces are joined afterwards.
 """
 
 from collections import Counter, defaultdict

@@ -17,7 +17,7 @@ UNNAMED = "signal"
 
 
 class Peaks(NamedTuple):
-    """The plausible range of a point machine's peaks. For a file outside it, the user must give ``setting`` one of ``choices``."""
+    """The plausible range of a point machine's peaks. A file outside it is refused until ``setting`` names its unit."""
 
     low: float
     high: float
@@ -38,7 +38,7 @@ def convert(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.
         by_unit = traces["measures"].map({"A": "current", "W": "power"}).fillna(UNNAMED)
         channel = channel.mask(unnamed, cells.channel(options.channel) if options.channel else by_unit)
     if (channel == UNNAMED).any():
-        remarks.note(wordings.CHANNEL_UNNAMED())
+        remarks.note(wordings.CHANNEL_UNNAMED)
     names = set(channel.unique()) - {UNNAMED}
     others = sorted(name for name in names if name not in UNITS)
     if 0 < len(others) < len(names):
@@ -47,7 +47,7 @@ def convert(traces: pd.DataFrame, options: ReadOptions, remarks: Remarks) -> pd.
     measures = each(channel, lambda name: UNITS.get(name, ""))
     scale = traces["scale"].where((traces["measures"] == measures) & (measures != ""))
     if ((traces["scale"] == CENTIAMPERE.size) & (measures == "W")).any() and not options.power_unit:
-        remarks.note(wordings.POWER_NOT_DIVIDED())
+        remarks.note(wordings.POWER_NOT_DIVIDED)
     for unit, chosen in (("A", options.current_unit), ("W", options.power_unit)):
         if chosen:
             scale = scale.mask(measures == unit, SCALES[chosen.lower()].size)

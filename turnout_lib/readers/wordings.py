@@ -1,35 +1,35 @@
 """Every note and reason for skipping that the readers give, in English and Chinese."""
 
-from turnout_lib.notes import Wording
+from turnout_lib.notes import Note, Wording
 
 # Why a row was skipped
-NOT_DATA = Wording("a title, a total or a repeated header", "标题、合计或重复的表头")
-TABLE_WITHOUT_SAMPLES = Wording("in a table that has no samples", "所在的表没有采样值")
-TABLE_WITHOUT_TEXT = Wording("in a table that has no text", "所在的表没有文本")
-TABLE_WITHOUT_DATES = Wording("in a table that has no dates", "所在的表没有日期")
-DUPLICATE = Wording("duplicate of an earlier row", "与前面的行重复")
-NO_SAMPLES = Wording("no samples", "没有采样值")
-NO_TEXT = Wording("no text", "没有文本")
-NO_DATE = Wording("no date", "没有日期")
+NOT_DATA = Note("a title, a total or a repeated header", "标题、合计或重复的表头")
+TABLE_WITHOUT_SAMPLES = Note("in a table that has no samples", "所在的表没有采样值")
+TABLE_WITHOUT_TEXT = Note("in a table that has no text", "所在的表没有文本")
+TABLE_WITHOUT_DATES = Note("in a table that has no dates", "所在的表没有日期")
+DUPLICATE = Note("duplicate of an earlier row", "与前面的行重复")
+NO_SAMPLES = Note("no samples", "没有采样值")
+NO_TEXT = Note("no text", "没有文本")
+NO_DATE = Note("no date", "没有日期")
 NOT_A_TIME = Wording("{cell!r} is not a date and time", "“{cell}”不是日期和时间")
 NOT_A_NUMBER = Wording("{cell!r} is not a number", "“{cell}”不是数字")
 ONE_VALUE = Wording(
     "{cell!r} is one value, not a curve; Excel does this unless the column is set to Text",
     "“{cell}”只是一个数值，不是曲线；该列未设为文本格式时，Excel 会这样改写",
 )
-CUT_BY_EXCEL = Wording(
+CUT_BY_EXCEL = Note(
     "the cell was cut at Excel's limit of 32,767 characters; export it again as CSV",
     "单元格在 Excel 的 32,767 字符上限处被截断；请重新导出为 CSV",
 )
-CUT_SHORT = Wording("the file ends in the middle of this row", "文件在这一行中途结束")
+CUT_SHORT = Note("the file ends in the middle of this row", "文件在这一行中途结束")
 WRONG_COUNT = Wording(
     "the count says {stated:g}, but the curve has {found:sample|samples}", "点数写的是 {stated:g}，实际有 {found} 个"
 )
-ONE_SAMPLE = Wording("one sample is not a curve", "一个采样点不成曲线")
-SAMPLE_UNPLACED = Wording("a sample has no number or time", "有采样点缺少序号或时间")
-SAMPLE_CLASH = Wording("two different values for one sample of this curve", "这条曲线的同一采样点有两个不同的值")
+ONE_SAMPLE = Note("one sample is not a curve", "一个采样点不成曲线")
+SAMPLE_UNPLACED = Note("a sample has no number or time", "有采样点缺少序号或时间")
+SAMPLE_CLASH = Note("two different values for one sample of this curve", "这条曲线的同一采样点有两个不同的值")
 TOO_LONG = Wording("over the limit of {limit} samples a curve", "超过每条曲线 {limit} 个采样点的上限")
-NO_MEASUREMENTS = Wording("no sample is a plausible measurement", "没有一个采样值是合理的测量值")
+NO_MEASUREMENTS = Note("no sample is a plausible measurement", "没有一个采样值是合理的测量值")
 
 # Counts of what was skipped
 ROWS = Wording("{count:row was|rows were} skipped", "{count} 行被跳过")
@@ -63,11 +63,11 @@ ENCODING_ASSUMED = Wording(
 NOT_UNITS = Wording(
     "The column {header!r} holds no units of measure, and is not used.", "“{header}”列不是计量单位，未使用。"
 )
-MERGED_CELLS = Wording(
+MERGED_CELLS = Note(
     "Rows with a channel but no turnout or time belong to the operation above them, as with merged cells.",
     "只有通道而没有道岔和时间的行，按合并单元格处理，归入上一行的动作。",
 )
-COLUMN_PER_THROW = Wording("Each column is read as one throw.", "每一列按一次动作读取。")
+COLUMN_PER_THROW = Note("Each column is read as one throw.", "每一列按一次动作读取。")
 
 # Turnouts and stations
 RESPELT = Wording(
@@ -115,11 +115,11 @@ TEMPERATURE_UNREAD = Wording(
 )
 
 # Samples and channels
-CHANNEL_UNNAMED = Wording(
+CHANNEL_UNNAMED = Note(
     "No channel or unit is named, so samples are used as they stand. Set read.channel to name one.",
     "未注明通道或单位，采样值按原样使用。可用 read.channel 指定通道。",
 )
-POWER_NOT_DIVIDED = Wording(
+POWER_NOT_DIVIDED = Note(
     "The header says to divide by 100. That is done for currents; power is read as watts.",
     "表头注明除以 100。电流已照此换算；功率按瓦读取。",
 )

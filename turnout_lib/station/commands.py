@@ -54,11 +54,19 @@ class Files:
 
 
 @dataclass(frozen=True)
-class Wishes:
-    """What a command asks of a store.
+class Flags:
+    """The options of ``diagnose`` and ``serve`` that aren't files.
 
-    It is to remember the ``options`` that were set, to forget the ``unset`` ones, to ``notify`` these addresses, and with a
-    ``yes`` to take a file that doesn't fit.
+    Attributes
+    ----------
+    options : StationOptions
+        The ``station`` settings that were given. A store remembers them.
+    unset : sequence of str
+        The settings that a store is to return to their defaults.
+    notify : sequence of str
+        Apprise URLs.
+    yes : bool
+        Whether to add a file even if it doesn't fit the station.
     """
 
     options: StationOptions = field(default_factory=StationOptions)
@@ -75,11 +83,11 @@ class Wishes:
         return Notifier(self.notify)
 
 
-def diagnose_file(files: Files, out: Path, read: ReadOptions, wishes: Wishes) -> str:
+def diagnose_file(files: Files, out: Path, read: ReadOptions, flags: Flags) -> str:
     """Diagnose curves or logs into the folder ``out``, and say what was found."""
-    options = wishes.options
+    options = flags.options
     _check_places(files, out, options)
-    if wishes.notify and not files.station:
+    if flags.notify and not files.station:
         raise InputError("--notify needs --station, which remembers what has been sent.")
     model = None
     if files.model:
@@ -101,7 +109,7 @@ def diagnose_file(files: Files, out: Path, read: ReadOptions, wishes: Wishes) ->
     history = read_curves(files.history, None, read) if files.history else None
     visits = read_maintenance(files.maintenance, read) if files.maintenance else None
     if files.station:
-        return _diagnose_at_station(files, data, history, model, visits, out, wishes)
+        return _diagnose_at_station(files, data, history, model, visits, out, flags)
     review = review_of(diagnose(data, history, model, visits, options))
     return _found(review.read, review.operations, write_review(review, out))
 
@@ -127,7 +135,7 @@ def _diagnose_at_station(
     model: "Model | None",
     visits: pd.DataFrame | None,
     out: Path,
-    wishes: Wishes,
+    flags: Flags,
 ) -> str:
     from turnout_lib.station.register.adding import add_curves, add_maintenance
     from turnout_lib.station.register.judging import catch_up
@@ -138,18 +146,18 @@ def _diagnose_at_station(
     assert files.station
     # Whatever can refuse the command comes before the first change to the store.
     check_outputs(out, OUTPUTS)
-    notifier = wishes.notifier()
+    notifier = flags.notifier()
     if model:
         model.check(curves)
-    if wishes.options.catalogue:
-        read_catalogue(wishes.options.catalogue)
+    if flags.options.catalogue:
+        read_catalogue(flags.options.catalogue)
     made = [] if is_station(files.station) else [f"Made a new store in {files.station}."]
     with open_store(files.station, create=True) as store:
-        combined_options(store, wishes.options, wishes.unset)
-        if not wishes.yes:
+        combined_options(store, flags.options, flags.unset)
+        if not flags.yes:
             _hold_if_unfit(store, history, notifier, is_history=True)
             _hold_if_unfit(store, curves, notifier)
-        remember_options(store, wishes.options, wishes.unset)
+        remember_options(store, flags.options, flags.unset)
         if history is not None:
             curves = fit_together(curves, history, None).curves  # for the history's notes
             add_curves(store, history, is_history=True)

@@ -17,6 +17,7 @@ from turnout_lib.station.register.worklist import read_alarms
 from turnout_lib.station.report.outputs import ALARM_COLUMNS, OPERATION_COLUMNS, for_spreadsheet, worded
 from turnout_lib.writers import csv_bytes, curve_table
 
+#: The throws in one part.
 PART = 5000
 _CURVE_COLUMNS = [
     "operation_id", "station", "turnout", "time", "direction", "machine_type", "temperature", "interval_s", "label", "channel",
@@ -44,7 +45,7 @@ def _findings(store: Store, language: str) -> Iterator[pd.DataFrame]:
         yield throws[["operation_id", "turnout", "time", "direction", "alarm"]].assign(label=throws["finding"])
 
 
-def labels_of(store: Store, ids: list[int]) -> pd.Series:
+def _labels_of(store: Store, ids: list[int]) -> pd.Series:
     """What people say of each throw: a finding, or else the label that its file gave it, or else nothing."""
     rows = store.run(f"SELECT id, {journal.LABEL} FROM throws WHERE id IN {LIST}", listed(ids))
     return pd.Series(ids).map(dict(rows.fetchall())).astype(str)
@@ -53,7 +54,7 @@ def labels_of(store: Store, ids: list[int]) -> pd.Series:
 def _curves(store: Store, language: str) -> Iterator[pd.DataFrame]:
     for ids in _parts(store):
         curves = load_curves(store, ids)
-        curves.meta["label"] = labels_of(store, ids)
+        curves.meta["label"] = _labels_of(store, ids)
         yield (curve_table(curves) if ids else pd.DataFrame()).reindex(columns=_CURVE_COLUMNS)
 
 

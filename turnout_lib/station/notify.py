@@ -14,17 +14,17 @@ import pandas as pd
 from filelock import FileLock
 
 from turnout_lib.errors import InputError
-from turnout_lib.notes import Note, Wording, in_language
+from turnout_lib.notes import Note, Wording, in_language, joined
 from turnout_lib.station.alarms import OPEN
 from turnout_lib.station.detect.terms import ALL_TURNOUTS, CHINESE, FAULT
 from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.register.curves import is_simulated
-from turnout_lib.station.register.imports import HELD, read_imports
+from turnout_lib.station.register.imports import read_imports
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store
 from turnout_lib.station.register.worklist import latest_entry, read_alarms
 
-#: Up to so many pieces of news go in a message each. More, as after a first import, go so many to a message.
+#: Up to this many pieces of news get a message each. More, as after a first import, are sent in batches of this size.
 MOST_MESSAGES = 10
 _NEW = Wording("{station}: {turnout}: {name}", "{station}：{turnout}：{name}")
 _BACK = Wording("{station}: {turnout}: {name} has come back", "{station}：{turnout}：{name}再次出现")
@@ -54,7 +54,7 @@ _NEWS = f"""SELECT max(coalesce(max(iif(begins_spell, throw, NULL)), min(throw))
 
 @dataclass(frozen=True)
 class _News:
-    """Something to tell. Its ``subject`` is told again only with a higher ``number``."""
+    """An alarm or a held file to report. The same ``subject`` is sent again only once its ``number`` has risen."""
 
     subject: str
     number: int
@@ -118,23 +118,20 @@ def _news(store: Store) -> list[_News]:
     station = _station(store)
     alarms = read_alarms(store, most_closed=0)
     news = []
-    for alarm in alarms[(alarms["state"] == OPEN) & (alarms["status"] == FAULT) & (alarms["throws"] > 0)].to_dict(
-        "records"
-    ):
-        told = {name: Note(alarm[name], alarm[f"{name}_zh"]) for name in ("diagnosis", "reason", "check_first")}
+    open_faults = alarms[(alarms["state"] == OPEN) & (alarms["status"] == FAULT) & (alarms["throws"] > 0)]
+    for alarm in open_faults.to_dict("records"):
+        words = {name: Note(alarm[name], alarm[f"{name}_zh"]) for name in ("diagnosis", "reason", "check_first")}
         place = Note(alarm["turnout"], alarm["turnout"].replace(ALL_TURNOUTS, CHINESE[ALL_TURNOUTS]))
-        about = {"turnout": place, "name": told["diagnosis"]}
+        about = {"turnout": place, "name": words["diagnosis"]}
         latest = _UNDATED if pd.isna(alarm["latest"]) else f"{alarm['latest']:%Y-%m-%d %H:%M}"
-        facts = _FACTS(number=alarm["alarm_id"], throws=alarm["throws"], latest=latest, reason=told["reason"], **about)
+        facts = _FACTS(number=alarm["alarm_id"], throws=alarm["throws"], latest=latest, reason=words["reason"], **about)
         title = (_BACK if alarm["returned"] or pd.notna(alarm["recurrence_of"]) else _NEW)(station=station, **about)
-        text = _CHECK(facts=facts, check=told["check_first"]) if told["check_first"] else facts
+        text = _CHECK(facts=facts, check=words["check_first"]) if words["check_first"] else facts
         news.append(_News(f"alarm {alarm['alarm_id']}", store.value(_NEWS, alarm["alarm_id"]) or 0, title, text))
-    for file in read_imports(store, most=0):
-        if file["state"] == HELD:
-            reasons = Note(*(" ".join(side) for side in zip(*file["reasons"], strict=True)))
-            text = _UNJUDGED(name=file["source"], reasons=reasons)
-            first_copy = store.value(
-                "SELECT min(first) FROM copy_runs WHERE import = ?", file["id"]
-            )  # stays as a file grows
-            news.append(_News(f"file {first_copy}", 1, _HELD(station=station, name=file["source"]), text))
+    for file in read_imports(store, most=0):  # only the held ones
+        reasons = joined(Note(*reason) for reason in file["reasons"])
+        text = _UNJUDGED(name=file["source"], reasons=reasons)
+        # A file that grows gets a new number, but keeps its first throw.
+        first_copy = store.value("SELECT min(first) FROM copy_runs WHERE import = ?", file["id"])
+        news.append(_News(f"file {first_copy}", 1, _HELD(station=station, name=file["source"]), text))
     return news

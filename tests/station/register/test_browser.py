@@ -271,7 +271,7 @@ def test_on_a_phone_in_chinese_every_view_fits_and_speaks_chinese(server, open_p
 def test_ticks_outlive_a_reload_and_a_finished_group_gives_way(server, open_page):
     page = open_page(server)
     page.locator(".card.fault .sketch").first.click()
-    press(page, "Label like throws")
+    press(page, "Label similar throws")
     expect(page.locator(".offer")).to_have_count(7)
     press(page, "Tick all")
     page.locator(".offer input").last.uncheck()

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from turnout_lib import InputError, ReadOptions, StationOptions, load_model, read_curves
-from turnout_lib.station.commands import Files, Wishes, curves_for_book, diagnose_file, train_file
+from turnout_lib.station.commands import Files, Flags, curves_for_book, diagnose_file, train_file
 from turnout_lib.station.register import journal, learning
 from turnout_lib.station.register.models import current_model_id
 from turnout_lib.station.register.worklist import read_alarms
@@ -21,7 +21,7 @@ def test_monday_s_jam_is_still_an_alarm_on_tuesday(turnout, season, tmp_path):
     (visits := tmp_path / "visits.csv").write_text(f"turnout,date,kind\n2#-j1,{season.time(9):%Y-%m-%d},greased\n")
     for file in (monday, tuesday):
         files = Files(file, maintenance=visits, station=tmp_path / "station")
-        diagnose_file(files, tmp_path / "out", ReadOptions(), Wishes())
+        diagnose_file(files, tmp_path / "out", ReadOptions(), Flags())
     first = {name: (tmp_path / "out" / name).read_bytes() for name in ("alarms.csv", "operations.csv", "turnouts.csv")}
     said = turnout("diagnose", tuesday, "--station", tmp_path / "station", "--out", tmp_path / "out").stdout
     assert "0 throws are new" in said
@@ -41,7 +41,7 @@ def test_monday_s_jam_is_still_an_alarm_on_tuesday(turnout, season, tmp_path):
 def test_a_slip_that_is_no_reason_to_refuse_is_pointed_out(season, tmp_path):
     def add(curves, **more):
         write_curves(curves, file := tmp_path / "export.csv")
-        return diagnose_file(Files(file, station=tmp_path / "eats", **more), tmp_path / "out", ReadOptions(), Wishes())
+        return diagnose_file(Files(file, station=tmp_path / "eats", **more), tmp_path / "out", ReadOptions(), Flags())
 
     assert "Made a new store" in add(season.days(0))
     renamed = season.days(1)
@@ -56,7 +56,7 @@ def test_a_slip_that_is_no_reason_to_refuse_is_pointed_out(season, tmp_path):
 def test_a_bad_file_makes_no_station_and_a_mistyped_station_is_not_served(turnout, tmp_path):
     (bad := tmp_path / "bad.csv").write_text("a,b\nx,y\n")
     with pytest.raises(InputError, match=r"bad\.csv"):
-        diagnose_file(Files(bad, station=tmp_path / "station"), tmp_path / "out", ReadOptions(), Wishes())
+        diagnose_file(Files(bad, station=tmp_path / "station"), tmp_path / "out", ReadOptions(), Flags())
     assert "holds no station" in turnout("serve", tmp_path / "station", status=2).stderr
     assert list(tmp_path.iterdir()) == [bad]
 

@@ -12,7 +12,7 @@ import pytest
 
 from turnout_lib import InputError, ReadOptions, StationOptions
 from turnout_lib.readers.text import MAX_FILE_BYTES
-from turnout_lib.station.commands import Wishes
+from turnout_lib.station.commands import Flags
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.imports import read_imports
 from turnout_lib.station.register.settings import options_of
@@ -166,7 +166,7 @@ def test_an_upload_outlives_a_kill_is_held_if_it_does_not_fit_and_can_come_out_a
 
 def test_a_second_server_is_refused_and_saves_no_setting(server, folder):
     with pytest.raises(InputError, match="being served already"):
-        server_module.serve(folder, 0, None, ReadOptions(), Wishes(StationOptions(sigmas=9)), print)
+        server_module.serve(folder, 0, None, ReadOptions(), Flags(StationOptions(sigmas=9)), print)
     with open_store(folder) as store:
         assert options_of(store) == StationOptions()
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from turnout_lib import InputError, ReadOptions, StationOptions, diagnose
-from turnout_lib.station.commands import Files, Wishes, diagnose_file
+from turnout_lib.station.commands import Files, Flags, diagnose_file
 from turnout_lib.station.export import export_station
 from turnout_lib.station.register import journal
 from turnout_lib.station.register import store as store_module
@@ -60,13 +60,13 @@ def test_a_command_that_is_refused_saves_no_setting_and_a_yes_takes_the_held_fil
     day = season.days(15)
     write_curves(replace(day, meta=day.meta.assign(station="West")), file := tmp_path / "west.csv")
     files = Files(file, station=jammed.folder)
-    wishes = Wishes(StationOptions(sigmas=6))
+    flags = Flags(StationOptions(sigmas=6))
     with pytest.raises(InputError, match=r"(?s)is held.*West.*--yes"):
-        diagnose_file(files, tmp_path / "out", ReadOptions(), wishes)
+        diagnose_file(files, tmp_path / "out", ReadOptions(), flags)
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "turnouts.csv").write_text("mine")
     with pytest.raises(InputError, match="wasn't written by turnout"):
-        diagnose_file(files, tmp_path / "mine", ReadOptions(), replace(wishes, yes=True))
+        diagnose_file(files, tmp_path / "mine", ReadOptions(), replace(flags, yes=True))
     assert (options_of(jammed), throws_in(jammed.folder)) == (StationOptions(), len(season.days(0, 14)))
 
     remember_options(jammed, StationOptions(max_throw_s=30))

@@ -11,7 +11,7 @@ import pytest
 
 from turnout_lib import InputError, ReadOptions, StationOptions
 from turnout_lib.station import commands
-from turnout_lib.station.commands import Files, Wishes, diagnose_file
+from turnout_lib.station.commands import Files, Flags, diagnose_file
 from turnout_lib.station.notify import Notifier
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.imports import read_imports
@@ -65,7 +65,7 @@ def states(store):
 def test_a_watch_takes_dated_subfolders_and_says_what_it_does_with_everything_else(jammed, season, inbox):
     write_curves(season.days(15), inbox / "2024-03" / "16" / "export.csv")
     write_curves(season.days(16), inbox / "West" / "export.csv")
-    diagnose_file(Files(inbox / "West" / "export.csv"), inbox / "report", ReadOptions(), Wishes())
+    diagnose_file(Files(inbox / "West" / "export.csv"), inbox / "report", ReadOptions(), Flags())
     for name, text in {"notes.csv": "a,b\nx,y\n", "empty.csv": "", "plan.pdf": "%PDF", "~$export.xlsx": "x"}.items():
         (inbox / name).write_text(text, encoding="utf-8")
     said = []
@@ -167,7 +167,7 @@ def test_a_failure_to_send_is_shown_and_tried_again(jammed, season, inbox, recei
     write_curves(season.days(15), file := tmp_path / "export.csv")
     receiver.failures = 3
     said = diagnose_file(
-        Files(file, station=jammed.folder), tmp_path / "out", ReadOptions(), Wishes(notify=[receiver.address])
+        Files(file, station=jammed.folder), tmp_path / "out", ReadOptions(), Flags(notify=[receiver.address])
     )
     assert "could not be sent by JSON: 1." in said
     assert "sesame" not in said

@@ -69,7 +69,7 @@ def one_row_a_throw(columns: Columns, remarks: Remarks) -> Table | None:
         pd.concat([as_numbers(table.column(at)) for at in list(names)[:_COLUMNS_JUDGED]], axis=1).notna().any(axis=1)
     )
     is_sample = is_sample.cummax() & is_sample[::-1].cummax()  # not a row of units above, nor a remark below
-    remarks.skip(table.name, table.index[~is_sample], wordings.NOT_DATA())
+    remarks.skip(table.name, table.index[~is_sample], wordings.NOT_DATA)
     table = replace(table, columns=[column.filter(is_sample.to_numpy()) for column in table.columns])
     interval = f"{axis.seconds:.6g}" if axis and axis.seconds else ""
     simulated = str(columns.simulated.any())

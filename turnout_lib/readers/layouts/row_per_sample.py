@@ -148,11 +148,11 @@ def _check_labels(rows: pd.DataFrame, columns: Columns) -> None:
 def _join(values: np.ndarray, positions: np.ndarray, axis: Axis) -> Joined:
     """Put each value in its place, leaving gaps where rows are missing."""
     if np.isnan(values).all():
-        return Joined(problem=wordings.NO_SAMPLES())
+        return Joined(problem=wordings.NO_SAMPLES)
     if len(values) == 1:
-        return Joined(problem=wordings.ONE_SAMPLE())
+        return Joined(problem=wordings.ONE_SAMPLE)
     if np.isnan(positions).any():
-        return Joined(problem=wordings.SAMPLE_UNPLACED())
+        return Joined(problem=wordings.SAMPLE_UNPLACED)
     if axis.is_file_order:
         return Joined(values)
     steps = np.diff(np.unique(positions))
@@ -164,5 +164,5 @@ def _join(values: np.ndarray, positions: np.ndarray, axis: Axis) -> Joined:
     samples = np.full(slots.max() + 1, np.nan)
     samples[slots] = values
     if not np.array_equal(samples[slots], values, equal_nan=True):
-        return Joined(problem=wordings.SAMPLE_CLASH())
+        return Joined(problem=wordings.SAMPLE_CLASH)
     return Joined(samples, round(step * axis.seconds, 6) if is_timed and axis.seconds else np.nan)

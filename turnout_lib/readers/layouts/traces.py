@@ -43,7 +43,7 @@ def read_traces(table: Table, options: ReadOptions, remarks: Remarks) -> pd.Data
     """
     columns = Columns(table, options)
     if (turned := one_row_a_throw(columns, remarks)) is not None:
-        remarks.note(wordings.COLUMN_PER_THROW())
+        remarks.note(wordings.COLUMN_PER_THROW)
         columns = Columns(turned, options)
     named = {role: columns.position(role) for role in columns.at if role == "values" or role in CHANNELS.values()}
     packed = _find_packed(columns, named, remarks)
@@ -75,7 +75,7 @@ def _find_packed(columns: Columns, named: dict[str, int], remarks: Remarks) -> l
         remarks.note(
             wordings.COLUMNS_UNUSED(used=table.header[last], first=table.header[run[0]], last=table.header[run[-1]])
         )
-    if _spills(table, last):
+    if _runs_past_header(table, last):
         return [
             Packed(columns.headers[last].role or "values", columns.headers[last], samples.pack(table.columns[last:]))
         ]
@@ -103,7 +103,7 @@ def _numbered_runs(columns: Columns) -> dict[str, list[int]]:
     return {stem: run for stem, run in longest_first if len(run) >= MIN_SAMPLE_COLUMNS}
 
 
-def _spills(table: Table, at: int) -> bool:
+def _runs_past_header(table: Table, at: int) -> bool:
     """Whether the last column's samples were written without quotes, and so run on into further cells."""
     beyond = at + MIN_SAMPLE_COLUMNS - 1
     return not any(table.header[at + 1 :]) and any(any(row[beyond:]) for row in table.first_rows)
@@ -143,7 +143,7 @@ def _unpack(columns: Columns, facts: pd.DataFrame, packed: Packed, remarks: Rema
     problems = parsed.pop("problem").to_numpy(copy=True)
     is_cut = samples.cut_by_excel(packed.cells, columns.table.files) & (facts["count"] != parsed["length"])
     for at in np.flatnonzero(is_cut):
-        problems[at] = wordings.CUT_BY_EXCEL()
+        problems[at] = wordings.CUT_BY_EXCEL
     traces = pd.concat([facts, sample_facts(columns, packed.role, packed.header, remarks), parsed], axis=1)
     traces["problem"] = first_problem(facts["problem"], problems)
     return traces.assign(row=traces.index, rows=None)

@@ -1,7 +1,7 @@
 """Add a file's throws to the store, each one once."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -40,12 +40,6 @@ _FAR_AHEAD = Wording(
     "{source} has a visit on {time:%Y-%m-%d}, which changes nothing until then. Check the year.",
     "{source} 中有一次检修的日期为 {time:%Y-%m-%d}，在此之前不起作用。请检查年份。",
 )
-#: Told the name of a step, and the share of it that is done.
-Progress = Callable[[str, float], None]
-
-
-def unwatched(step: str, share: float) -> None:
-    """The ``Progress`` that nobody watches."""
 
 
 @dataclass
@@ -58,12 +52,13 @@ class Added:
 
 
 def add_curves(store: Store, curves: Curves, stamp: str = "", is_history: bool = False) -> Added:
-    """Store what is new in ``curves``, all or none, to be judged by ``catch_up``. Nothing is asked: see ``misfits``.
+    """Store what is new in ``curves``, all or none, to be judged by ``catch_up``. Check ``misfits`` first.
 
-    ``stamp`` tells a watched file from others. The labels of a history count as findings, as they do without a store.
+    A watched file's ``stamp`` is its name, size and time, by which it is known not to need reading again. The labels of a
+    history count as findings, as they do without a store.
     """
     copies, traces = copies_in(curves)
-    with store.turn(), store.writing():
+    with store.lock(), store.writing():
         number = _record_import(store, curves, stamp, is_history)
         found = match(store, keep_copies(store, number, copies, traces), traces)
         known = set(store.values("SELECT turnout FROM turnouts"))
@@ -82,17 +77,19 @@ def add_curves(store: Store, curves: Curves, stamp: str = "", is_history: bool =
 
 def hold_curves(store: Store, curves: Curves, reasons: Sequence[str], stamp: str = "", is_history: bool = False) -> int:
     """Keep a file aside, where it changes no verdict until somebody accepts it. Returns its number."""
-    with store.turn(), store.writing():
+    with store.lock(), store.writing():
         number = _record_import(store, curves, stamp, is_history)
         keep_copies(store, number, *copies_in(curves))
         _forget_held_versions(store, number, curves.source)
-        told = [json.dumps(facts) for facts in (list(map(in_both_languages, reasons)), reading_notes(curves))]
-        store.run("UPDATE imports SET reasons = ?, reading = ? WHERE id = ?", *told, number)
+        why = json.dumps([in_both_languages(reason) for reason in reasons])
+        store.run(
+            "UPDATE imports SET reasons = ?, reading = ? WHERE id = ?", why, json.dumps(reading_notes(curves)), number
+        )
     return number
 
 
 def add_maintenance(store: Store, curves: Curves, visits: pd.DataFrame, source: str) -> Curves:
-    """Log the visits of a maintenance file. Returns ``curves`` with what there is to say of that file among their notes."""
+    """Log the visits of a maintenance file. Returns ``curves`` with the notes on that file added to their own."""
     known = known_turnouts(store)
     station = replace(curves, values=[np.empty((0, 0))] * len(known), meta=known)
     fitted = fit_together(station, None, visits)
@@ -112,7 +109,10 @@ def _record_import(store: Store, curves: Curves, stamp: str, is_history: bool) -
 
 
 def _forget_held_versions(store: Store, number: int, source: str) -> None:
-    """A held file that is given again, or grows, is asked about once. One that the journal mentions stays."""
+    """Delete held imports that import ``number`` contains whole, so that a file that is given again or grows is held once.
+
+    An import that the journal mentions stays.
+    """
     unmentioned = "NOT EXISTS (SELECT 1 FROM entries WHERE file = imports.id)"
     copies = "SELECT id FROM file_copies WHERE import = ?"
     for held in store.values(f"SELECT id FROM imports WHERE source = ? AND {IS_HELD} AND {unmentioned}", source):
@@ -122,7 +122,7 @@ def _forget_held_versions(store: Store, number: int, source: str) -> None:
 
 
 def admit(store: Store, number: int, found: Match) -> tuple[np.ndarray, list[str]]:
-    """Make throws of the stored copies of import ``number``. Returns each one's throw, and what there is to say."""
+    """Make throws of the stored copies of import ``number``. Returns each one's throw, and notes for the user."""
     throws = _placed(store, found)
     better = found.fuller | found.corrected
     for row, trace in found.fuller.items():
@@ -144,7 +144,8 @@ def admit(store: Store, number: int, found: Match) -> tuple[np.ndarray, list[str
 def _placed(store: Store, found: Match) -> pd.DataFrame:
     """The throws with each one's ``id`` and ``moment``. One that is stored already keeps its own, and its time.
 
-    A copy remembers its throw, and its place if it has no time. So a file that comes back finds what was written on it.
+    Each copy records its throw's number and, if undated, its moment. So a withdrawn file that is put back gets the same
+    numbers again, and the findings on its throws apply again.
     """
     throws = found.throws
     taken = store.values(f"SELECT id FROM throws WHERE id IN {LIST}", listed(throws["throw"].dropna()))
@@ -193,12 +194,12 @@ def _keep_labels(store: Store, throws: pd.DataFrame, is_history: bool) -> int:
         relabelled += store.value(
             f"SELECT count(*) FROM throws WHERE label NOT IN ('', ?) AND {changed}", label, *which
         )
-        counted = store.value(
+        first_finding = store.value(
             f"SELECT min(moment) FROM throws WHERE (is_history OR ?) AND {changed}", is_history, *which
         )
         store.run(
             f"UPDATE throws SET label = ?, is_history = is_history OR ? WHERE {changed}", label, is_history, *which
         )
-        if counted is not None:
-            store.judge_again_from(counted)
+        if first_finding is not None:  # only a history's labels change verdicts
+            store.judge_again_from(first_finding)
     return relabelled

@@ -67,7 +67,7 @@ def _put_in_place(backup: Store, station: Path) -> Path | None:
     kept = _unused_name(station) if is_station(station) else None
     if kept:
         try:
-            with open_store(station) as store, store.turn():
+            with open_store(station) as store, store.lock():
                 _check_whole(store)
                 _write_copy(store, kept)
                 backup.keep("revision", store.setting("revision", 0) + 1)  # so that an open page draws itself again

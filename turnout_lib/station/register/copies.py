@@ -17,7 +17,7 @@ _TIME = _GIVEN.index("time")
 
 
 def copies_in(curves: Curves) -> tuple[pd.DataFrame, list[Trace]]:
-    """A file's throws in the store's terms."""
+    """A file's throws as rows for the table of copies, and their traces."""
     traces = [Trace.of(curve, curves.channels) for curve in curves]
     return curves.meta.assign(digest=[trace.digest() for trace in traces]).reindex(columns=_GIVEN), traces
 

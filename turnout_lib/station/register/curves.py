@@ -46,7 +46,7 @@ class Trace(NamedTuple):
         return json.dumps(self.channels), zlib.compress(self.samples.astype("<f8").tobytes(), 1)
 
     def digest(self) -> int:
-        """A number that equal traces share, small enough to pass through a float unharmed."""
+        """A hash of the trace. It has 48 bits, so that a float holds it exactly."""
         content = repr(self.channels).encode() + self.samples.astype("<f8").tobytes()
         return int.from_bytes(hashlib.sha1(content, usedforsecurity=False).digest()[:6])
 

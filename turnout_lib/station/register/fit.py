@@ -14,9 +14,9 @@ from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, SECOND
 from turnout_lib.station.register.twins import Match, match
 from turnout_lib.station.register.worklist import latest_time
 
-#: An export may correct or repeat a few curves. So many at once suggest a wrong unit, a wrong clock or another station's file.
+#: An export may correct or repeat a few curves. This many suggest a wrong unit, a wrong clock or another station's file.
 MANY = 10
-#: A file has the wrong year if, but for its year, it would begin this near the station's latest throw.
+#: A file probably has the wrong year if, with only its year changed, it would begin this near the station's latest throw.
 FOLLOWS_WITHIN = pd.Timedelta(days=7)
 #: A file that is this near to stored throws, without lying among them, only fills a gap, whatever its year.
 ADJOINS_WITHIN = 31 * DAY
@@ -102,7 +102,7 @@ class _Pair(NamedTuple):
 
 
 def misfits(store: Store, curves: Curves, is_history: bool = False) -> list[Note]:
-    """The reasons to ask before adding ``curves``. Throws that would change nothing give none, and a history may be of any year."""
+    """The reasons to hold ``curves``. Only new and corrected throws are looked at, and a history may be of any year."""
     copies, traces = copies_in(curves)
     with store.reading():
         found = match(store, copies, traces)

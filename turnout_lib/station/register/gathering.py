@@ -30,8 +30,10 @@ def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> No
         return
     written_on = set(store.values(f"SELECT alarm_id FROM alarms WHERE {IS_WRITTEN_ON}"))
     known = _problems(store, set(before[is_judged]) - written_on, judged)
+    # A throw stays in its alarm if somebody has written on that, or if the throw wasn't judged again.
     stays = before.isin(written_on) | (~is_judged & is_flagged & before.isin(known))
     subject_of = {number: problem.turnout for number, problem in known.items()}
+    # It leaves if its alarm is now about something else: the whole station instead of one turnout, or the reverse.
     stays &= ~is_flagged | (before.map(subject_of) == subjects(timeline))
     # A half-copied file can show one fault and the whole file another. The second is not what the person wrote on.
     redrawn = timeline[stays & is_flagged & timeline["id"].map(members["has_new_curve"]).eq(1)]
@@ -55,13 +57,13 @@ def update_alarms(store: Store, timeline: pd.DataFrame, judged: pd.Series) -> No
     describe_again(store, {*before[is_touched], *after[is_touched]} - {0})
 
 
-def _problems(store: Store, loosened: set[int], judged: pd.Series) -> dict[int, Problem]:
-    """The alarms that throws can join. The ``loosened`` ones have only the signs of their throws that weren't ``judged``."""
+def _problems(store: Store, regathered: set[int], judged: pd.Series) -> dict[int, Problem]:
+    """The alarms that throws can join. The ``regathered`` ones forget what their newly ``judged`` throws showed before."""
     remaining = defaultdict(set)
     for alarm, *sign in store.run(
         "SELECT DISTINCT alarm, diagnosis, stage, symptom, coalesce(machine, 0) FROM members JOIN verdicts ON id = throw "
         f"WHERE alarm IN {LIST} AND throw NOT IN {LIST} AND {IS_FLAGGED}",
-        listed(loosened),
+        listed(regathered),
         listed(judged),
     ):
         remaining[alarm].add(Sign(*sign))
@@ -70,7 +72,7 @@ def _problems(store: Store, loosened: set[int], judged: pd.Series) -> dict[int, 
         f"SELECT alarm_id, turnout, signs, {latest_entry('id', 'close')}, recurrence_of FROM alarms "
         f"WHERE throws > 0 OR {IS_WRITTEN_ON}"
     ):
-        if shown := remaining[number] if number in loosened else {Sign(*sign) for sign in json.loads(kept)}:
+        if shown := remaining[number] if number in regathered else {Sign(*sign) for sign in json.loads(kept)}:
             problems[number] = Problem(number, turnout, shown, bool(is_closed), earlier)
     return problems
 

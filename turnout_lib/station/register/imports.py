@@ -11,7 +11,7 @@ ADDED = "added"
 HELD = "held"
 WITHDRAWN = "withdrawn"
 REFUSED = "refused"
-#: In a query on ``imports``: the file's state. The journal's last word on it counts.
+#: In a query on ``imports``: the file's state. The latest journal entry on the file decides it.
 STATE = f"""CASE WHEN error != 'null' THEN '{REFUSED}' ELSE
     CASE (SELECT action FROM standing WHERE file = imports.id AND action != 'undo' ORDER BY id DESC LIMIT 1)
     WHEN 'withdraw' THEN '{WITHDRAWN}' WHEN 'accept' THEN '{ADDED}' ELSE iif(reasons = '[]', '{ADDED}', '{HELD}') END END"""
@@ -26,7 +26,7 @@ _SEVERAL = Wording(
     "{count} different files were called {name}. Give the number of one. The latest are: {latest}.",
     "有 {count} 个不同的文件名为 {name}，请给出其中一个的编号。最近的是：{latest}。",
 )
-#: Of files that share a name, a refusal lists so many.
+#: Of files that share a name, an error message lists this many.
 _MOST_LISTED = 5
 
 
@@ -39,11 +39,6 @@ def read_imports(store: Store, most: int = -1) -> list[dict[str, Any]]:
         most,
     )
     return [row | {name: json.loads(row[name]) for name in ("reasons", "error", "reading")} for row in rows]
-
-
-def last_file(store: Store) -> int | None:
-    """The number of the last file that brought a new throw."""
-    return store.value(f"SELECT {LAST_FILE}")
 
 
 def state_of(store: Store, number: int) -> str | None:
@@ -65,9 +60,9 @@ def _content_of(store: Store, number: int) -> tuple[tuple[int, int], ...]:
 
 
 def find_files(store: Store, name: str, states: tuple[str, ...]) -> list[int]:
-    """The imports that a person means by a number, or by a name or a path; for a name, those in these ``states`` if it has any.
+    """The imports that a person means by a number, a name or a path.
 
-    A file that was added twice is two imports, and its name means both.
+    A file that was added twice is two imports, and its name means both. Among namesakes, those in ``states`` are preferred.
     """
     files = store.records(f"SELECT id, source, added, throws, {STATE} AS state FROM imports ORDER BY id DESC")
     if numbered := [file["id"] for file in files if str(file["id"]) == name]:
@@ -86,7 +81,7 @@ def find_files(store: Store, name: str, states: tuple[str, ...]) -> list[int]:
 
 
 def record_refusal(store: Store, source: str, error: list[str]) -> None:
-    """Keep why a file that came unattended couldn't be added, in both languages, for the page to show."""
+    """Record why an uploaded or watched file couldn't be added, in both languages, for the page to show."""
     with store.writing():
         store.run("DELETE FROM imports WHERE source = ? AND error != 'null'", source)
         store.insert("imports", added=now(), source=source, error=json.dumps(error))

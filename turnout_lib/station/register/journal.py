@@ -16,7 +16,7 @@ from turnout_lib.notes import Note, Wording
 from turnout_lib.readers.maintenance import LONGEST_TEST
 from turnout_lib.station.alarms import CLOSED, OPEN
 from turnout_lib.station.register.imports import ADDED, HELD, WITHDRAWN, state_of
-from turnout_lib.station.register.outcomes import TEACH_NOTHING
+from turnout_lib.station.register.outcomes import NOT_LABELS
 from turnout_lib.station.register.settings import options_of, shown
 from turnout_lib.station.register.store import BEGINNING, LIST, Store, listed, moment_of, now, plain_rows
 from turnout_lib.station.register.worklist import IS_FLAGGED, read_alarm
@@ -24,14 +24,14 @@ from turnout_lib.station.register.worklist import IS_FLAGGED, read_alarm
 #: In a query on ``throws``: what was last found of the throw, or NULL.
 FINDING = """(SELECT name FROM entry_throws JOIN standing ON standing.id = entry WHERE throw = throws.id
     ORDER BY entry DESC LIMIT 1)"""
-#: Likewise, what people say the throw shows: a finding, or else its file's label. It is empty if they say nothing of that.
-LABEL = f"(SELECT iif(lower(told) IN {TEACH_NOTHING}, '', told) FROM (SELECT coalesce({FINDING}, label) AS told))"
+#: Likewise, the throw's label: its finding, or else the label in its file. Findings such as "no fault found" give an empty one.
+LABEL = f"(SELECT iif(lower(stated) IN {NOT_LABELS}, '', stated) FROM (SELECT coalesce({FINDING}, label) AS stated))"
 #: The label that the detector is given. As without a store, a file's own labels count only if it came as a history.
 COUNTED_LABEL = f"iif(is_history OR {FINDING} IS NOT NULL, {LABEL}, '')"
 #: In a query on ``entries``: the withdrawal that took a visit out with its maintenance file, or NULL.
 _WITHDRAWN_BY = """(SELECT max(withdrawal.id) FROM entry_files JOIN entries AS withdrawal ON withdrawal.file = import
     WHERE entry = entries.id AND NOT EXISTS (SELECT 1 FROM standing WHERE standing.id = entry))"""
-#: A visit may be logged so long before it happens. Any further is taken for a slip in the date.
+#: A visit may be logged this far ahead. A later date is taken for a typing error.
 FURTHEST_AHEAD = timedelta(days=31)
 #: The kind of visit by which a person chooses a new reference.
 REFERENCE = "reference"
@@ -84,15 +84,15 @@ def _alarm(store: Store, alarm_id: int) -> pd.Series:
     return alarms.iloc[0]
 
 
-def check_seen(store: Store, alarm_id: int, throws: int) -> None:
-    """Refuse to go on if an alarm has more than the number of ``throws`` that a person saw."""
+def check_seen(store: Store, alarm_id: int, throws: int | None) -> None:
+    """Refuse to go on if an alarm has more than the number of ``throws`` that a person saw, where that is known."""
     alarm = _alarm(store, alarm_id)
-    if alarm["throws"] > throws:
+    if throws is not None and alarm["throws"] > throws:
         raise InputError(_GROWN(number=alarm_id, turnout=alarm["turnout"], count=alarm["throws"] - throws))
 
 
 def acknowledge(store: Store, alarm_id: int, by: Signed) -> int:
-    """Say that an alarm has been seen, with the throws and the gravity that it has now. It stays on the list."""
+    """Say that an alarm has been seen, with the throws and the status that it has now. It stays on the list."""
     alarm = _alarm(store, alarm_id)
     if alarm["state"] != OPEN:
         raise InputError((_CLOSED if alarm["state"] == CLOSED else _SEEN)(number=alarm_id, turnout=alarm["turnout"]))
@@ -110,7 +110,7 @@ def close(store: Store, alarm_id: int, by: Signed) -> int:
 
 
 def _forget_unseen(store: Store, alarm_id: int) -> None:
-    """An alarm remembers throws that are excused or withdrawn for now. They aren't on its card, so they would come back as new."""
+    """Drop an alarm's throws that are excused or withdrawn just now. Nobody saw them, so if they come back they must be news."""
     store.run(
         "DELETE FROM members WHERE alarm = ? AND NOT EXISTS (SELECT 1 FROM verdicts JOIN throws USING (id) "
         f"WHERE id = members.throw AND ({IS_FLAGGED} OR {FINDING} IS NOT NULL))",
@@ -182,7 +182,7 @@ def choose_model(store: Store, model_id: int | None, by: Signed) -> int:
     """Name faults with this stored model, or with none."""
     if model_id is not None and not store.value("SELECT 1 FROM models WHERE id = ?", model_id):
         raise InputError(_NO_MODEL)
-    # What waits on the list is named again. What has been dealt with needs no new name.
+    # Faults are named again from the oldest alarm that isn't closed. Earlier ones have been dealt with.
     waiting_since = store.value(
         "SELECT min(opened) FROM alarms WHERE throws > 0 AND alarm_id NOT IN (SELECT alarm FROM standing WHERE action = 'close')"
     )

@@ -5,6 +5,7 @@ checkpoint before that moment, so a new day costs a day's work, and a late file 
 """
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +21,6 @@ from turnout_lib.station.languages import in_both_languages
 from turnout_lib.station.options import StationOptions
 from turnout_lib.station.outlook import forecast_line
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.adding import Progress, unwatched
 from turnout_lib.station.register.curves import load_curves
 from turnout_lib.station.register.gathering import update_alarms
 from turnout_lib.station.register.imports import out_of_step
@@ -38,13 +38,15 @@ from turnout_lib.station.register.store import BEGINNING, DAY, END, LIST, Store,
 from turnout_lib.station.register.twins import known_turnouts
 from turnout_lib.station.register.withdrawing import follow_imports
 
-#: About so many throws are judged at a time, in whole days. It bounds the memory used, and what a kill costs.
+#: Throws are judged in batches of about this many, in whole days. That bounds the memory used, and the work lost in a crash.
 BATCH = 50_000
 #: Until a store has this many throws for each turnout, it keeps no checkpoints and is judged whole at every change. A
 #: checkpoint would hold most of those throws anyway, so it would save no time; and baselines are still being learnt.
 CHECKPOINTS_FROM = 100
-#: A turnout's wear and forecast come from so many of its latest throws.
+#: A turnout's wear and forecast come from this many of its latest throws.
 RECENT = 300
+#: A callback that is given the name of a step, and the share of it that is done.
+Progress = Callable[[str, float], None]
 
 
 @dataclass
@@ -61,9 +63,9 @@ def is_behind(store: Store) -> bool:
     return bool(store.value("SELECT 1 FROM changes") or out_of_step(store)) or not is_of_this_release(store)
 
 
-def catch_up(store: Store, progress: Progress = unwatched) -> None:
+def catch_up(store: Store, progress: Progress = lambda step, share: None) -> None:
     """Judge whatever is out of date. After a kill, the next call goes on from the last whole batch."""
-    with store.turn():
+    with store.lock():
         follow_imports(store)
         follow_release(store)
         measure_new(store)
@@ -115,7 +117,7 @@ def _checkpoint_before(store: Store, moment: int) -> Checkpoint:
 
 
 def _keep_checkpoint(store: Store, through: int, memory: Memory, recent: pd.DataFrame) -> None:
-    """Keep this one, and of the earlier ones the oldest of about 1, 2, 4, 8 and so on days ago."""
+    """Store a checkpoint, and thin out the earlier ones to one for each doubling of age: about 1, 2, 4, 8... days."""
     earlier = pd.Series(store.values("SELECT through FROM checkpoints ORDER BY through"), dtype=int)
     age_class = np.floor(np.log2(1 + (through - earlier) / DAY) + 0.5)
     store.run(f"DELETE FROM checkpoints WHERE through IN {LIST}", listed(earlier[age_class.duplicated()]))
@@ -140,7 +142,7 @@ def _for_detector(store: Store, throws: pd.DataFrame) -> pd.DataFrame:
 
 
 def _named(store: Store, operations: pd.DataFrame, options: StationOptions) -> tuple[pd.DataFrame, list[Note]]:
-    """``operations`` with their ``id`` and ``moment``, and with the say of the station's model; and that model's doubts."""
+    """``operations`` with their ``id`` and ``moment``, with faults named by the station's model; and its warnings."""
     ids = operations["operation_id"].astype(int)
     doubts = []
     if model := current_model(store):
@@ -166,7 +168,7 @@ def _keep_verdicts(store: Store, operations: pd.DataFrame, verdicts: Verdicts) -
 
 
 def _keep_events(store: Store, event_ids: set[str]) -> None:
-    """Tell these common causes afresh, from all their throws: one may have lasted through many files."""
+    """Describe these common causes again from all their throws, since one may have lasted through many files."""
     store.run(f"DELETE FROM events WHERE event_id IN {LIST}", listed(event_ids))
     throws = store.table(
         "SELECT event_id, station, diagnosis, time, turnout_group FROM verdicts JOIN throws USING (id) "

@@ -1,4 +1,4 @@
-"""Learn from the findings: the store as labelled curves, and a new model that must earn its place."""
+"""Learn from the findings: the store as labelled curves, and a new model that is tested against the current one."""
 
 import tempfile
 from dataclasses import asdict, dataclass, replace
@@ -17,14 +17,13 @@ from turnout_lib.station.model.file import save_model
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.model.training import train
 from turnout_lib.station.register import journal
-from turnout_lib.station.register.adding import Progress, unwatched
 from turnout_lib.station.register.curves import load_curves
-from turnout_lib.station.register.judging import catch_up
+from turnout_lib.station.register.judging import Progress, catch_up
 from turnout_lib.station.register.models import current_model, current_model_id, keep_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store
 
-#: Every finding is used. Of the other throws, about so many are: each turnout's first, and the rest evenly through time.
+#: Training uses every finding, and about this many other throws: each turnout's first, and the rest spread evenly through time.
 MOST_UNLABELLED = 20_000
 FIRST_THROWS = 60
 #: The share of the new findings, and of the quiet throws, on which two models are compared.
@@ -44,7 +43,7 @@ def labelled_curves(store: Store) -> Curves:
     """The station's throws, labelled for training.
 
     A finding, or else a label in the throw's own file, is its label. Of the other throws, those that the detector passed
-    are ``normal``, and the rest have no label: a suggested name never teaches. ``meta`` adds the finding's ``entry``, and
+    are ``normal``, and the rest have no label: a suggested name is never trained on. ``meta`` adds the finding's ``entry``, and
     its ``case``: the alarm, or for a throw without one the turnout and the day.
     """
     catch_up(store)
@@ -53,8 +52,8 @@ def labelled_curves(store: Store) -> Curves:
 
 
 def _labelled_curves(store: Store) -> Curves:
-    told = store.table(
-        f"SELECT id, {journal.LABEL} AS told, "
+    labelled = store.table(
+        f"SELECT id, {journal.LABEL} AS stated, "
         "(SELECT max(entry) FROM entry_throws JOIN standing ON standing.id = entry WHERE throw = throws.id) AS entry, "
         "coalesce((SELECT 'alarm ' || alarm FROM members WHERE throw = id), turnout || date(moment / 1000000, 'unixepoch')) "
         "AS 'case' FROM throws WHERE id IN (SELECT throw FROM entry_throws UNION SELECT id FROM throws WHERE label != '')"
@@ -62,16 +61,16 @@ def _labelled_curves(store: Store) -> Curves:
     throws = (
         store.table("SELECT id, turnout, moment, status FROM verdicts")
         .sort_values(["moment", "id"])
-        .join(told, on="id")
+        .join(labelled, on="id")
     )
     if throws.empty:
         raise InputError(_NO_THROWS(folder=store.folder))
-    stated = throws["told"].fillna("").astype(str)
+    stated = throws["stated"].fillna("").astype(str)
     throws["label"] = stated.mask((stated == "") & (throws["status"] == NORMAL), NORMAL)
-    turn = throws.groupby("turnout").cumcount()
+    nth = throws.groupby("turnout").cumcount()
     first = min(FIRST_THROWS, MOST_UNLABELLED // throws["turnout"].nunique())
     every = 2 * (len(throws) // (2 * MOST_UNLABELLED)) + 1  # odd, so that both directions are taken
-    chosen = throws[throws["entry"].notna() | ~stated.isin(["", NORMAL]) | (turn < first) | (turn % every == 0)]
+    chosen = throws[throws["entry"].notna() | ~stated.isin(["", NORMAL]) | (nth < first) | (nth % every == 0)]
     curves = load_curves(store, chosen["id"])
     names = curves.meta["operation_id"]
     meta = curves.meta.drop(columns="id").assign(
@@ -83,7 +82,7 @@ def _labelled_curves(store: Store) -> Curves:
 
 @dataclass(frozen=True)
 class Score:
-    """Of so many held-out ``faults``, how many got the ``right`` name; of so many ``healthy`` throws, how many were flagged."""
+    """Counts of held-out throws: the ``faults`` and those given the ``right`` name; the ``healthy`` and those ``flagged``."""
 
     faults: int
     right: int
@@ -96,7 +95,7 @@ class Score:
         return self.faults - self.right + self.flagged
 
 
-def retrain(store: Store, by: journal.Signed, progress: Progress = unwatched) -> dict[str, Any]:
+def retrain(store: Store, by: journal.Signed, progress: Progress = lambda step, share: None) -> dict[str, Any]:
     """Train on the findings, and use the new model unless the current one does better on throws that neither has seen.
 
     Returns both scores, as ``current`` and ``new``, and whether the new model was ``kept``. It is stored in either case.

@@ -10,9 +10,11 @@ import pyarrow.parquet as pq
 from turnout_lib.curves.container import Curves
 from turnout_lib.station.detect import measures
 from turnout_lib.station.register.curves import load_curves
-from turnout_lib.station.register.store import BEGINNING, LIST, PART, Store, listed
+from turnout_lib.station.register.store import BEGINNING, LIST, Store, listed
 
 _RELEASE = version("turnout-lib")
+#: The most throws that are measured in one transaction. More would keep other writers waiting.
+BATCH = 10_000
 #: A Parquet table takes 50 kB however few its rows, so new measurements join the last part while it is smaller than this.
 SMALL_PART_BYTES = 500_000
 
@@ -70,7 +72,7 @@ def follow_release(store: Store) -> None:
 
 def measure_new(store: Store) -> None:
     """Measure the throws that have no measurements, from their stored curves."""
-    while ids := store.values("SELECT id FROM throws WHERE measures IS NULL LIMIT ?", PART):
+    while ids := store.values("SELECT id FROM throws WHERE measures IS NULL LIMIT ?", BATCH):
         table = _measured(load_curves(store, ids))
         with store.writing():
             store.run(f"UPDATE throws SET measures = ? WHERE id IN {LIST}", _keep_measures(store, table), listed(ids))

@@ -20,7 +20,7 @@ SPELLINGS = {
 }  # fmt: skip
 #: The outcomes that change what is healthy from some time on, and the kind of visit that each logs.
 VISIT_KINDS = {REPLACED: "replaced", NEW_REFERENCE: "reference"}
-#: For SQL's ``IN``: the findings that label nothing. Stores of schema 1 have them as they were typed.
-TEACH_NOTHING = "('{}')".format(
+#: The findings that give a throw no label, as an SQL list. It has every spelling, since schema 1 kept them as they were typed.
+NOT_LABELS = "('{}')".format(
     "', '".join(spelling for name, others in SPELLINGS.items() if name != NORMAL for spelling in (name, *others))
 )

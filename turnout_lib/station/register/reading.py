@@ -17,7 +17,7 @@ from turnout_lib.station.register.store import LIST, Store, listed, moment_of
 from turnout_lib.station.register.worklist import IS_FLAGGED
 
 _TIMES = ("last_time", "step_since", "limit_date", "limit_date_soonest", "silent_after")
-#: The order of the turnouts that have no alarm.
+#: The columns that order the turnouts without an alarm, and whether each ascends.
 _ASCENDING = {
     "silent": False, "limit_date": True, "limit_date_soonest": True, "operations_left": True, "wear": False, "rank": True,
 }  # fmt: skip
@@ -38,7 +38,7 @@ def read_throws(store: Store, ids: Iterable[int]) -> pd.DataFrame:
 
 
 def opening_throws(store: Store, alarm_id: int, before: int) -> list[int]:
-    """An alarm's first flagged throw, then so many of that turnout's throws before it, latest first."""
+    """An alarm's first flagged throw, then ``before`` of that turnout's earlier throws, latest first."""
     return store.values(
         "SELECT earlier.id FROM verdicts AS earlier, (SELECT id, turnout, moment FROM members JOIN verdicts ON id = throw "
         f"WHERE alarm = ? AND {IS_FLAGGED} ORDER BY moment, id LIMIT 1) AS first "
@@ -50,7 +50,7 @@ def opening_throws(store: Store, alarm_id: int, before: int) -> list[int]:
 
 
 def throws_around(store: Store, visits: pd.DataFrame, count: int) -> pd.DataFrame:
-    """So many throws of each visited turnout on each side of each visit."""
+    """For each visit and visited turnout, ``count`` throws before it and as many after it."""
     side = "SELECT id FROM verdicts WHERE turnout = ? AND moment {} ? ORDER BY moment {} LIMIT ?"
     every_turnout = store.values("SELECT turnout FROM turnouts")
     ids = set()
@@ -83,7 +83,7 @@ def read_turnouts(store: Store, alarms: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(**dict.fromkeys(TOLD_BY_ALARM, "") | {"status": NORMAL, "diagnosis": NORMAL})
     silence = {"status": WARNING, "diagnosis": SILENT, "reason": table["remark"], "reason_zh": table["remark_zh"]}
     silence |= {"check_first": str(CHECK_SILENT), "check_first_zh": CHECK_SILENT.zh}
-    table = table.assign(**{name: table[name].mask(table["silent"], told) for name, told in silence.items()})
+    table = table.assign(**{name: table[name].mask(table["silent"], words) for name, words in silence.items()})
     return ranked(table.sort_values(list(_ASCENDING), ascending=list(_ASCENDING.values())), alarms)
 
 

@@ -1,7 +1,7 @@
 """The store's tables. A released step is never edited: a change to the schema is a further step.
 
-A *moment* is a time on the station's clock, in microseconds from 1970. A throw without a time has the moment of its arrival
-among the others.
+A *moment* is a time on the station's clock, in microseconds from 1970. A throw without a time is given the moment
+just after the latest throw that was stored before it.
 """
 
 #: Marks the file as ours, in SQLite's header: "TRNT".

@@ -31,8 +31,6 @@ PRIVATE_FILE = 0o600
 PRIVATE_FOLDER = 0o700
 #: How long a writer waits for another. No transaction of ours takes more than a few seconds.
 WAIT_S = 120
-#: Throws are measured so many to a transaction, so that nobody waits long to write.
-PART = 10_000
 #: Moments before and after any throw's.
 BEGINNING = -(2**62)
 END = 2**62
@@ -40,7 +38,7 @@ SECOND = 10**6
 DAY = 86_400 * SECOND
 #: Columns that hold moments, and are read as times.
 _TIMES = ("time", "until", "opened", "latest", "start", "end")
-#: For ``IN``: a parameter that holds a list of any length, made by ``listed``.
+#: Stands for a list of any length in a query, as in ``id IN {LIST}``. ``listed`` makes its parameter.
 LIST = "(SELECT value FROM json_each(?))"
 _NO_STATION = Wording(
     "{folder} holds no station. Make one with 'turnout diagnose FILE --station {folder}'.",
@@ -106,24 +104,20 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All of the block's writes, or none. Readers see the store as it was until the block ends."""
-        with self._transaction("BEGIN IMMEDIATE"):
+        self.run("BEGIN IMMEDIATE")
+        with self.connection:
             yield
             self.keep("revision", self.setting("revision", 0) + 1)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """The store as it is at one instant, whatever is written meanwhile."""
-        with self._transaction("BEGIN"):
-            yield
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
-        self.run(begin)
+        self.run("BEGIN")
         with self.connection:
             yield
 
-    def turn(self) -> FileLock:
-        """Held while throws are added or judged, which takes several transactions. A kill releases it."""
+    def lock(self) -> FileLock:
+        """A lock to hold while adding or judging throws, which takes several transactions. It ends with its process."""
         return FileLock(self.folder / LOCK_NAME)
 
     def run(self, sql: str, *parameters: Any) -> sqlite3.Cursor:
@@ -168,7 +162,7 @@ class Store:
         )
 
     def setting(self, name: str, default: Any = None) -> Any:
-        """What ``keep`` kept."""
+        """A value that ``keep`` stored, such as the ``revision``. The user's own settings are in the journal."""
         kept = self.value("SELECT value FROM settings WHERE name = ?", name)
         return default if kept is None else json.loads(kept)
 
@@ -177,7 +171,7 @@ class Store:
         self.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
     def judge_again_from(self, moment: int) -> None:
-        """Note that verdicts from ``moment`` on are out of date. Written with the change itself, it outlives a kill."""
+        """Note that verdicts from ``moment`` on are out of date. Call it in the transaction that made them so."""
         self.insert("changes", moment=moment)
 
 
@@ -236,7 +230,8 @@ def _opened(path: Path, station: Path) -> Iterator[Store]:
     try:
         with _connected(path) as store:
             if _version(store, station / FILE_NAME) < len(schema.STEPS):
-                _upgrade(store, path)
+                with store.lock():
+                    _take_steps(store, path)
             if store.value("PRAGMA journal_mode") != "wal":
                 store.run("PRAGMA journal_mode = WAL")
             store.run("PRAGMA synchronous = FULL")  # a commit outlives a power cut
@@ -280,11 +275,6 @@ def _create(folder: Path) -> None:
         with replacing(folder / FILE_NAME) as scratch, _connected(scratch) as store:
             _take_steps(store, scratch)
             store.run("PRAGMA journal_mode = WAL")
-
-
-def _upgrade(store: Store, path: Path) -> None:
-    with store.turn():
-        _take_steps(store, path)
 
 
 def _take_steps(store: Store, path: Path) -> None:

@@ -1,4 +1,7 @@
-"""Recognise the throws that the store has already, however another export names, rounds or cuts them."""
+"""Recognise the throws that the store has already, however another export names, rounds or cuts them.
+
+A throw's *twin* is the stored throw that records the same movement.
+"""
 
 from dataclasses import dataclass
 
@@ -16,7 +19,7 @@ _STORED = "SELECT id, operation_id, turnout, direction, time, moment, digest, in
 
 @dataclass
 class Match:
-    """A file's throws beside the store's. All parts go by the throws' rows in the file.
+    """A file's throws compared with the store's. Every attribute is indexed by the throw's row in the file.
 
     Attributes
     ----------
@@ -42,21 +45,21 @@ class Match:
 
 
 def match(store: Store, copies: pd.DataFrame, traces: list[Trace]) -> Match:
-    """Hold the throws of a file, as it gives them, against the store. Nothing is written."""
+    """Compare the throws of a file, as it gives them, with the store. Nothing is written."""
     notes: list[str] = []
-    throws = _in_station_terms(store, copies, notes)
+    throws = _with_station_names_and_clock(store, copies, notes)
     throws = throws.assign(moment=moments(throws["time"]))
     twins = _stored_twins(store, throws, traces)
     return Match(throws, twins, *_better_copies(store, throws, traces, twins), notes)
 
 
 def known_turnouts(store: Store) -> pd.DataFrame:
-    """The ``turnout``, ``station`` and ``utc_offset_h`` that later files are fitted to."""
+    """The ``turnout``, ``station`` and ``utc_offset_h`` that later files must be converted to."""
     turnouts = store.table("SELECT turnout, station FROM turnouts")
     return turnouts.assign(utc_offset_h=store.setting("utc_offset_h", np.nan))
 
 
-def _in_station_terms(store: Store, copies: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _with_station_names_and_clock(store: Store, copies: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     known = known_turnouts(store)
     given, in_use = (
         set(zip(*(table[name].tolist() for name in ("station", "turnout")), strict=True)) for table in (copies, known)

@@ -1,6 +1,6 @@
 """Take files out of the station and put them in, as the journal says.
 
-The throws that such a file bears on are removed, and are then admitted again from the copies of the files that remain, in
+The throws that such a file affects are removed, and are then admitted again from the copies of the files that remain, in
 the order in which those came. That leaves what the store would have held if it had been given only those files.
 """
 
@@ -15,10 +15,10 @@ _INCLUDED = "import IN (SELECT id FROM imports WHERE included)"
 
 
 def follow_imports(store: Store) -> None:
-    """Carry out the withdrawals and acceptances that wait, each all or none. The caller has the store's turn."""
+    """Carry out the withdrawals and acceptances that wait, each all or none. The caller holds the store's lock."""
     for number in out_of_step(store):
         with store.writing():
-            throws = listed(_borne_on(store, number))
+            throws = listed(_affected_throws(store, number))
             store.run("UPDATE imports SET included = NOT included WHERE id = ?", number)
             _remove(store, throws)
             _admit_again(store, throws, number)
@@ -28,25 +28,25 @@ def follow_imports(store: Store) -> None:
                 store.judge_again_from(visit)
 
 
-def _borne_on(store: Store, number: int) -> set[int]:
-    """The throws that could be otherwise with this file than without it."""
+def _affected_throws(store: Store, number: int) -> set[int]:
+    """The throws that may change when this file is taken out or put in."""
     throws = set(store.values("SELECT throw FROM file_copies WHERE import = ? AND throw IS NOT NULL", number))
     is_leaving = store.value("SELECT included FROM imports WHERE id = ?", number)
     if not is_leaving:
         copies = store.values("SELECT id FROM file_copies WHERE import = ?", number)
         throws.update(match(store, *load_copies(store, copies)).twins["id"].tolist())
-    if _sets_terms(store, number) and (not is_leaving or _others_were_fitted(store)):
+    if _sets_names_or_clock(store, number) and (not is_leaving or _has_adjusted_throws(store)):
         throws.update(store.values(f"SELECT throw FROM file_copies WHERE import > ? AND {_INCLUDED}", number))
     return throws
 
 
-def _sets_terms(store: Store, number: int) -> bool:
-    """Whether it is the first file with some name of a turnout or some clock, to which later files are fitted."""
+def _sets_names_or_clock(store: Store, number: int) -> bool:
+    """Whether it is the first file to give some turnout's name or some UTC offset. Later files are converted to those."""
     terms = "SELECT station, turnout, utc_offset_h FROM file_copies"
     return bool(store.values(f"{terms} WHERE import = ?1 EXCEPT {terms} WHERE import < ?1 AND {_INCLUDED}", number))
 
 
-def _others_were_fitted(store: Store) -> bool:
+def _has_adjusted_throws(store: Store) -> bool:
     """Whether any throw has another name or time than a file gave it."""
     differs = "copies.turnout != throws.turnout OR copies.utc_offset_h != ?"
     clock = store.setting("utc_offset_h")
@@ -54,7 +54,7 @@ def _others_were_fitted(store: Store) -> bool:
 
 
 def _remove(store: Store, throws: str) -> None:
-    """Remove throws, and what only they told of the station's turnouts and clock."""
+    """Remove throws, and the turnouts, stations and UTC offset that were known only from them."""
     store.run(f"DELETE FROM throws WHERE id IN {LIST}", throws)
     store.run("DELETE FROM turnouts WHERE turnout NOT IN (SELECT turnout FROM throws)")
     store.run(
@@ -86,7 +86,7 @@ def _admit_again(store: Store, throws: str, number: int) -> None:
 
 
 def _clear_up(store: Store, throws: str) -> None:
-    """Outdate all that was worked out from throws that have gone."""
+    """Delete what was worked out from throws that have gone, and have later throws judged again."""
     gone = f"id IN {LIST} AND id NOT IN (SELECT id FROM throws)"
     events = f"SELECT event_id FROM verdicts WHERE {gone} AND event_id != ''"
     since = store.value(f"SELECT min(moment) FROM verdicts WHERE {gone} OR event_id IN ({events})", throws, throws)

@@ -18,7 +18,7 @@ def latest_entry(column: str, action: str) -> str:
     return f"(SELECT {column} FROM standing WHERE alarm = alarm_id AND action = '{action}' ORDER BY id DESC LIMIT 1)"
 
 
-# An acknowledgement covers what could be seen. The alarm is open again once a warning is a fault, or the problem returns.
+# An acknowledgement lapses if the alarm has since turned from a warning into a fault, or if the problem has returned.
 _WAS_SEEN = f"{latest_entry('name', 'acknowledge')} IN ('fault', status)"
 _RETURNED = f"coalesce({_WAS_SEEN} AND {latest_entry('id', 'acknowledge')} <= returned_after, FALSE)"
 _STATE = f"""CASE WHEN {latest_entry("id", "close")} THEN '{CLOSED}'

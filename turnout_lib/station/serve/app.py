@@ -1,4 +1,4 @@
-"""The server's addresses."""
+"""The server's routes."""
 
 import json
 import re
@@ -42,7 +42,7 @@ _REQUEST = Note("the request", "请求")
 _FAILED = Wording("{error}", "服务器无法读写文件：{error}")
 #: What no file's name may hold on Windows, control characters included.
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
-#: Common file systems take names of up to so many bytes.
+#: Common file systems take names of up to this many bytes.
 _LONGEST_NAME = 255
 Handler = Callable[[Store, Any], Any]
 

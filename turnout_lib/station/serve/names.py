@@ -8,7 +8,7 @@ from turnout_lib.notes import Wording
 from turnout_lib.readers.class_names import class_key, spell_labels
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.station.detect.terms import CHINESE, UNCHECKED
-from turnout_lib.station.register.outcomes import SPELLINGS, TEACH_NOTHING
+from turnout_lib.station.register.outcomes import NOT_LABELS, SPELLINGS
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import Store
 from turnout_lib.station.report.content import catalogue_faults
@@ -22,7 +22,7 @@ def finding_names(store: Store) -> dict[str, list]:
     """The names that the ``station`` has used and the catalogue lacks, those of the ``catalogue``, and the ``outcomes``."""
     known = sorted({fault.name for fault in catalogue_faults(options_of(store))})
     used = store.values(
-        f"SELECT DISTINCT name FROM standing WHERE action = 'finding' AND lower(name) NOT IN {TEACH_NOTHING} ORDER BY name"
+        f"SELECT DISTINCT name FROM standing WHERE action = 'finding' AND lower(name) NOT IN {NOT_LABELS} ORDER BY name"
     )
     return {
         "station": [name for name in used if name not in (NORMAL, *known)],

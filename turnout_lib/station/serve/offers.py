@@ -1,4 +1,4 @@
-"""Which throws to label next: groups of like ones, the group that would teach the most first."""
+"""Which throws to label next: groups of similar ones, the group that would teach the most first."""
 
 from typing import Any
 
@@ -12,16 +12,17 @@ from turnout_lib.station.register.curves import load_traces
 from turnout_lib.station.register.store import Store
 from turnout_lib.station.register.worklist import IS_FLAGGED
 from turnout_lib.station.report.content import columns_of
-from turnout_lib.station.serve.requests import OffersWanted
+from turnout_lib.station.serve.questions import OffersWanted
 from turnout_lib.station.serve.throws import MOST_SKETCHED, records
 
-#: Groups are made of the latest so many flagged throws. Of one group, so many are compared and so many offered.
+#: Groups are made from this many of the latest flagged throws.
 LATEST = 5000
+#: Of the chosen group, the most throws whose curves are compared, and the most that the page shows.
 COMPARED = 200
 OFFERED = 24
-#: Curves are compared by their length, and by their shape at so many points.
+#: Curves are compared by their length, and by their shape at this many points.
 POINTS = 40
-#: Even a sure suggestion is worth confirming, as if it were this doubtful.
+#: Doubt is 1 less the confidence, but at least this: even a sure suggestion is worth confirming.
 LEAST_DOUBT = 0.1
 _SIGN = ["diagnosis", "stage", "symptom"]
 

@@ -9,7 +9,7 @@ from turnout_lib.station.serve.requests import Number, Numbers
 
 
 class Nothing(BaseModel):
-    """A question without particulars."""
+    """A question that has no parameters."""
 
 
 class Numbered(BaseModel):
@@ -23,6 +23,12 @@ class CurvesWanted(BaseModel):
 
     ids: Json[Numbers]
     small: bool = False
+
+
+class OffersWanted(BaseModel):
+    """Throws to label: those that are ``like`` this one, or else the most useful."""
+
+    like: Number | None = None
 
 
 class PeriodWanted(BaseModel):

@@ -1,4 +1,4 @@
-"""What the page may ask for and write. Anything else is refused before it reaches the store."""
+"""What the page may write. Anything else is refused before it reaches the store."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeVar
@@ -13,7 +13,7 @@ from turnout_lib.station.register.journal import Signed
 MOST_THROWS = 1000
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 Numbers = Annotated[list[Number], Field(min_length=1, max_length=MOST_THROWS)]
-#: A year outside these is a slip of the keyboard.
+#: A year outside these is a typing error.
 VisitTime = Annotated[NaiveDatetime, Field(ge=datetime(1990, 1, 1), lt=datetime(2200, 1, 1))]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
 Wanted = TypeVar("Wanted", bound=BaseModel)
@@ -26,12 +26,6 @@ _FAULTS = {
     "missing": "未填写", "too_short": "不能为空", "too_long": "数量过多", "string_too_long": "过长",
     "greater_than": "超出允许范围", "less_than": "超出允许范围", "int": "必须是整数",
 }  # fmt: skip
-
-
-class OffersWanted(BaseModel):
-    """Throws to label: those that are ``like`` this one, or else the most useful."""
-
-    like: Number | None = None
 
 
 class Entry(BaseModel):
@@ -47,7 +41,7 @@ class Entry(BaseModel):
 
 
 class OnAlarm(Entry):
-    """An acknowledgement or a closing, by somebody who saw so many ``throws`` on the alarm's card."""
+    """An acknowledgement or a closing, by somebody who saw this number of ``throws`` on the alarm's card."""
 
     alarm: Number
     throws: Number | None = None

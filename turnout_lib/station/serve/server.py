@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from turnout_lib.errors import InputError
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.station.commands import Wishes
+from turnout_lib.station.commands import Flags
 from turnout_lib.station.register.settings import remember_options
 from turnout_lib.station.register.store import open_store
 from turnout_lib.station.serve.app import create_app
@@ -31,7 +31,7 @@ def serve(
     port: int | None,
     watch: Path | None,
     read: ReadOptions,
-    wishes: Wishes,
+    flags: Flags,
     say: Callable[..., Any],
 ) -> None:
     """Serve the station in ``folder`` on this computer alone, until interrupted."""
@@ -39,7 +39,7 @@ def serve(
         raise InputError(f"{watch}: no such folder to watch.")
     if watch and watch.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{watch} is in the station's own folder. Watch the folder that exports arrive in.")
-    notifier = wishes.notifier()
+    notifier = flags.notifier()
     # A mistyped name must not open as a station without alarms, so a new one needs an empty folder, or files to come.
     is_new = watch is not None or (folder.is_dir() and not any(folder.iterdir()))
     with ExitStack() as held:
@@ -49,7 +49,7 @@ def serve(
             except Timeout:
                 raise InputError(f"{folder} is being served already. Use that page, or stop it first.") from None
             listener = held.enter_context(_listening(port))
-            remember_options(store, wishes.options, wishes.unset)  # last, since nothing can refuse the command now
+            remember_options(store, flags.options, flags.unset)  # last, since nothing can refuse the command now
         token = token_of(folder)
         worker = Worker(folder, watch, read, notifier, partial(say, err=True))
         say(f"Open http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}\nCtrl+C stops it.")

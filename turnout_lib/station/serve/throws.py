@@ -24,7 +24,7 @@ MOST_POINTS = 1500
 #: The most samples of a curve that are sent, and of a sketch.
 MOST_SAMPLES = 20_000
 MOST_SKETCHED = 800
-#: A search fetches the throws of so many of the turnouts whose names fit it, the closest fits first.
+#: A search fetches the throws of at most this many turnouts whose names fit it, the closest fits first.
 MOST_NAMES = 20
 _SHOWN = {
     "all": "TRUE",
@@ -34,7 +34,7 @@ _SHOWN = {
 }
 _STATUS_WORDS = {word: status for status in STATUSES for word in (status, CHINESE[status])}
 _MONTH_OR_DAY = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])(-[0-3]\d)?")
-_TOLD = " || ' ' || ".join(f"{name} || ' ' || {name}_zh" for name in ("diagnosis", "reason", "check_first"))
+_SEARCHED_TEXT = " || ' ' || ".join(f"{name} || ' ' || {name}_zh" for name in ("diagnosis", "reason", "check_first"))
 #: A condition on ``verdicts``, followed by its parameters.
 Condition = tuple[Any, ...]
 
@@ -64,7 +64,7 @@ def turnout(store: Store, wanted: TrendWanted) -> dict[str, Any]:
 
 
 def throws(store: Store, wanted: ThrowsWanted) -> dict[str, Any]:
-    """The latest throws that were asked for, and the latest that a search may be after. The page searches among them."""
+    """The latest throws that were asked for, and earlier ones that may fit a search. The page does the exact search."""
     scope: list[Condition] = [
         (_SHOWN[wanted.show],),
         ("moment < ?", moment_of(wanted.until) + DAY if wanted.until else END),
@@ -102,10 +102,12 @@ def _searched(store: Store, scope: list[Condition], terms: list[str]) -> list[in
         elif fitting := [name for name in names if turnout_key(term) in keys[name]]:
             names = fitting
         else:
-            texts.append((f"{IS_FLAGGED} AND instr(lower({_TOLD}), ?)", term))
+            texts.append((f"{IS_FLAGGED} AND instr(lower({_SEARCHED_TEXT}), ?)", term))
     closest = sorted(names, key=len)[:MOST_NAMES]
     searches = [[*narrowed, ("turnout = ?", name)] for name in closest] if len(names) < len(keys) else [narrowed]
-    searches += [[*search, *texts] for search in searches if texts]  # the text may also be in a column that isn't asked
+    searches += [
+        [*search, *texts] for search in searches if texts
+    ]  # both with and without it: the page searches more columns
     spellings = listed([spelling for term in terms for spelling in (term, term.upper())])
     ids = _latest(
         store, [*scope, (f"id IN (SELECT id FROM throws WHERE operation_id IN {LIST})", spellings)], MOST_ROWS

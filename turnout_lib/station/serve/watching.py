@@ -21,8 +21,8 @@ from turnout_lib.station.register.store import is_station
 
 #: How long a file must stay unchanged before it is taken for whole, or left alone before it is tried again.
 SETTLED_S = 2.0
-#: The page is told of so many of the files that wait, and of those that are passed over.
-MOST_TOLD = 50
+#: The page lists at most this many of the files that wait, and of those that are passed over.
+MOST_LISTED = 50
 #: What editors and downloads leave in a folder while they work.
 _SCRATCH = re.compile(r"(~\$|\.).*|.*\.(tmp|part|crdownload)|thumbs\.db|desktop\.ini", re.IGNORECASE)
 _CHANGING = Note("It is new, or is still being written.", "文件刚出现，或仍在写入。")
@@ -75,7 +75,7 @@ class Watch:
                 self.failure = _GONE(folder=self.folder, error=error.strerror)
                 self._say(self.failure)
             sizes = {}
-        for name in sorted(passed_over.keys() - self.passed_over.keys())[:MOST_TOLD]:
+        for name in sorted(passed_over.keys() - self.passed_over.keys())[:MOST_LISTED]:
             self._say(f"Passing over {name}. {passed_over[name]}")
         now = time.monotonic()
         self._since = {file: self._since.get(file, now) for file in sizes}
@@ -140,6 +140,6 @@ def status_of(watch: Watch | None) -> dict[str, Any]:
         ("waiting", watch.waiting if watch else {}),
         ("passed_over", watch.passed_over if watch else {}),
     ):
-        status[key] = [{"name": name, "reason": in_both_languages(files[name])} for name in sorted(files)[:MOST_TOLD]]
+        status[key] = [{"name": name, "reason": in_both_languages(files[name])} for name in sorted(files)[:MOST_LISTED]]
         status[f"{key}_count"] = len(files)
     return status

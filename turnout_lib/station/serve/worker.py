@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 POLL_S = 1.0
 #: How long to wait after a failure, such as a full disk or a mail server that is down, before trying again.
 RETRY_S = 15.0
-#: Of many waiting files, those of so long are added and then judged, so that verdicts come while the rest wait.
+#: In a backlog, files are added for this long and then judged, so that verdicts come while the rest wait.
 ADDING_S = 3.0
 #: A failure to notify is shown for a week after the last try, so that it goes if nobody uses --notify any more.
 UNSENT_SHOWN_S = 7 * 86_400
@@ -50,7 +50,7 @@ def _returning(store: Store, name: str, stamp: str) -> list[Note]:
 
 
 class Worker(threading.Thread):
-    """Takes uploads from ``incoming``, where they outlive a kill, and files from the ``watched`` folder."""
+    """Takes uploads from ``incoming``, where they survive a crash, and files from the ``watched`` folder."""
 
     def __init__(
         self,

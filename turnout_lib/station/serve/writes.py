@@ -16,13 +16,13 @@ _NEEDS_TIME = Note(
 
 def acknowledge(store: Store, entry: OnAlarm) -> list[int]:
     """Mark an alarm as seen."""
-    _check_seen(store, entry)
+    journal.check_seen(store, entry.alarm, entry.throws)
     return [journal.acknowledge(store, entry.alarm, entry.by)]
 
 
 def close(store: Store, entry: OnAlarm) -> list[int]:
     """Close an alarm."""
-    _check_seen(store, entry)
+    journal.check_seen(store, entry.alarm, entry.throws)
     return [journal.close(store, entry.alarm, entry.by)]
 
 
@@ -35,7 +35,7 @@ def reopen(store: Store, entry: OnAlarm) -> list[int]:
 
 def finding(store: Store, entry: Finding) -> list[int]:
     """Record what was found for an alarm, and close it if asked."""
-    _check_seen(store, entry)
+    journal.check_seen(store, entry.alarm, entry.throws)
     name = finding_name(store, entry.name)
     entries = [journal.record_finding(store, entry.alarm, name, entry.by)]
     if kind := VISIT_KINDS.get(name):
@@ -85,8 +85,3 @@ def undo(store: Store, entry: Undo) -> list[int]:
     for number in entry.entries:
         journal.undo(store, number, entry.by)
     return []
-
-
-def _check_seen(store: Store, entry: OnAlarm) -> None:
-    if entry.throws is not None:
-        journal.check_seen(store, entry.alarm, entry.throws)

@@ -8,7 +8,7 @@ import { link } from "report/routes.js";
 import { page, setup } from "report/state.js";
 import { either, machineName, told, word } from "report/words.js";
 
-// A line names so many turnouts, and counts the rest.
+// A line names this many turnouts, and counts the rest.
 const MOST_NAMED = 8;
 
 function summary(parent) {

@@ -8,7 +8,7 @@ import { link } from "report/routes.js";
 import { page, recall, remember, setup } from "report/state.js";
 import { MEASURES } from "report/trend.js";
 import { spanOf } from "report/turnouts.js";
-import { alarmName, dotted, machineName, signedPercent, stationName, word } from "report/words.js";
+import { alarmName, dotted, signedPercent, stationName, word } from "report/words.js";
 
 const USUAL_DAYS = 30;
 
@@ -33,9 +33,8 @@ function tally(alarms, days) {
 
 function totals(parent, alarms, days) {
   const faults = (rows) => rows.filter((alarm) => alarm.status === "fault").length;
-  const stations = rowsOf(page.overview.work.stations).map((
-    { station },
-  ) => [stationName(station), alarms.filter((alarm) => alarm.station === station)]);
+  const alarmsAt = (station) => alarms.filter((alarm) => alarm.station === station);
+  const stations = rowsOf(page.overview.work.stations).map(({ station }) => [stationName(station), alarmsAt(station)]);
   const parts = stations.length > 1 ? [...stations, [word("all_stations"), alarms]] : stations;
   const columns = [
     column("station", (_, { name }) => name),
@@ -104,13 +103,7 @@ function visitEffects(parent, visits) {
   }
   table(section, [
     column("time", (_, visit) => spanOf(visit)),
-    column(
-      "turnout",
-      (
-        node,
-        visit,
-      ) => (visit.turnout ? link(node, machineName(visit.turnout), "turnout", visit.turnout) : word("all_turnouts")),
-    ),
+    column("turnout", (node, visit) => (visit.turnout ? alarmPlace(node, visit) : word("all_turnouts"))),
     column("work_done", (_, visit) => dotted(word(`kind_${visit.kind ?? ""}`), visit.author)),
     column("measure", (_, visit) => (visit.measure ? word(MEASURES[visit.measure]) : "")),
     column("before", (_, visit) => side(visit, "before")),
@@ -119,7 +112,7 @@ function visitEffects(parent, visits) {
   note(section, word("effects_note", setup.compared_throws));
 }
 
-// So many days up to the latest throw, and on to the latest closing, since alarms are closed after their throws.
+// The last `count` days up to the latest throw. The span runs on to the latest closing, since closings follow their throws.
 function lastDays(count) {
   const { latest, alarms } = page.overview;
   return [daysAfter(latest, 1 - count), [latest, ...alarms.map((alarm) => alarm.closed)].map(toDay).sort().at(-1)];

@@ -3,7 +3,7 @@
 export const setup = JSON.parse(document.getElementById("setup").textContent);
 
 // The views ask `source` for their data, so that the report and the server's page can share them.
-// Where the page can write, `desk` adds its controls to them.
+// `desk` adds the controls that write (acknowledge, close, label...). Only the server's page has any.
 export const page = { chinese: setup.language === "zh", printing: false, overview: null, source: null, desk: null };
 
 // A choice within a view is kept in the browser's history: it outlives a reload and Back, and a link starts afresh.

@@ -14,7 +14,7 @@ export const MEASURES = {
   rise_lock: "lock peak",
 };
 const SHADE = { forecast: "#0072b22e", window: "#009e7320", strip: "#00000012" };
-// The scale follows the median of so many throws in a row, so that a lasting step sets it and a stall doesn't.
+// The scale follows the running median of this many throws, so that a lasting step sets it and a stall doesn't.
 const SMOOTHED_OVER = 9;
 // A strip at the chart's edge, for throws that have no place on the scale, is this share of the scale's height.
 const STRIP = 0.16;

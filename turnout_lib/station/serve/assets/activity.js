@@ -9,7 +9,7 @@ import { ask, NoAnswer, Refusal } from "serve/server.js";
 import { known } from "serve/source.js";
 
 const POLL_MS = { idle: 2000, busy: 300 };
-// After that, the journal still offers the undo.
+// How long a message and its undo button stay. After that, the journal still offers the undo.
 const MESSAGE_MS = 60_000;
 // A redrawing waits for a pause this long in the reader's typing and clicking, so as not to cut into a word or a drag.
 const PAUSE_MS = 1000;
@@ -36,7 +36,7 @@ export function tell(text, kind = "") {
   return actions;
 }
 
-// Says to a program that drives the page whether what it shows may be about to change.
+// Tells a test or a benchmark that drives the page whether the view may be about to change.
 export function markBusy(isBusy) {
   document.body.dataset.busy = String(isBusy);
 }

@@ -110,7 +110,7 @@ const outcomeNames = () => page.overview.finding_names.outcomes.map(([name]) => 
 
 export function findingDialog(alarm) {
   dialog(word("finding_title", alarmSubject(alarm)), "finding", (form) => {
-    // The finding covers the throws that the form tells of. If more have come, it is refused, and the form tells of those.
+    // The finding covers only the throws that the form counts. If more have come, the server refuses it and the count is updated.
     const covers = note(form, "");
     let seen;
     function show(current) {

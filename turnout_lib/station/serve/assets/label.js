@@ -1,4 +1,4 @@
-// Labelling like throws at once.
+// Labelling similar throws at once.
 import { cell } from "report/cells.js";
 import { sketch } from "report/curve.js";
 import { rowsOf, toMinute } from "report/data.js";

@@ -14,7 +14,6 @@ job_failed: ["Verdicts may be out of date: {0}", "判定结果可能已过时：
 too_large: ["{0} is over the limit of {1} MB. Split it by month.", "{0} 超过 {1} MB 的上限，请按月拆分。"]
 step_sending: ["Sending {0}", "正在发送 {0}"]
 step_reading: ["Reading {0}", "正在读取 {0}"]
-step_storing: ["Storing {0}", "正在保存 {0}"]
 step_judging: [Judging the throws, 正在判定]
 step_testing: [Comparing the models, 正在比较模型]
 step_training: [Training on every finding, 正在用全部检查结果训练]
@@ -64,7 +63,7 @@ new_reference: [Choose a new reference, 重新选定基准]
 reference_from_here: [New reference from here, 从这次动作起作为新基准]
 healthy_from: [Healthy from, 起始时间]
 label_this: [Label this throw, 标注这次动作]
-label_like: [Label like throws, 标注相似动作]
+label_like: [Label similar throws, 标注相似动作]
 label_throws: ["Label {0|throw|throws}", "标注 {0} 次动作"]
 done_acknowledge: ["Acknowledged: {0}.", "已确认：{0}。"]
 done_close: ["Closed: {0}.", "已关闭：{0}。"]
@@ -91,7 +90,7 @@ its_default: [its default, 默认值]
 entry_undo: ["undid #{0}", "撤销 #{0}"]
 
 # Labelling
-label_title: [Label like throws, 批量标注相似动作]
+label_title: [Label similar throws, 批量标注相似动作]
 label_note:
   - "Flagged throws that have no finding, in groups. The first group would teach the most: its name is doubtful, and few like it are confirmed. Tick only those whose cause you know."
   - "尚无检查结果的异常动作，已按相似程度分组。排在前面的组最值得标注：名称把握不大，同类确认又少。请只勾选原因确知的动作。"
