@@ -130,7 +130,7 @@ def test_a_test_window_with_a_mistyped_year_is_refused(tmp_path):
         read_maintenance(path)
 
 
-def test_only_plain_words_set_a_new_reference(tmp_path):
+def test_only_plain_words_set_a_new_reference_or_end_a_turnout_s_use(tmp_path):
     work = [
         "Reference",
         "accepted as new reference",
@@ -138,7 +138,8 @@ def test_only_plain_words_set_a_new_reference(tmp_path):
         "acceptance test",
         "see reference 12",
         "decommissioned",
+        "停用后更换",
     ]
     rows = "".join(f"2024-03-0{day},{cell}\n" for day, cell in enumerate(work, 1))
     (path := tmp_path / "visits.csv").write_text(f"date,kind\n{rows}", encoding="utf-8")
-    assert read_maintenance(path)["kind"].tolist() == ["reference"] * 3 + ["tested", "", ""]
+    assert read_maintenance(path)["kind"].tolist() == ["reference"] * 3 + ["tested", "", "disused", "replaced"]

@@ -26,7 +26,8 @@ KINDS = {
     "adjusted": r"adjust|\b(re)?align|调整|调节|整治|调校",
     "replaced": r"replac|renew|swap|exchang|更换|换新|替换|轮换|换机",
     "tested": r"\btest|试验|测试|实验|试扳|扳动|试机",
-    "disused": r"disused|out of (use|service)|decommission|mothball|停用|封存|废弃|停止使用",
+    # This hides a turnout's silence, so it must fill the cell: any job may mention that the turnout was out of use meanwhile.
+    "disused": r"^(disused|(taken )?out of use|decommissioned|(长期|永久)?(停用|封存))$",
 }
 #: Work that wasn't done, up to the end of its clause.
 _NOT_DONE = re.compile(r"(\b(not|no|needs?|to be)\b|未|待|无需|不需|建议)[^,;.。]*")

@@ -1,7 +1,8 @@
 """Stores of every released schema open whole. Never make such a file again: it stands for the ones that users have.
 
 ``schema-1.sqlite`` holds days 7 to 18 of two simulated machines, with an entry of every kind, a model and a checkpoint.
-Its measurements are marked as another detector's.
+Its measurements are marked as another detector's. ``schema-2.sqlite`` holds days 6 to 16 of one machine: a file that is
+in, one withdrawn and one held, with a finding, a setting and a checkpoint.
 """
 
 import os
@@ -16,12 +17,13 @@ import pandas as pd
 
 from turnout_lib.station.register import journal
 from turnout_lib.station.register.curves import Trace, load_curves
+from turnout_lib.station.register.imports import read_imports
 from turnout_lib.station.register.judging import catch_up
 from turnout_lib.station.register.models import current_model
 from turnout_lib.station.register.settings import options_of
 from turnout_lib.station.register.store import FILE_NAME, open_store
 from turnout_lib.station.register.worklist import read_alarms
-from turnout_lib.station.upkeep import withdraw_file
+from turnout_lib.station.upkeep import accept_file, withdraw_file
 
 
 def test_a_store_of_schema_1_keeps_everything_and_takes_another_day(tmp_path, feed):
@@ -79,3 +81,17 @@ def test_faults_that_schema_1_hid_in_a_closed_or_an_acknowledged_alarm_come_out(
         catch_up(store)
         alarms = read_alarms(store).set_index("alarm_id").loc[[1, 3, 4]]
     assert alarms[["state", "throws"]].to_numpy().tolist() == [["closed", 0], ["open", 2], ["open", 5]]
+
+
+def test_a_store_of_schema_2_keeps_everything_and_takes_another_day(tmp_path, feed):
+    shutil.copy(Path(__file__).with_name("schema-2.sqlite"), tmp_path / FILE_NAME)
+    with open_store(tmp_path) as store:
+        curves = load_curves(store, range(1, 55))
+        assert curves.flat()[0].sum() == 7_288_047
+        assert [file["state"] for file in read_imports(store)] == ["held", "withdrawn", "added"]
+        later = replace(curves, meta=curves.meta.assign(time=curves.meta["time"] + pd.Timedelta(days=12)))
+        feed(store, later[:6])
+        accept_file(tmp_path, "b.csv")
+        assert store.value("SELECT count(*) FROM verdicts") == 66
+        assert read_alarms(store)[["state", "throws", "finding"]].to_numpy().tolist() == [["closed", 3, "stone"]]
+        assert options_of(store).language == "zh"
