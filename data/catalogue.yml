@@ -326,7 +326,6 @@ ZYJ7:
     resolution: 0.01
     against_gauge: 1.15
     slowed_by_cold: [0.1, 0.3]
-    slowed_in_history: 0.06
     incident: hard unlocking
   faults:
   - name: hard unlocking

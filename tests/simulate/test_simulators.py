@@ -16,6 +16,7 @@ from turnout_lib.simulate.fleet import simulate_atlas, simulate_fleet
 from turnout_lib.simulate.history import simulate_history
 from turnout_lib.simulate.logs import simulate_logs
 from turnout_lib.simulate.machines import TYPES
+from turnout_lib.simulate.wear import wear
 
 
 def test_the_simulators_are_frozen():
@@ -23,7 +24,7 @@ def test_the_simulators_are_frozen():
     totals = [round(float(make(0).flat()[0].sum()), 1) for make in FLEETS.values()] + [
         simulate_history().flat()[0].sum()
     ]
-    assert totals == pytest.approx([7319105.2, 34213000.0, 230422.1, 66790650.0], rel=1e-7)
+    assert totals == pytest.approx([7319105.2, 34213000.0, 230422.1, 70814836.0], rel=1e-7)
     assert hashlib.sha256("".join(simulate_logs().texts).encode()).hexdigest()[:12] == "c3be7fe4a8d8"
 
 
@@ -89,3 +90,18 @@ def test_the_stored_percentiles_are_the_exports(export):
     pd.testing.assert_frame_equal(
         percentiles(read_curves(export)), pd.read_csv(SHIPPED / "data" / "calibration.csv"), atol=0.002
     )
+
+
+def test_wear_is_what_stepping_through_the_days_gives():
+    greasings, climbs, periods = [-3, 10, 17], [0.1, 0.3, 0.2], [13, 7, 20]
+    expected = []
+    for day in range(30):
+        greased, climb, period = max(each for each in zip(greasings, climbs, periods, strict=True) if each[0] <= day)
+        expected.append(climb * ((day - greased) / period) ** 2)
+    assert wear(np.arange(30), greasings, climbs, periods, exponent=2) == pytest.approx(expected)
+
+
+def test_a_history_is_slower_in_march_than_in_june():
+    curves = simulate_history("ZYJ7", machines=3, incidents=0)
+    month = curves.meta["time"].dt.month.to_numpy()
+    assert curves.lengths[month == 3].mean() > 1.04 * curves.lengths[month == 6].mean()

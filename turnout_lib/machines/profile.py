@@ -38,9 +38,8 @@ class Simulated(_Entry):
     in_turn: int = Field(default=1, ge=1, le=4)
     #: What it draws against a test gauge, as a multiple of its running level.
     against_gauge: float = 1.8
-    #: The share that a throw's time grows by in a season's deepest cold, and in a history's milder midwinter.
+    #: The share that a throw's time grows by in the deepest cold.
     slowed_by_cold: Range = (0.04, 0.1)
-    slowed_in_history: float = 0.005
     #: The fault that a history suffers.
     incident: str = "hard locking"
 

@@ -36,10 +36,15 @@ def inflict(throw: Throw, fault: Fault | None, severity: float, rng: Generator) 
     return {"label": fault.name, "severity": severity, "from_s": from_s, "to_s": to_s}
 
 
+def operation_ids(meta: pd.DataFrame) -> pd.Series:
+    """Each throw's turnout and its number on that turnout, such as ``sim0-03-0017``."""
+    return meta["turnout"] + "-" + meta.groupby("turnout").cumcount().astype(str).str.zfill(4)
+
+
 def as_curves(kind: str, values: list[np.ndarray], rows: list[dict[str, Any]], source: str) -> Curves:
     """Simulated operations as ``Curves``, in order of time."""
     meta = pd.DataFrame(rows).assign(machine_type=type_name(kind))
-    meta["operation_id"] = meta["turnout"] + "-" + meta.groupby("turnout").cumcount().astype(str).str.zfill(4)
+    meta["operation_id"] = operation_ids(meta)
     curves = Curves(values, machine_type(kind).channels, meta, source, simulated=True)
     return curves[meta.sort_values(["time", "turnout"]).index.to_numpy()]
 

@@ -10,14 +10,19 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.machines import effects
 from turnout_lib.simulate.fleet import SECONDS_A_DAY, START, as_curves, faults_of, inflict
 from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
+from turnout_lib.simulate.wear import wear
+from turnout_lib.simulate.weather import coldness, daily_swing, spells, yearly_mean
 
 THROWS_A_DAY = 6
 #: Incidents begin after this share of the history, and last between the two numbers of throws below.
 _HEALTHY_SHARE = 0.7
 _SHORTEST_INCIDENT = 4
 _LONGEST_INCIDENT = 8
-#: ``START`` lies this many days after the coldest day of the year.
-_DAYS_AFTER_MIDWINTER = 45
+#: The ranges of the time between oilings, and of the friction that builds up in it, as a share of the level.
+_OILED_EVERY_DAYS = (35, 85)
+_CLIMB = (0.1, 0.4)
+#: A history begins at most this long after an oiling.
+_LAST_OILED_DAYS = 20
 #: The shares of the run between which a tight blade drags, for each direction: as it locks, and as it unlocks.
 _TIGHT_STRETCHES = ((0.85, 1), (0.05, 0.22))
 
@@ -27,45 +32,39 @@ def simulate_history(
 ) -> Curves:
     """Simulate each machine's successive throws, about six a day.
 
-    Slide chairs dry out over weeks, and oiling takes most of that friction away. Daily and yearly temperature, shared by
-    the station, changes the time of a throw. Track work now and then leaves one blade tighter. An incident is a run of
-    four to eight throws with a fault; incidents fall in the last 30% of the history, so that the start is a healthy
-    baseline. ``meta`` adds the true ``wear`` (share of the level) and ``maintained`` (oiled just before this throw).
+    Slide chairs dry out over weeks, and oiling takes that friction away. The history begins in March, when the cold still
+    slows and stiffens the throws. Track work now and then leaves one blade tighter. An incident is a run of four to eight
+    throws with a fault; incidents fall in the last 30% of the history, so that the start is a healthy baseline. ``meta``
+    adds the true ``wear`` (share of the level) and ``maintained`` (oiled just before this throw).
     """
     rng = np.random.default_rng([seed, 1, *kind.upper().encode()])
     fault = faults_of(kind)[machine_type(kind).incident]
     days = throws / THROWS_A_DAY
-    weather = effects.texture(rng, int(days) + 60, width=3)
+    unusual_warmth = spells(int(days) + 1, rng)
     values = []
     rows: list[dict[str, Any]] = []
     for number in range(1, machines + 1):
         machine = Machine(kind, rng)
         day = (np.arange(throws) + rng.uniform(0.05, 0.95, throws)) / THROWS_A_DAY
-        cold = _cold(day, weather)
-        wear, maintained = _wear(day, rng)
+        cold = coldness(yearly_mean(START.dayofyear + day) + unusual_warmth[day.astype(int)] + daily_swing(day))
+        slowed_by_cold = rng.uniform(*machine.type.slowed_by_cold)
+        worn, maintained = _wear(day, rng)
         tightening = rng.uniform(0, 1.2) * machine.type.load
         track_work_day = rng.uniform(0, 2 * days)  # so half of the machines see none
         tightness = tightening * (day > track_work_day)
         severity = _incident_severities(throws, incidents, rng)
         for i in range(throws):
             direction = i % 2
-            throw = machine.aged(direction, rng, wear[i], cold[i] * machine.type.slowed_in_history)
+            throw = machine.aged(direction, rng, worn[i], cold[i], slowed_by_cold)
             start, end = _TIGHT_STRETCHES[direction]
             effects.load(throw, rng, start, end, by=tightness[i], edge=0.5)
             throw.changed.clear()  # a tight blade is no fault, so it has no part in where the fault lies
             facts = inflict(throw, None if np.isnan(severity[i]) else fault, severity[i], rng)
             values.append(machine.record(throw, rng))
             time = START + pd.Timedelta(seconds=round(day[i] * SECONDS_A_DAY))
-            facts |= {"time": time, "direction": DIRECTIONS[direction], "wear": wear[i], "maintained": maintained[i]}
+            facts |= {"time": time, "direction": DIRECTIONS[direction], "wear": worn[i], "maintained": maintained[i]}
             rows.append({"turnout": f"sim{seed}-{number:02}", **facts})
     return as_curves(kind, values, rows, f"simulated {type_name(kind)} history")
-
-
-def _cold(day: np.ndarray, weather: np.ndarray) -> np.ndarray:
-    """How cold each throw is, from about -1 in midsummer to 1 in midwinter. ``weather`` is each day's unusual warmth."""
-    season = np.cos(2 * np.pi * (day + _DAYS_AFTER_MIDWINTER) / 365)
-    night = 0.3 * np.cos(2 * np.pi * day)
-    return season + night - 0.25 * weather[day.astype(int)]
 
 
 def _incident_severities(throws: int, incidents: int, rng: Generator) -> np.ndarray:
@@ -81,17 +80,9 @@ def _incident_severities(throws: int, incidents: int, rng: Generator) -> np.ndar
 
 
 def _wear(day: np.ndarray, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Friction that climbs by 10-40% between oilings, which come every 5 to 12 weeks; and the first throw after each."""
-    wear = np.zeros(len(day))
-    maintained = np.zeros(len(day), dtype=bool)
-    oiled = -rng.uniform(0, 20)
-    while oiled < day[-1]:
-        period = rng.uniform(35, 85)
-        left_after_oiling = rng.uniform(0, 0.02)
-        climb = rng.uniform(0.1, 0.4)
-        exponent = rng.uniform(1, 2)
-        spell = np.flatnonzero((day >= oiled) & (day < oiled + period))
-        wear[spell] = left_after_oiling + climb * ((day[spell] - oiled) / period) ** exponent
-        maintained[spell[:1]] = oiled > 0
-        oiled += period
-    return wear, maintained
+    """The wear at each throw, and whether the turnout was oiled since the throw before."""
+    count = int(day[-1] / min(_OILED_EVERY_DAYS)) + 2
+    periods = rng.uniform(*_OILED_EVERY_DAYS, count)
+    oilings = np.cumsum(periods) - periods - rng.uniform(0, _LAST_OILED_DAYS)
+    worn = wear(day, oilings, rng.uniform(*_CLIMB, count), periods, exponent=rng.uniform(1, 2, count))
+    return worn, np.diff(np.searchsorted(oilings, day), prepend=1) > 0

@@ -15,11 +15,11 @@ _PROFILE_POINTS = 100
 #: The recorded inrush is never lower than this multiple of the level.
 _LOWEST_PEAK = 1.4
 #: On a machine whose ``Simulated.load`` is this, a wear of 0.1 raises the level by 10%. Other machines rise in proportion.
-_REFERENCE_LOAD = 0.1
+REFERENCE_LOAD = 0.1
 #: The share that a throw's time grows by, for each unit of wear.
 _WEAR_SLOWING = 0.12
-
-
+#: The friction that the deepest cold adds, as a share of the level.
+_COLD_FRICTION = 0.06
 #: The types that can be simulated.
 TYPES = {name: profile.simulated for name, profile in profiles().items() if profile.simulated}
 
@@ -82,10 +82,15 @@ class Machine:
         struck = throws[number]
         return Throw(np.hstack(parts), before + struck.start, before + struck.stop, before + struck.end, INTERVAL_S)
 
-    def aged(self, direction: int, rng: Generator, wear: float, slowed: float, stiffened: float = 0) -> Throw:
-        """A throw with this much ``wear``, which the cold has also ``slowed`` and ``stiffened`` by these shares."""
-        friction = (wear + stiffened) * self.type.load / _REFERENCE_LOAD
-        return self.throw(direction, rng, friction, slowed + _WEAR_SLOWING * wear)
+    def aged(
+        self, direction: int, rng: Generator, wear: float, cold: float, slowed_by_cold: float, rain: float = 0
+    ) -> Throw:
+        """A throw with the friction of ``wear`` and ``rain``, at this ``weather.coldness``.
+
+        The deepest cold lengthens this machine's throws by the share ``slowed_by_cold``.
+        """
+        friction = (wear + _COLD_FRICTION * cold + rain) * self.type.load / REFERENCE_LOAD
+        return self.throw(direction, rng, friction, slowed_by_cold * cold + _WEAR_SLOWING * wear)
 
     def _own_throw(self, direction: int, rng: Generator, friction: float, slowness: float) -> Throw:
         channels = len(self.type.channels)

@@ -11,11 +11,8 @@ from numpy.random import Generator
 from turnout_lib.curves.container import INTERVAL_S, NORMAL, Curves, stretch
 from turnout_lib.machines import effects
 from turnout_lib.simulate import timetable as events
-from turnout_lib.simulate.fleet import faults_of, inflict
+from turnout_lib.simulate.fleet import faults_of, inflict, operation_ids
 from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
-
-#: The friction that the deepest cold adds.
-COLD_FRICTION = 0.06
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ def simulate_season(kind: str = "S700K", days: int = 120, machines: int = 8, see
 
     def draw(plan: Any) -> Drawn:
         machine = fleet[plan.machine]
-        throw = machine.aged(plan.heading, rng, plan.wear, slowed[plan.machine] * plan.cold, COLD_FRICTION * plan.cold)
+        throw = machine.aged(plan.heading, rng, plan.wear, plan.cold, slowed[plan.machine])
         if plan.event == events.TEST:
             effects.stall(throw, rng, rng.uniform(0.88, 0.98), machine.type.against_gauge, until=13)
         fault = faults[plan.incident % len(faults)] if plan.incident >= 0 else None
@@ -95,7 +92,7 @@ def play(
         rows.append(facts)
     meta = plans.throws[["turnout", "time", "temperature", "wear", "event", "severity"]].assign(**pd.DataFrame(rows))
     meta["temperature"] = meta["temperature"].round(1)
-    meta["operation_id"] = meta["turnout"] + "-" + meta.groupby("turnout").cumcount().astype(str).str.zfill(4)
+    meta["operation_id"] = operation_ids(meta)
     return Season(Curves(values, channels, meta, source, simulated=True), plans.visits)
 
 

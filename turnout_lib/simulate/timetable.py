@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from turnout_lib.simulate.wear import wear
+from turnout_lib.simulate.weather import COLD, WARM, coldness, daily_swing
+
 AUTUMN = pd.Timestamp("2024-09-15")
 THROWS_A_DAY = 6
 #: The routine events, as ``event`` names them.
@@ -14,13 +17,11 @@ EVENTS = TEST, REPLACED, REVERSED, SUPPLY_DIP, IDLE, FASTER_SAMPLING = (
 )  # fmt: skip
 
 # The figures below are this project's own choices. None was measured at a station.
-#: The mean temperature on the first day, and after 120 days, in degrees Celsius.
-WARM, COLD = 22.0, -6.0
-#: Afternoons are this many degrees above the mean, and nights as many below.
-DAILY_SWING = 4.0
+#: In this many days, the mean temperature falls from ``weather.WARM`` to ``weather.COLD``.
+SEASON_DAYS = 120
 #: No fault begins in this many first days.
 QUIET_DAYS = 4
-#: The incidents of one turnout in 120 days. An incident is a run of throws with one fault.
+#: The incidents of one turnout in a season. An incident is a run of throws with one fault.
 INCIDENTS = 10
 #: The share of incidents that last for days. The others last one to three throws.
 LASTING = 0.12
@@ -28,7 +29,7 @@ GREASED_EVERY_DAYS = 30
 TESTED_EVERY_DAYS = 30
 #: The range of the friction that builds up between greasings, as a share of the level.
 USUAL_WEAR = (0.02, 0.08)
-#: The friction that builds up in 120 days on the one turnout that nobody greases.
+#: The friction that builds up in a season on the one turnout that nobody greases.
 NEGLECT = 0.3
 #: The share of throws that the operator reverses on the way.
 REVERSED_SHARE = 0.004
@@ -61,7 +62,7 @@ def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetabl
     throws = pd.concat(parts).sort_values("day", ignore_index=True)
     day = throws["day"]
     spells = np.interp(day, np.arange(0, days + 4, 4), rng.normal(0, 2.5, len(np.arange(0, days + 4, 4))))
-    throws["temperature"] = WARM + (COLD - WARM) * day / 120 + spells - DAILY_SWING * np.cos(2 * np.pi * (day - 0.15))
+    throws["temperature"] = WARM + (COLD - WARM) * day / SEASON_DAYS + spells + daily_swing(day)
     throws["cold"] = coldness(throws["temperature"].to_numpy())
     throws["supply"] = 1.0
     for first in rng.integers(QUIET_DAYS, max(days, QUIET_DAYS + 1), max(days // 40, 1)) + rng.uniform(0.1, 0.6):
@@ -73,11 +74,6 @@ def timetable(days: int, turnouts: int, rng: Generator, prefix: str) -> Timetabl
     return Timetable(
         throws.drop(columns="day"), logged.assign(time=_clock(logged["time"]), until=_clock(logged["until"]))
     )
-
-
-def coldness(temperature: np.ndarray) -> np.ndarray:
-    """How far the cold has stiffened oil and grease: 0 at ``WARM`` or over, and 1 at ``COLD``."""
-    return (np.maximum(WARM - temperature, 0) / (WARM - COLD)) ** 1.5
 
 
 def _clock(days: pd.Series) -> pd.Series:
@@ -95,11 +91,10 @@ def _of_turnout(days: int, number: int, turnouts: int, rng: Generator) -> tuple[
     visits: list[tuple] = [(begin, "tested", begin + 1 / 24) for begin in tests]
 
     if number == 0:
-        throws["wear"] = NEGLECT * (day / 120) ** 1.5
+        throws["wear"] = wear(day, [0], NEGLECT, SEASON_DAYS, exponent=1.5)
     else:
         greasings = np.arange(rng.integers(-GREASED_EVERY_DAYS, 0), days, GREASED_EVERY_DAYS) + 0.4
-        since = day - greasings[np.searchsorted(greasings, day) - 1]
-        throws["wear"] = rng.uniform(*USUAL_WEAR) * since / GREASED_EVERY_DAYS
+        throws["wear"] = wear(day, greasings, rng.uniform(*USUAL_WEAR), GREASED_EVERY_DAYS)
         # The log has only the date of a greasing, and lacks one in five.
         visits += [(np.floor(at), "greased", np.nan) for at in greasings if at > 0 and rng.random() > 0.2]
     throws["machine"] = number
@@ -124,7 +119,7 @@ def _incidents(day: np.ndarray, possible: np.ndarray, days: int, number: int, rn
     incident = np.full(len(day), -1)
     severity = np.full(len(day), np.nan)
     rows = np.flatnonzero(possible & (day > QUIET_DAYS))
-    count = round(INCIDENTS * days / 120) if len(rows) else 0
+    count = round(INCIDENTS * days / SEASON_DAYS) if len(rows) else 0
     for each, first in enumerate(rng.integers(max(len(rows), 1), size=count)):
         length = rng.integers(12, 30) if rng.random() < LASTING else rng.integers(1, 4)
         struck = rows[first : first + length]

@@ -9,12 +9,11 @@ from numpy.random import Generator
 from turnout_lib.curves.container import Curves
 from turnout_lib.machines import effects
 from turnout_lib.simulate.fleet import SECONDS_A_DAY, as_curves, faults_of, inflict
-from turnout_lib.simulate.machines import DIRECTIONS, Machine, machine_type, type_name
-from turnout_lib.simulate.season import COLD_FRICTION
-from turnout_lib.simulate.timetable import COLD, DAILY_SWING, coldness
+from turnout_lib.simulate.machines import DIRECTIONS, REFERENCE_LOAD, Machine, type_name
+from turnout_lib.simulate.wear import wear
+from turnout_lib.simulate.weather import DAYS_A_YEAR, coldness, daily_swing, spells, yearly_mean
 
 NEW_YEAR = pd.Timestamp("2023-01-01")
-DAYS = 365
 #: The throws a day of each turnout. The first two are neglected, and the last two are mostly idle.
 THROWS_A_DAY = (4, 3, 6, 5, 4, 3, 0.5, 0.2)
 NEGLECTED = 2
@@ -34,34 +33,32 @@ BINDING = 0.015
 INCIDENT_SHARE = 0.004
 
 
-def simulate_year(kind: str = "S700K", seed: int = 0, days: int = DAYS) -> Curves:
+def simulate_year(kind: str = "S700K", seed: int = 0, days: int = DAYS_A_YEAR) -> Curves:
     """Simulate eight turnouts from a day drawn at random, through cold, heat, rain and unlogged greasing.
 
     ``meta`` adds the truth: a fault's ``severity``, and the ``wear`` since the first throw, as a share of the level.
     """
     rng = np.random.default_rng([seed, 3, *type_name(kind).encode()])
     faults = list(faults_of(kind).values())
-    first_day = rng.integers(DAYS)
-    unusual_warmth = 3 * effects.texture(rng, days, width=2)
+    first_day = rng.integers(DAYS_A_YEAR)
+    unusual_warmth = spells(days, rng)
     rain = rng.uniform(*RAIN_FRICTION, days) * (rng.random(days) < RAINY_SHARE)
     values = []
     rows: list[dict[str, Any]] = []
     for number, rate in enumerate(THROWS_A_DAY):
         machine = Machine(kind, rng)
         day = np.sort(rng.uniform(0, days, round(rate * days)))
-        summer = (1 - np.cos(2 * np.pi * (first_day + day - 15) / DAYS)) / 2
-        temperature = COLD + (HOT + 2 - COLD) * summer + unusual_warmth[day.astype(int)]
-        temperature -= DAILY_SWING * np.cos(2 * np.pi * (day - 0.15))
+        temperature = yearly_mean(first_day + day) + unusual_warmth[day.astype(int)] + daily_swing(day)
         cold = coldness(temperature)
-        slowed = rng.uniform(*machine_type(kind).slowed_by_cold) * cold
-        stiffened = COLD_FRICTION * cold + rng.uniform(0.7, 1.3) * rain[day.astype(int)]
-        bound = rng.uniform(0.7, 1.3) * BINDING * np.maximum(temperature - HOT, 0) * machine.type.load / 0.1
-        wear = _wear(day, number < NEGLECTED, rng)
+        slowed_by_cold = rng.uniform(*machine.type.slowed_by_cold)
+        wet = rng.uniform(0.7, 1.3) * rain[day.astype(int)]
+        bound = rng.uniform(0.7, 1.3) * BINDING * np.maximum(temperature - HOT, 0) * machine.type.load / REFERENCE_LOAD
+        worn = _wear(day, number < NEGLECTED, rng)
         fault, severity, left = None, np.nan, 0
         for i in range(len(day)):
             if not left and rng.random() < INCIDENT_SHARE:
                 fault, severity, left = faults[rng.integers(len(faults))], rng.random(), int(rng.integers(1, 4))
-            throw = machine.aged(i % 2, rng, wear[i], slowed[i], stiffened[i])
+            throw = machine.aged(i % 2, rng, worn[i], cold[i], slowed_by_cold, wet[i])
             effects.load(throw, rng, 0.84, 1, by=bound[i], edge=0.5)
             throw.changed.clear()  # heat is no fault, so it has no part in where a fault lies
             facts = inflict(throw, fault if left else None, severity, rng)
@@ -69,12 +66,12 @@ def simulate_year(kind: str = "S700K", seed: int = 0, days: int = DAYS) -> Curve
             values.append(machine.record(throw, rng))
             time = NEW_YEAR + pd.Timedelta(seconds=round((first_day + day[i]) * SECONDS_A_DAY))
             facts |= {"time": time, "direction": DIRECTIONS[i % 2], "temperature": round(temperature[i], 1)}
-            rows.append({"turnout": f"sim{seed}-{number + 1:02}", "wear": wear[i], **facts})
+            rows.append({"turnout": f"sim{seed}-{number + 1:02}", "wear": worn[i], **facts})
     return as_curves(kind, values, rows, f"simulated {type_name(kind)} year")
 
 
 def _wear(day: np.ndarray, neglected: bool, rng: Generator) -> np.ndarray:
     if neglected:
-        return rng.uniform(*NEGLECT) * (day / DAYS) ** rng.uniform(1, 2)
+        return wear(day, [0], rng.uniform(*NEGLECT), DAYS_A_YEAR, exponent=rng.uniform(1, 2))
     period = rng.uniform(*GREASED_EVERY_DAYS)
-    return rng.uniform(*USUAL_WEAR) * (day % period) / period
+    return wear(day, np.arange(0, day.max(initial=1), period), rng.uniform(*USUAL_WEAR), period)
