@@ -25,7 +25,7 @@ class Season:
     """
 
     def __init__(self):
-        curves = simulate_history("S700K", 120, 4, incidents=0, seed=1700)
+        curves = simulate_history("S700K", 120, 4, incidents=0, seed=1702)
         meta = curves.meta.assign(label="")
         meta["turnout"] = meta["turnout"].map(dict(zip(sorted(set(meta["turnout"])), NAMES, strict=True)))
         meta.loc[meta["turnout"] == NAMES[1], "time"] = meta.loc[meta["turnout"] == NAMES[0], "time"].to_numpy()
