@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 
 from turnout_lib.book.build.edition import Edition
 from turnout_lib.book.build.execute import execute
-from turnout_lib.book.build.forking import CAN_FORK
+from turnout_lib.book.build.kernels import CAN_FORK, Kernels
 from turnout_lib.book.build.render import site_contents
 from turnout_lib.book.build.settings import chapter_settings, load_settings
 from turnout_lib.book.build.site import build
@@ -187,10 +187,13 @@ def test_a_table_that_is_open_in_excel_stops_the_build_and_changes_nothing(book,
 
 
 @pytest.mark.skipif(not CAN_FORK, reason="kernels are forked only on Linux")
-def test_a_forked_kernel_finds_its_modules_leaves_nothing_behind_and_may_die(tmp_path):
+def test_a_forked_kernel_finds_its_modules_leaves_nothing_behind_and_may_die(tmp_path, request):
+    kernels = Kernels(tmp_path, fork=True)
+    request.addfinalizer(kernels.close)
+
     def run(code):
         write(tmp_path, {"one.md": f"# One\n\n```{{code-cell}} ipython3\n{code}\n```\n"})
-        notebook, modules = execute(Chapter(tmp_path / "one.md"), {}, tmp_path, fork=True)
+        notebook, modules = execute(Chapter(tmp_path / "one.md"), {}, kernels)
         return notebook.cells[1].outputs[0].text, list(modules)
 
     write(tmp_path, {"helper.py": "import numpy\nnumpy.pi = 3\n"})

@@ -24,7 +24,7 @@ def build(
     out: Annotated[Path, Option(metavar="DIR")] = Path("_build"),
     pdf: Annotated[bool, Option("--pdf", help="Also write book.pdf. It needs the 'pdf' extra.")] = False,
     book: Book = None,
-    jobs: Annotated[int | None, Option(min=1, help="Chapters at a time; by default one for each core.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="Chapters at a time; by default, cores plus one.")] = None,
     config: Config = None,
 ) -> None:
     """Run the chapters and render the site."""

@@ -6,11 +6,10 @@ from collections.abc import Mapping
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 from turnout_lib.curves.container import NORMAL
 from turnout_lib.plots.marks import marks
-from turnout_lib.plots.style import COLOURS, GREY, WIDTH, class_label, panel, panels, shared_legend, short
+from turnout_lib.plots.style import COLOURS, GREY, WIDTH, class_label, heatmap, panel, panels, shared_legend, short
 
 
 def embeddings(points: Mapping[str, np.ndarray], labels: np.ndarray) -> list[plt.Axes]:
@@ -30,9 +29,7 @@ def embeddings(points: Mapping[str, np.ndarray], labels: np.ndarray) -> list[plt
 def activations(means: pd.DataFrame) -> plt.Axes:
     """A table of numbers between 0 and 1, as shades."""
     ax = panel(1 + 0.22 * len(means))
-    sns.heatmap(
-        means.rename(index=short), vmin=0, vmax=1, cmap="Blues", linewidths=1, ax=ax, cbar_kws={"label": "activation"}
-    )
+    heatmap(ax, means.rename(index=short), vmin=0, vmax=1, linewidths=1, cbar_kws={"label": "activation"})
     ax.tick_params(length=0, labelrotation=0)
     return ax
 
@@ -40,11 +37,9 @@ def activations(means: pd.DataFrame) -> plt.Axes:
 def som(hits: np.ndarray, u_matrix: np.ndarray) -> np.ndarray:
     """The map's grid with how many training throws each unit matches, and its U-matrix."""
     axes = panels(2, 2, 3.2)
-    sns.heatmap(
-        hits, annot=True, fmt="d", cmap="Blues", linewidths=1, ax=axes[0], cbar_kws={"label": "training throws matched"}
-    )
-    sns.heatmap(
-        u_matrix, cmap="cividis_r", linewidths=1, ax=axes[1], cbar_kws={"label": "distance to neighbours (largest = 1)"}
+    heatmap(axes[0], hits, annot=True, fmt="d", linewidths=1, cbar_kws={"label": "training throws matched"})
+    heatmap(
+        axes[1], u_matrix, cmap="cividis_r", linewidths=1, cbar_kws={"label": "distance to neighbours (largest = 1)"}
     )
     for ax, title in zip(axes, ("the grid", "U-matrix"), strict=True):
         ax.set(title=title, xlabel="column", ylabel="row")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.ticker import PercentFormatter
 
 from turnout_lib.curves.container import NORMAL
@@ -13,7 +12,18 @@ from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import Interval, interval
 from turnout_lib.evaluation.metrics import f_measure, precision, recall
 from turnout_lib.plots.marks import marks
-from turnout_lib.plots.style import COLOURS, DASHES, GREY, WIDTH, class_label, panel, panels, shared_legend, wrapped
+from turnout_lib.plots.style import (
+    COLOURS,
+    DASHES,
+    GREY,
+    WIDTH,
+    class_label,
+    heatmap,
+    panel,
+    panels,
+    shared_legend,
+    wrapped,
+)
 
 #: A confusion matrix of more classes has no room to print its counts.
 _MOST_COUNTED_CLASSES = 14
@@ -27,21 +37,8 @@ def _draw_confusion(ax: plt.Axes, counts: pd.DataFrame, title: str) -> None:
     shares = counts.div(counts.sum(axis=1).clip(lower=1), axis=0)
     names = [class_label(name) for name in counts.index]
     notes = counts.astype(str).where(counts > 0, "") if len(counts) <= _MOST_COUNTED_CLASSES else False
-    sns.heatmap(
-        shares,
-        vmin=0,
-        vmax=1,
-        cmap="Blues",
-        annot=notes,
-        fmt="",
-        annot_kws={"fontsize": 7},
-        cbar=False,
-        ax=ax,
-        xticklabels=False,  # seaborn would draw the whole figure, to see whether the names overlap
-        yticklabels=False,
-        linewidths=0.3,
-        linecolor="#eeeeee",
-    )
+    cells = {"annot": notes, "fmt": "", "annot_kws": {"fontsize": 7}, "linewidths": 0.3, "linecolor": "#eeeeee"}
+    heatmap(ax, shares, vmin=0, vmax=1, cbar=False, xticklabels=False, yticklabels=False, **cells)
     ax.set(xlabel="predicted", ylabel="true", title=wrapped(title))
     middles = np.arange(len(names)) + 0.5
     ax.set_xticks(middles, names, rotation=55, ha="right", va="center", rotation_mode="anchor")

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -52,6 +53,13 @@ def panels(count: int, columns: int = 3, height: float = 2.2, **options: object)
 def panel(height: float = 3.0) -> plt.Axes:
     """One set of axes as wide as the page."""
     return panels(1, height=height)[0]
+
+
+def heatmap(ax: plt.Axes, table: Any, **options: Any) -> None:
+    """``seaborn.heatmap``. The figure is hidden meanwhile, or seaborn would draw all of it for each of its panels."""
+    ax.figure.set_visible(False)
+    sns.heatmap(table, ax=ax, **{"cmap": "Blues"} | options)
+    ax.figure.set_visible(True)
 
 
 def shared_legend(axes: np.ndarray, columns: int = 4) -> None:

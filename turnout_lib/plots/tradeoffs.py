@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.plots.marks import marks
-from turnout_lib.plots.style import COLOURS, GREY, panels, shared_legend, wrapped
+from turnout_lib.plots.style import COLOURS, GREY, heatmap, panels, shared_legend, wrapped
 
 
 def scatters(tables: Mapping[str, pd.DataFrame], **settings: object) -> np.ndarray:
@@ -56,9 +55,10 @@ def grids(tables: Mapping[str, pd.DataFrame], what: str, across: str) -> np.ndar
     axes = panels(len(tables), columns=3, height=1.8 + 0.22 * len(rows), sharey=True)
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
         shares = 100 * table.reindex(rows)
-        sns.heatmap(shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, linewidths=0.5, ax=ax)
+        heatmap(ax, shares, vmin=0, vmax=100, annot=True, fmt=".0f", cbar=False, linewidths=0.5, yticklabels=True)
         if table.columns.dtype.kind != "i":
             ax.set_xticks(ax.get_xticks(), table.columns, rotation=35, ha="right", rotation_mode="anchor")
         ax.set(title=f"{title}:\n{what} (%)", xlabel=across)
         ax.tick_params(length=0)
+        ax.tick_params("y", labelrotation=0)
     return axes

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from importlib.machinery import PathFinder
 from importlib.metadata import distributions
 from pathlib import Path
@@ -23,6 +24,8 @@ from turnout_lib.files import MARKER, PACKAGE, SHIPPED
 STAMP = ".edition"
 #: The chapter whose table says which pages make each class's slides.
 SYLLABUS = "syllabus"
+#: One chapter more than there are cores, since each spends half a second waiting for its kernel to start and to end.
+_DEFAULT_WORKERS = (os.cpu_count() or 1) + 1
 #: The package of a user's class, in a setting such as ``package.module:Class``.
 _PACKAGE_OF_CLASS = re.compile(r"'(\w+)[\w.]*:[\w.]+'")
 
@@ -81,13 +84,13 @@ class Edition:
 
     def stage(self, folder: Path, report: Report, workers: int | None = None) -> None:
         """Run what has changed, and write the notebooks, results, tables and figures into ``folder``."""
-        stage = Stage(folder, self.store, self.chapters.values(), report, len(self.built) + 1)
         jobs = [(self.chapters[name], self.parameters[name], self.keys[name]) for name in self.built]
-        stage.add(jobs, workers or os.cpu_count() or 1)
-        for name in set(self.chapters) - {self.front, *self.built}:
-            stage.leave_out(self.chapters[name])
-        parameters = self.parameters[self.front] | {"results": str((folder / "results").resolve())}
-        stage.add([(self.chapters[self.front], parameters, self._front_key())], 1)
+        with closing(Stage(folder, self.store, self.chapters.values(), report, len(self.built) + 1)) as stage:
+            stage.add(jobs, workers or _DEFAULT_WORKERS)
+            for name in set(self.chapters) - {self.front, *self.built}:
+                stage.leave_out(self.chapters[name])
+            parameters = self.parameters[self.front] | {"results": str((folder / "results").resolve())}
+            stage.add([(self.chapters[self.front], parameters, self._front_key())], 1)
 
     def write_slides(self, folder: Path, report: Report) -> None:
         """Write ``html/slides`` into a staged ``folder``, if the book has a syllabus."""

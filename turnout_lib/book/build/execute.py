@@ -3,123 +3,83 @@
 import ast
 import json
 import logging
-import os
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
 import papermill
-from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 from papermill.translators import PythonTranslator
 
-from turnout_lib.book.build import kernel
-from turnout_lib.book.build.forking import CAN_FORK, ForkingManager
+from turnout_lib.book.build.kernels import Kernels
 from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter
 from turnout_lib.book.build.store import digest
 from turnout_lib.errors import BuildError, InputError
 
-KERNEL = "turnout-build"
-#: The matplotlib backend that makes ``plt.show()`` put a figure into the notebook.
-_INLINE_FIGURES = "module://matplotlib_inline.backend_inline"
 _KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 #: The metadata, of a page or of a cell, that says how it is rendered.
 _RENDERING = ("myst", "mystnb")
-_KERNEL_OPTIONS = (
-    "--log-level=CRITICAL",
-    "--HistoryManager.enabled=False",
-    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(100_000)",  # collecting less often speeds up imports
-    f"--IPKernelApp.extra_extensions={kernel.__name__}",
-    "--InlineBackend.figure_formats=[]",  # that extension draws the figures
-)
 
 
-def execute(
-    chapter: Chapter, parameters: dict[str, Any], cache: Path, fork: bool = False
-) -> tuple[NotebookNode, dict[str, str]]:
+def execute(chapter: Chapter, parameters: dict[str, Any], kernels: Kernels) -> tuple[NotebookNode, dict[str, str]]:
     """The executed notebook, and a digest of each of the user's modules that it imported.
 
-    The notebook's ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``. ``fork`` saves time if
-    this process will run several chapters: see ``forking``.
+    The notebook's ``metadata.turnout`` holds the chapter's ``result`` and any ``warnings``.
     """
     notebook = chapter.notebook()
     rendering = {key: notebook.metadata[key] for key in _RENDERING if key in notebook.metadata}
     notebook.metadata = NotebookNode(kernelspec=NotebookNode(_KERNELSPEC))
     modules = {}
     if any(cell.cell_type == "code" for cell in notebook.cells):
-        with TemporaryDirectory() as folder, _kernel(Path(folder), cache) as listing:
+        with TemporaryDirectory() as folder:
+            listing = Path(folder, "modules.jsonl")
+            listing.touch()
             began = time.time()
-            notebook = _run(chapter, notebook, parameters, Path(folder), fork)
-            imported = map(Path, json.loads(listing.read_bytes()) if listing.exists() else [])
-            for path in filter(Path.is_file, imported):
-                saved_meanwhile = began < path.stat().st_mtime < time.time()  # then it may not be what the chapter ran
-                modules[str(path)] = "" if saved_meanwhile else digest([path])
+            notebook = _run(chapter, notebook, parameters, Path(folder), kernels.manager_class(listing))
+            modules = _digests(listing, began)
     facts = NotebookNode(result={}, warnings=[])
     notebook.metadata = NotebookNode(rendering, kernelspec=_KERNELSPEC, turnout=facts)
     notebook.cells = list(_tidy(notebook, parameters))
     return notebook, modules
 
 
-@contextmanager
-def _kernel(folder: Path, cache: Path) -> Iterator[Path]:
-    """Offer a Jupyter kernel that is this interpreter on one thread, whatever kernels the user has installed.
-
-    Yields the file in which that kernel lists the user's modules.
-    """
-    listing = folder / "modules.json"
-    paths = {"TURNOUT_CACHE": str(cache.resolve()), kernel.IN_BUILD: str(listing), kernel.STARTED_IN: str(Path.cwd())}
-    for name in ("TURNOUT_DATA", "PYTHONPATH"):  # the kernel works in another folder
-        if os.environ.get(name):
-            paths[name] = os.pathsep.join(str(Path(path).absolute()) for path in os.environ[name].split(os.pathsep))
-    spec = {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", *_KERNEL_OPTIONS],
-        "display_name": KERNEL,
-        "language": "python",
-        "env": dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        | {"MPLBACKEND": _INLINE_FIGURES}
-        | {name: path.replace("$", "$$") for name, path in paths.items()},
+def _digests(listing: Path, began: float) -> dict[str, str]:
+    """Each listed module's digest. It is empty for one saved since the chapter ``began``, which may not be what ran."""
+    listed = (Path(json.loads(line)) for line in sorted(listing.read_bytes().splitlines()))
+    return {
+        str(path): "" if began < path.stat().st_mtime < time.time() else digest([path])
+        for path in listed
+        if path.is_file()
     }
-    logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    home = folder / "kernels" / KERNEL
-    home.mkdir(parents=True)
-    (home / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
-    before = os.environ.get("JUPYTER_PATH", "")
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(folder), before]))
-    try:
-        yield listing
-    finally:
-        os.environ["JUPYTER_PATH"] = before
 
 
 def _run(
-    chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any], folder: Path, fork: bool
+    chapter: Chapter, notebook: NotebookNode, parameters: dict[str, Any], folder: Path, manager_class: type
 ) -> NotebookNode:
     """Run the chapter in its own folder, as JupyterLab does, so that it finds the modules and files beside it."""
     source = folder / "in.ipynb"
     target = folder / "out.ipynb"
     nbformat.write(notebook, source)
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
     try:
         papermill.execute_notebook(
             source,
             target,
             parameters,
-            kernel_name=KERNEL,
-            cwd=chapter.path.parent,
+            resources={"metadata": {"path": str(chapter.path.parent)}},  # papermill's cwd would move every thread
             progress_bar=False,
             request_save_on_cell_execute=False,
             autosave_cell_every=0,
             shutdown_kernel="immediate",
-            kernel_manager_class=ForkingManager if fork and CAN_FORK else AsyncKernelManager,
+            kernel_manager_class=manager_class,
         )
     except papermill.PapermillExecutionError as error:
         if error.ename == InputError.__name__:
             raise InputError(f"{chapter.name}: {error.evalue}") from None
-        if error.ename != "Unavailable":
+        if error.ename != "Unavailable":  # with that, a page ends early because the data can't support the rest
             raise BuildError(
                 f"{chapter.name}, cell {error.exec_count} failed: {error.ename}: {error.evalue}\n\n{error.source}"
             ) from None

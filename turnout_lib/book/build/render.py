@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import yaml
 
-from turnout_lib.book.build import downloads
+from turnout_lib.book.build import downloads, jupyter_book_process
 from turnout_lib.book.build.contents import Entry, read_contents, with_names
 from turnout_lib.book.build.manual import chinese_manual_pages, link_to_manual, manual_files, manual_pages
 from turnout_lib.book.build.sources import CHINESE_SUFFIX, chapters_of
@@ -21,30 +21,53 @@ from turnout_lib.errors import BuildError, InputError
 from turnout_lib.font import chinese_font
 from turnout_lib.readers.text import read_text
 
-#: Starts Jupyter Book. Collecting garbage less often speeds up its imports and its parsing.
-_JUPYTER_BOOK = """
-import gc
-gc.set_threshold(100_000)
-from turnout_lib.book.build.imports import import_jsonschema
-import_jsonschema()
-from jupyter_book.cli.main import main
-main()
-"""
 #: How many characters of the end of a failed render's output are shown.
 _ERROR_TAIL = 3000
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_AUTODOC = re.compile(r"\.\. auto\w+:: turnout_lib")
 _PLAIN_FIGURE = "A figure drawn by the code of this cell"
 
 
-def render(book: Path, staged: Path, work: Path) -> None:
-    """Render ``staged/html``; any warning fails. ``work`` persists between builds, so unchanged pages are kept."""
-    before = set(work.glob("source/*"))
-    write_sources(book, staged, work / "source")
-    if not all(path.exists() for path in before):  # Sphinx would keep the page that has left the book, with its data
-        shutil.rmtree(work / "_build", ignore_errors=True)
-    _run_jupyter_book(work)
-    shutil.copytree(work / "_build" / "html", staged / "html", dirs_exist_ok=True)
-    finish_site(book, staged, staged / "html")
+class Renderer:
+    """Jupyter Book, in a process that starts now so that it is ready when the chapters are. It renders once.
+
+    The folder ``work`` persists between builds, so that unchanged pages are kept.
+    """
+
+    def __init__(self, book: Path, work: Path) -> None:
+        self.book = book
+        self.work = work.resolve()
+        command = [sys.executable, "-P", "-m", jupyter_book_process.__name__]
+        if any(_AUTODOC.search(chapter.text) for chapter in chapters_of(book).values()):
+            command.append(jupyter_book_process.WITH_LIBRARY)
+        self._process = subprocess.Popen(
+            command,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"},  # into a pipe, Python on a Chinese Windows would write GBK
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        )
+
+    def render(self, staged: Path) -> Path:
+        """Render the ``staged`` notebooks, and return the folder of Sphinx's pages. Any warning fails."""
+        source = self.work / "source"
+        before = set(source.glob("*"))
+        write_sources(self.book, staged, source)
+        if not all(path.exists() for path in before):  # Sphinx would keep a page that has left the book, with its data
+            shutil.rmtree(self.work / "_build", ignore_errors=True)
+        _, errors = self._process.communicate(json.dumps(str(self.work)) + "\n")
+        if self._process.returncode:
+            shutil.rmtree(self.work)
+            said = _TERMINAL_COLOUR.sub("", errors).replace(f"{source}{os.sep}", "")
+            raise BuildError(f"The site could not be rendered:\n{said.strip()[-_ERROR_TAIL:]}")
+        return self.work / "_build" / "html"
+
+    def close(self) -> None:
+        """End the process, if the build failed before it was needed."""
+        with self._process:
+            self._process.kill()
 
 
 def write_sources(book: Path, staged: Path, source: Path) -> None:
@@ -138,16 +161,6 @@ def _update_folder(folder: Path, files: Mapping[str, bytes]) -> None:
         if not path.exists() or path.read_bytes() != content:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-
-
-def _run_jupyter_book(work: Path) -> None:
-    command = [sys.executable, "-c", _JUPYTER_BOOK, "build", "source", "--path-output", ".", "-W", "--keep-going", "-q"]
-    in_utf8 = os.environ | {"PYTHONIOENCODING": "utf-8"}  # into a pipe, Python on a Chinese Windows would write GBK
-    run = subprocess.run(command, cwd=work, env=in_utf8, capture_output=True, encoding="utf-8", errors="replace")
-    if run.returncode:
-        shutil.rmtree(work)
-        said = _TERMINAL_COLOUR.sub("", run.stderr).replace(f"{(work / 'source').resolve()}{os.sep}", "")
-        raise BuildError(f"The site could not be rendered:\n{said.strip()[-_ERROR_TAIL:]}")
 
 
 def _drop_unused_figures(html: Path) -> None:

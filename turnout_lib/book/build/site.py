@@ -1,11 +1,14 @@
 """Build the book: run what changed, render, and swap the new site in only when it is whole."""
 
+import shutil
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from turnout_lib.book.build.edition import STAMP, Edition
-from turnout_lib.book.build.render import render
+from turnout_lib.book.build.render import Renderer, finish_site
 from turnout_lib.book.build.staging import STAGED, Report
 from turnout_lib.files import MARKER, SHIPPED, protect_inputs, publishing
 
@@ -40,11 +43,14 @@ def build(
         from turnout_lib.book.build import printing
 
         printing.check_browser()
-    with publishing(out, outputs) as new:
+    with publishing(out, outputs) as new, closing(Renderer(book, out / MARKER / "render")) as renderer:
         edition.stage(new, report, workers)
         report("Rendering the site")
-        edition.write_slides(new, report)
-        render(book, new, out / MARKER / "render")
+        with ThreadPoolExecutor(1) as meanwhile:
+            pages = meanwhile.submit(renderer.render, new)
+            edition.write_slides(new, report)
+        shutil.copytree(pages.result(), new / "html", dirs_exist_ok=True)
+        finish_site(book, new, new / "html")
         if pdf:
             report(f"Printing {PDF}")
             printing.write_pdf(book, new / "html", new / PDF)

@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from turnout_lib.book.build.translation import Notebook, in_chinese, link_notebo
 
 #: The folders that an edition has beside its site.
 STAGED = ("notebooks", "results", *downloads.FOLDERS)
-#: With fewer chapters than this for each worker, loading every library in advance costs more than it saves.
+#: With fewer chapters than this to run, loading every library in advance costs more than it saves.
 _CHAPTERS_WORTH_FORKING = 3
 Report = Callable[[str], Any]
 #: A chapter, its parameters, and its key in the store.
@@ -34,8 +35,14 @@ class Stage:
         self.report = report
         self.total = total
         self.finished = 0
+        self._kernels: Any = None  # made when a chapter first has to run
         for name in STAGED:
             (folder / name).mkdir()
+
+    def close(self) -> None:
+        """End the processes that running the chapters has left."""
+        if self._kernels:
+            self._kernels.close()
 
     def add(self, jobs: Sequence[Job], workers: int) -> None:
         """Add chapters, running those that the store lacks. If one fails, those still running are stopped."""
@@ -46,12 +53,36 @@ class Stage:
             else:
                 waiting.append((chapter, parameters, key))
         if waiting:
-            from joblib import Parallel, delayed
+            self._run(waiting, workers)
 
-            fork = len(waiting) >= _CHAPTERS_WORTH_FORKING * workers
-            pool = Parallel(min(workers, len(waiting)), return_as="generator_unordered", batch_size=1)
-            for chapter, key, seconds in pool(delayed(_execute)(*job, self.store, fork) for job in waiting):
-                self._place(chapter, key, f"{seconds:.0f} s")
+    def _run(self, jobs: Sequence[Job], workers: int) -> None:
+        import_jsonschema()
+        from turnout_lib.book.build.execute import execute
+        from turnout_lib.book.build.kernels import Kernels
+
+        worth_forking = sum(chapter.has_code for chapter, _, _ in jobs) >= _CHAPTERS_WORTH_FORKING
+        self._kernels = self._kernels or Kernels(self.store.folder.with_name("runs"), fork=worth_forking)
+
+        def run(chapter: Chapter, parameters: dict[str, Any], key: str) -> tuple[Chapter, str, str]:
+            began = time.monotonic()
+            self.store.write(key, *execute(chapter, parameters, self._kernels))
+            return chapter, key, f"{time.monotonic() - began:.0f} s"
+
+        # A long source mostly means a long run. Starting with those leaves short ones to keep every core busy at the end.
+        longest_first = sorted(jobs, key=lambda job: -len(job[0].text))
+        pool = ThreadPoolExecutor(workers)  # a thread only waits: the work is done in its chapter's kernel
+        try:
+            running = {pool.submit(run, *job) for job in longest_first}
+            while running:
+                # Without a timeout, Ctrl+C couldn't interrupt this on Windows.
+                finished, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+                for future in finished:
+                    self._place(*future.result())
+        except BaseException:
+            self._kernels.stopping.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def leave_out(self, chapter: Chapter) -> None:
         """Add a page that says that this chapter wasn't built."""
@@ -93,14 +124,3 @@ class Stage:
 def _page_of(text: str) -> Notebook:
     cell = {"cell_type": "markdown", "id": "absent", "metadata": {}, "source": text}
     return {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-
-
-def _execute(
-    chapter: Chapter, parameters: dict[str, Any], key: str, store: Store, fork: bool
-) -> tuple[Chapter, str, float]:
-    import_jsonschema()
-    from turnout_lib.book.build.execute import execute
-
-    began = time.monotonic()
-    store.write(key, *execute(chapter, parameters, store.folder.with_name("runs"), fork))
-    return chapter, key, time.monotonic() - began

@@ -21,7 +21,7 @@ from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from turnout_lib.book.build.kernel import IN_BUILD
+from turnout_lib.book.build.kernel_extension import IN_BUILD
 from turnout_lib.book.pages.exports import table_files
 
 #: An output's content by its media type, and its metadata.

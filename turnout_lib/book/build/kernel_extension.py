@@ -5,11 +5,12 @@ import os
 import re
 import sys
 import sysconfig
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 #: This environment variable is set in a build's kernel, and only there are tables and figures also made as files.
-#: It names the file in which the kernel lists the modules that the chapter has imported.
+#: It names the file in which the kernel lists the modules that the chapter has imported, one on a line.
 IN_BUILD = "TURNOUT_BUILD"
 #: The folder in which the build was started. A user's estimator may be imported from it.
 STARTED_IN = "TURNOUT_STARTED_IN"
@@ -20,23 +21,23 @@ _INSTALLED = re.compile(r"(site|dist)-packages|_remote_module_non_scriptable")
 def load_ipython_extension(shell: Any) -> None:
     """Note what each cell imports, and give files to the figures and tables that are displayed without ``show``."""
     sys.path.append(os.environ[STARTED_IN])
-    shell.events.register("post_run_cell", _list_modules)
+    shell.events.register("post_run_cell", partial(_list_modules, set(), Path(os.environ[IN_BUILD])))
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type_by_name("matplotlib.figure", "Figure", _figure)
     for module in ("pandas", "pandas.core.frame"):  # in pandas 3, and before it
         formatter.for_type_by_name(module, "DataFrame", _table)
 
 
-def _list_modules(result: Any) -> None:
-    """List the user's own modules: those that are neither Python's, nor ours, nor installed by pip or conda."""
+def _list_modules(seen: set[str], listing: Path, result: Any) -> None:
+    """Add the user's own modules that a cell has imported: those that are not Python's, ours, pip's or conda's."""
     not_theirs = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]) + os.sep, sys.base_prefix + r"\DLLs")
-    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    theirs = [
-        file
-        for file in files
-        if isinstance(file, str) and not file.startswith(not_theirs) and not _INSTALLED.search(file)
-    ]
-    Path(os.environ[IN_BUILD]).write_text(json.dumps([str(Path(file).absolute()) for file in theirs]))
+    new = set(sys.modules) - seen
+    seen |= new
+    with listing.open("a", encoding="ascii") as lines:
+        for name in new:
+            file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+            if isinstance(file, str) and not file.startswith(not_theirs) and not _INSTALLED.search(file):
+                print(json.dumps(str(Path(file).absolute())), file=lines)
 
 
 def _figure(canvas: Any) -> Any:
