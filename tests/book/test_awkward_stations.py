@@ -8,8 +8,8 @@ from tests.book.awkward import page_text
 
 #: A chapter, a station, what the page must say of it, and what it must not.
 CASES = [
-    ("som-lstm", "ends in faults", "Histories that can serve: 1 of 2", "holds on this data"),
-    ("som-lstm", "no times or names", "none here can serve", "NaT"),
+    ("som-lstm", "ends in faults", "Histories that can be used: 1 of 2", "holds on this data"),
+    ("som-lstm", "no times or names", "no history here can be used", "NaT"),
     ("cost-sensitive-rbf", "no healthy class", "needs a normal class that can be tested", "over a healthy one"),
     ("cost-sensitive-rbf", "Chinese names", "The 10 turnouts", "18 turnouts"),
     ("dbn-elm", "a fault for each machine", "count neither as found nor as missed", "accuracy for seed"),

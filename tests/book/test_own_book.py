@@ -8,6 +8,7 @@ import sys
 
 import nbformat
 import pandas as pd
+import psutil
 import pytest
 from bs4 import BeautifulSoup
 
@@ -44,6 +45,7 @@ methods = ["ours"]
 ```{code-cell} ipython3
 import matplotlib.pyplot as plt
 import pandas as pd
+import psutil
 import helper
 from turnout_lib.book.pages import show
 
@@ -250,3 +252,19 @@ def test_sphinx_errors_keep_their_chinese_whatever_the_code_page(turnout, book, 
     command = [sys.executable, "-m", "turnout_lib", "build", "--book", tmp_path, "--out", tmp_path / "out"]
     done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "gbk"}, capture_output=True, encoding="gbk")
     assert (done.returncode, "太原" in done.stderr) == (1, True)
+
+
+def test_a_chapter_that_fails_stops_those_that_are_still_running(book, tmp_path):
+    endless = "import os, time\nopen('pid', 'w').write(str(os.getpid()))\nos.rename('pid', 'running')\ntime.sleep(3600)"
+    failing = "import os, time\nwhile not os.path.exists('running'):\n    time.sleep(0.05)\n1 / 0"
+    pages = {
+        f"{name}.md": f"# A\n\n```{{code-cell}} ipython3\n{code}\n```\n"
+        for name, code in {"b": endless, "c": failing}.items()
+    }
+    write(tmp_path / "book", pages | {"a.md": "# A", "_toc.yml": "root: a\nentries:\n- file: b\n- file: c"})
+    shutil.copy(book / "_config.yml", tmp_path / "book")
+    before = psutil.Process().children()
+    with pytest.raises(BuildError, match="ZeroDivisionError"):
+        build(book=tmp_path / "book", out=tmp_path / "out", workers=2)
+    assert not psutil.pid_exists(int((tmp_path / "book/running").read_text()))
+    assert psutil.Process().children() == before

@@ -64,7 +64,7 @@ def test_som_scores_match_a_direct_calculation():
         assert som_claims.forecast_score(evidence, name, "RMSE").estimate == pytest.approx(
             np.sqrt(np.mean(error[calm] ** 2))
         )
-    assert [c.component for c in som_claims.claims(evidence) if c.component][-1] == "LSTM gates"
+    assert [c.component for c in som_claims.claims(evidence) if c.component][-1] == "gates in the LSTM"
 
 
 def test_a_test_period_of_nothing_but_faults_proves_nothing():

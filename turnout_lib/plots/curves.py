@@ -48,6 +48,7 @@ VITAL_SIGNS_ZH = {
 }
 #: The starting peak of every machine type has died away by this many seconds after the motor starts.
 INRUSH_S = 0.3
+#: ``by_class`` draws no more classes than this, which fill a page.
 MOST_PANELS = 24
 
 

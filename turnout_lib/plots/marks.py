@@ -52,7 +52,7 @@ def _fixed_marks() -> dict[str, _Mark]:
 
 
 def _free_mark(neighbours: list[_Mark]) -> _Mark:
-    """An unused mark. It differs as much as it can from its ``neighbours`` in the figure, and then from the chapter's others."""
+    """The mark that is least like its ``neighbours`` in the figure and, after that, least like the chapter's other marks."""
     owners = Counter([*_fixed_marks().values(), *_drawn.values()])
 
     def likeness(mark: _Mark) -> tuple[int, ...]:

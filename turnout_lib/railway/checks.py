@@ -1,6 +1,6 @@
 """Finding a fault: the checks that a maintainer can make, what each would show, and the shortest way to an answer.
 
-The call is always the same: a turnout that lay normal was ordered to reverse, and reverse doesn't show.
+The reported problem is always the same: a turnout that lay normal was ordered to reverse, and reverse doesn't show.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from turnout_lib.railway.network import read_meter
 from turnout_lib.railway.parts import Point, Words
 from turnout_lib.railway.throw import Throw, throw
 
-#: What a check costs, in steps. Asking and looking are free; outdoors is dear, being a walk along an open railway.
+#: What a check costs, in steps. Asking and looking are free; a check outdoors means a walk along an open railway.
 STEPS = {"desk": 0, "indoors": 1, "outdoors": 3}
 #: A reading "during a throw" is taken so long after the order: 2DQJ has turned, and 1DQJ hasn't yet given up.
 _DURING_S = 0.4
@@ -124,7 +124,7 @@ def checks_of(circuit: Circuit) -> list[Check]:
 
 
 class Casebook:
-    """Every fault of a circuit that would bring this call, and each check's answer to each.
+    """Every fault of a circuit that would keep reverse from showing, and each check's answer to each.
 
     Faults and checks are known by their places in ``faults`` and ``checks``.
     """

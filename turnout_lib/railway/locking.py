@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-#: The lock bar of a hook lock travels the blades' opening, and the length of one locking more.
+#: The lock bar of a hook lock travels as far as the blades open, and then the further distance that locking takes.
 OPENING_MM = 160
 LOCKING_MM = 60
 STROKE_MM = OPENING_MM + LOCKING_MM
-#: A well-adjusted drive locks on a gauge of 2 mm, which rods and blade can yield, and never on this.
+#: A well-adjusted drive never locks on a gauge this thick. It does on one of 2 mm, since rods and blade bend that far.
 REFUSED_MM = 4
 
 #: Loads are a sketch, in units of the load while the blades slide. A lock adds this at its tightest.

@@ -59,8 +59,10 @@ _SMALL_STEP = (
     "Two phases now flow through the diode: that is the small step.",
     "两相电源经二极管形成电流，这就是小台阶。",
 )
-#: A channel that stays under this carries nothing, and one above ``_MOTOR_AMPS`` feeds a motor.
-_NO_AMPS, _MOTOR_AMPS = 0.1, 1.5
+#: A channel that stays under this carries nothing.
+_NO_AMPS = 0.1
+#: One that rises above this feeds a motor: even a DC motor's inrush does, and no small step does.
+_MOTOR_AMPS = 1.5
 #: The small step is under this, unless the diode is shorted.
 _HIGH_STEP_AMPS = 0.8
 

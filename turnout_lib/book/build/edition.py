@@ -72,7 +72,8 @@ class Edition:
 
     def check_data(self) -> None:
         """Read the user's files once before anything runs, so that a bad one is refused at once."""
-        if all(map(self._version, self.built)):
+        has_data = any("curves" in chosen or "logs" in chosen for chosen in self.parameters.values())
+        if not has_data or all(map(self._version, self.built)):
             return
         from turnout_lib.readers.curves import read_curves
         from turnout_lib.readers.logs import read_logs
@@ -124,9 +125,11 @@ def _parameters(
         if quick and "quick" in declared:
             chosen["quick"] = True
         for kind, path in (("curves", curves), ("logs", logs)):
-            if path and kind in declared:  # with both kinds of data, --labels is the curves'; logs bring their own
+            if path and kind in declared:
                 chosen |= {kind: path, "read": read}
-                if labels and (kind == "curves" or not curves):
+                if labels and (
+                    kind == "curves" or not curves
+                ):  # with both kinds of data, the labels are for the curves
                     chosen["labels"] = labels
         chosen |= {key: str(Path(chosen[key]).resolve()) for key in FILE_SETTINGS if chosen.get(key)}
     return parameters

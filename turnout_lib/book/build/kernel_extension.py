@@ -14,8 +14,15 @@ from typing import Any
 IN_BUILD = "TURNOUT_BUILD"
 #: The folder in which the build was started. A user's estimator may be imported from it.
 STARTED_IN = "TURNOUT_STARTED_IN"
+#: The folder in which experiments keep their finished runs, so that a build that is stopped doesn't lose them.
+RUNS = "TURNOUT_CACHE"
 #: Matches the path of an installed module, and of the temporary one that some versions of torch write at each import.
 _INSTALLED = re.compile(r"(site|dist)-packages|_remote_module_non_scriptable")
+
+
+def runs_folder() -> Path | None:
+    """Where this chapter keeps its experiments' finished runs. Outside a build, they aren't kept."""
+    return Path(os.environ[RUNS]) if os.environ.get(RUNS) else None
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -45,7 +45,7 @@ class Kernels:
     def __init__(self, cache: Path, fork: bool = False) -> None:
         self.environment = _ONE_THREAD | {
             "MPLBACKEND": _INLINE_FIGURES,
-            "TURNOUT_CACHE": str(cache.resolve()),
+            kernel_extension.RUNS: str(cache.resolve()),
             kernel_extension.STARTED_IN: str(Path.cwd()),
         }
         for name in ("TURNOUT_DATA", "PYTHONPATH"):  # a kernel works in another folder

@@ -61,7 +61,7 @@ def build(
 
 
 def _is_current(out: Path, stamp: str, outputs: Sequence[str]) -> bool:
-    """Whether the last build was of this very edition, and all the ``outputs`` that it wrote are still there."""
+    """Whether the last build was of this edition, and wrote all these ``outputs``, and they are still there."""
     if not stamp or not all((out / name).exists() for name in (*outputs, f"html/{STAMP}")):
         return False
     last, *written = (out / "html" / STAMP).read_text().split("\n")

@@ -1,9 +1,10 @@
 """The book's source: its table of contents, its chapters and the settings that each declares."""
 
 import ast
+import copy
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +48,7 @@ class Chapter:
 
     def notebook(self) -> Any:
         """The source as a notebook that hasn't been run."""
-        import_jsonschema()
-        import jupytext
-
-        return jupytext.reads(self.text, "md:myst")
+        return copy.deepcopy(_parsed(self.text))
 
     @cached_property
     def text(self) -> str:
@@ -104,6 +102,15 @@ class Chapter:
             raise InputError(
                 f"{self.path.name}: the parameters cell must hold only 'name = plain value' lines."
             ) from None
+
+
+@cache
+def _parsed(text: str) -> Any:
+    """A build needs each chapter's cells several times: to run it, to translate it and for its handouts."""
+    import_jsonschema()
+    import jupytext
+
+    return jupytext.reads(text, "md:myst")
 
 
 def _first_heading(text: str) -> str:

@@ -68,11 +68,11 @@ class Stage:
             self.store.write(key, *execute(chapter, parameters, self._kernels))
             return chapter, key, f"{time.monotonic() - began:.0f} s"
 
-        # A long source mostly means a long run. Starting with those leaves short ones to keep every core busy at the end.
-        longest_first = sorted(jobs, key=lambda job: -len(job[0].text))
+        # Starting with the slow chapters leaves quick ones to keep every core busy at the end.
+        slowest_first = sorted(jobs, key=lambda job: _likely_effort(job[0]), reverse=True)
         pool = ThreadPoolExecutor(workers)  # a thread only waits: the work is done in its chapter's kernel
         try:
-            running = {pool.submit(run, *job) for job in longest_first}
+            running = {pool.submit(run, *job) for job in slowest_first}
             while running:
                 # Without a timeout, Ctrl+C couldn't interrupt this on Windows.
                 finished, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
@@ -119,6 +119,11 @@ class Stage:
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
         (self.folder / name).write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
+
+
+def _likely_effort(chapter: Chapter) -> tuple[bool, int]:
+    """A chapter that has a quick version trains models. Otherwise, a longer source mostly means a longer run."""
+    return "quick" in chapter.defaults, len(chapter.text)
 
 
 def _page_of(text: str) -> Notebook:

@@ -38,7 +38,7 @@ def _describe_figures(app: Any, tree: Any) -> None:
             image["classes"].append("book-figure")
 
 
-def _skip_plumbing(app: Any, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
+def _skip_sklearn_members(app: Any, what: str, name: str, member: Any, skip: bool, options: Any) -> bool:
     """Methods that our estimators inherit from our own classes are shown, and scikit-learn's are not."""
     from_sklearn = str(getattr(member, "__module__", "")).startswith("sklearn")
     return skip or from_sklearn or name.endswith("_request") or name == "model_config"
@@ -49,5 +49,5 @@ def setup(app: Any) -> dict[str, bool]:
     app.connect("html-page-context", _add_language_switch)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("doctree-read", _describe_figures)
-    app.connect("autodoc-skip-member", _skip_plumbing)
+    app.connect("autodoc-skip-member", _skip_sklearn_members)
     return {"parallel_read_safe": True}

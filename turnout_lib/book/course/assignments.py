@@ -1,6 +1,5 @@
 """Hand out the assignment: a folder for each student, and the keys for the lecturer."""
 
-import secrets
 import shutil
 import warnings
 from collections.abc import Sequence
@@ -14,11 +13,9 @@ from tqdm import tqdm
 
 from turnout_lib.book.course.defects import DEFECTS
 from turnout_lib.book.course.exam import papers
-from turnout_lib.book.course.exam.questions import PAPERS, Setter
-from turnout_lib.book.course.roll import handout_name
+from turnout_lib.book.course.roll import handout_name, seed_for_class
 from turnout_lib.book.course.rubric import BALANCED_ACCURACY, RAILWAY, Key, label_scores
 from turnout_lib.book.course.tasks import Task, make_task
-from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.curve_classifier.decisions import UnfamiliarCurvesWarning
@@ -48,12 +45,7 @@ _COPY_HINTS = (
 
 def assign(students: Sequence[str], folder: Path, kind: str | None = None, seed: int | None = None) -> int:
     """Write ``students/`` and ``keys/`` into ``folder``, and return the seed, which by default is secret."""
-    if not students:
-        raise InputError("Give the number of --students, or a file of --names with one on each line.")
-    if (folder / "keys").exists():
-        raise InputError(f"{folder} already holds an assignment, whose keys would be lost. Choose another --out.")
-    if seed is None:
-        seed = secrets.randbits(30)
+    seed = seed_for_class(students, folder, seed)
     overview = []
     with publishing(folder, ["students", "keys"]) as new:
         for number, student in enumerate(tqdm(students, unit="student", disable=None), 1):
@@ -61,8 +53,9 @@ def assign(students: Sequence[str], folder: Path, kind: str | None = None, seed:
             task = make_task(seed, number, kind)
             _write_handout(task, new / "students" / name)
             _write_help(task, name, new / "keys")
-            railway = _write_railway_paper(Setter(seed, number), student, name, new)
-            facts = _write_key(task, railway, new / "keys" / f"{name}.csv")
+            railway = papers.Paper("no-circuits", seed, number, student, RAILWAY.points)
+            railway.write(new / "students", new / "keys" / "solutions")
+            facts = _write_key(task, railway.key, new / "keys" / f"{name}.csv")
             overview.append({"student": student, "folder": name, "seed": seed} | facts)
         write_table(pd.DataFrame(overview).round(3), new / "keys" / "overview.csv")
     return seed
@@ -91,16 +84,6 @@ def _write_help(task: Task, name: str, folder: Path) -> None:
         (folder / file).write_text(text, encoding="utf-8")
 
 
-def _write_railway_paper(setter: Setter, student: str, name: str, folder: Path) -> papers.Key:
-    """Write the student's railway questions and, among the solutions, the same with their answers."""
-    title, questions_by = PAPERS["no-circuits"]
-    questions = questions_by(setter)
-    code = f"railway-{setter.rng.integers(10**6):06}"
-    papers.write_paper(folder / "students" / name, title, questions, name, code, RAILWAY.points)
-    papers.write_key(folder / "keys" / "solutions", title, questions, name, code, RAILWAY.points)
-    return papers.Key(student=student, code=code, answers=papers.answers_to(questions, RAILWAY.points))
-
-
 def _write_key(task: Task, railway: papers.Key, path: Path) -> dict[str, Any]:
     """Write the labels to ``path`` and the rest of the key beside it. Returns the student's part of the overview."""
     benchmarks = _benchmarks(task)
@@ -125,7 +108,7 @@ def _benchmarks(task: Task) -> dict[str, dict[str, float]]:
         _TOOL: (CurveClassifier(random_state=0), task.train, task.test),
         _REPAIRED: (statistics_forest(seed=0), task.honest_train, task.sound_test),
     }
-    # Our classifier notices the defective monitor. That is the point of the task, and no news to the lecturer.
+    # Our classifier notices the defective monitor. That is the point of the task, so its warning is not shown.
     with warnings.catch_warnings(action="ignore", category=UnfamiliarCurvesWarning):
         return {
             name: label_scores(test.labels, model.fit(train, train.labels).predict(test))

@@ -15,7 +15,7 @@ QUIZ = re.compile(r"^:::\{dropdown\} ([^\n]*)\n(.*?)^:::$", re.MULTILINE | re.DO
 _HEADING = re.compile(r"^```.*?^```|^#+ ([^\n]+)", re.MULTILINE | re.DOTALL)
 #: A cell with one of these tags holds settings or an answer, so no slide shows it.
 _PRIVATE = {"parameters", "injected-parameters", "solution", "self-check"}
-#: How computed HTML shows what kind of exhibit it is. The first that fits decides.
+#: The kind of exhibit that HTML is, by a piece of markup that it holds. The first that fits decides.
 _SIGNS = {"<iframe": LIVE, "<script": LIVE, "<table": TABLE, 'class="admonition': NOTICE}
 
 
@@ -30,7 +30,7 @@ class Exhibit:
     name : str
         What the page calls a figure or a table.
     code : str
-        That of the cell which made it.
+        The code of the cell that made it.
     caption : str
         A figure's description.
     """

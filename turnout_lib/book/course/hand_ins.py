@@ -11,8 +11,6 @@ from turnout_lib.methods.tokens import HAN
 from turnout_lib.readers.sources import Source, is_collection, list_sources
 from turnout_lib.readers.spelling import fold
 
-#: The status of a student's row in a gradebook.
-MARKED, HELD, MISSING = "marked", "held", "missing"
 #: A class's zip holds students' zips, which may hold one more.
 _DEEPEST_ZIP = 3
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".bz2", ".xz", ".zipx")
@@ -26,7 +24,7 @@ _STUDENT_NUMBER = re.compile(r"\d{5,}")
 
 @dataclass
 class HandIn:
-    """One student's ``files``, and a reason for each thing that may be theirs but is ``held`` for the lecturer to look at."""
+    """One student's ``files``. ``held`` describes anything else that may be theirs, which the lecturer must look at."""
 
     files: list[Source] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
@@ -67,11 +65,6 @@ def sort_by_student(path: Path, students: Mapping[str, str]) -> tuple[dict[str, 
     return work, list(unsure)
 
 
-def why_missing(strays: Collection[str]) -> str:
-    """The remark on a student with no files, given the files that fit nobody."""
-    return "No file bears their name, but some fit nobody." if strays else "Nothing was handed in."
-
-
 def _names_for(handout: str, student: str) -> set[str]:
     """What a student's file may be named after: their handout, their name or their number."""
     names = (handout, student, _STUDENT_NUMBER.sub(" ", student), *_STUDENT_NUMBER.findall(student))
@@ -108,7 +101,7 @@ def _unpacked(source: Source, depth: int) -> Iterator[Source | _Unopened]:
 
 
 def _shared_folders(paths: Collection[str], names: Mapping[str, set[str]]) -> int:
-    """How many leading folders hold several students' work, as "homework-01" may. Such a name is no student's."""
+    """How many outer folders hold the whole class's work. Their names are ignored: "homework-01" is not student 01's."""
     split = [PurePosixPath(path).parts for path in paths]
     shared = 0
     while len({parts[: shared + 1] for parts in split}) == 1 and shared < len(split[0]) - 1:

@@ -12,17 +12,16 @@ from pydantic import ValidationError
 from turnout_lib.book.course import rubric, submissions
 from turnout_lib.book.course.exam import papers
 from turnout_lib.book.course.exam.sheets import answers_in, marks_for
-from turnout_lib.book.course.hand_ins import HELD, MARKED, MISSING, HandIn, sort_by_student, why_missing
+from turnout_lib.book.course.gradebook import HELD, MARKED, MISSING, write_gradebook
+from turnout_lib.book.course.hand_ins import HandIn, sort_by_student
 from turnout_lib.book.course.rubric import BALANCED_ACCURACY, EXPECTED, Key
 from turnout_lib.errors import InputError
-from turnout_lib.files import publishing
 from turnout_lib.notes import counted
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.remarks import Remarks
 from turnout_lib.readers.sources import Source
 from turnout_lib.readers.tables import read_tables, tables_of
-from turnout_lib.writers import write_table
 
 _SUBTOTAL = f"subtotal (of {sum(part.points for part in rubric.PARTS)})"
 #: Answers that score this much better on another student's key than on the student's own were made for that other data.
@@ -39,28 +38,13 @@ def mark(key: Path, answers: Path, options: ReadOptions) -> str:
 
 
 def mark_class(assignment: Path, handed_in: Path, gradebook: Path, options: ReadOptions) -> str:
-    """Write a row of points for each student of ``assignment``, and return a summary.
-
-    A gradebook that has been edited since it was written is never replaced.
-    """
+    """Write a row of points for each student of ``assignment``, and return a summary."""
     folder = assignment / "keys" if (assignment / "keys").is_dir() else assignment
     keys = _read_keys(folder)
     truths = {handout: _read_labels(folder / f"{handout}.csv", options).map(class_key) for handout in keys}
     work, strays = sort_by_student(handed_in, {handout: key.student for handout, key in keys.items()})
     rows = [_Marker(handout, keys, truths, work[handout], options).row() for handout in keys]
-    for row in rows:
-        if row["status"] == MISSING:
-            row["remarks"] = why_missing(strays)
-    with publishing(gradebook.parent, [gradebook.name]) as new:
-        write_table(pd.DataFrame(rows), new / gradebook.name)
-    statuses = [row["status"] for row in rows]
-    lines = [f"Wrote {gradebook}: {len(rows) - statuses.count(MISSING)} of {counted(len(rows), 'student')} handed in."]
-    if HELD in statuses:
-        lines.append(f"Held for you to look at, with no subtotal: {statuses.count(HELD)}.")
-    lines += [f"{row['folder']} ({row['status']}): {row['remarks']}" for row in rows if row["remarks"]]
-    if strays:
-        lines.append(f"Not marked, since their names fit no one student: {', '.join(strays)}.")
-    return "\n".join(lines)
+    return write_gradebook(rows, strays, gradebook)
 
 
 def _read_keys(folder: Path) -> dict[str, Key]:
@@ -177,7 +161,7 @@ class _Marker:
         return sum(filter(None, marks)) / rubric.RAILWAY.points
 
     def _refuse_anothers(self, name: str, ids: Iterable[str]) -> None:
-        """An id such as test-07-0123 holds the number of the student whom it was made for."""
+        """Refuse a table that answers another student's data. An id such as test-07-0123 holds its student's number."""
         numbers = {identifier.split("-")[1] for identifier in ids if identifier.count("-") == 2}
         owners = [handout for handout in self.truths if handout.partition("-")[0] in numbers]
         if owners and self.handout not in owners:

@@ -1,6 +1,8 @@
 """The list of a class's students, and the name of each one's handout."""
 
 import re
+import secrets
+from collections.abc import Sequence
 from pathlib import Path
 
 from turnout_lib.errors import InputError
@@ -36,6 +38,15 @@ def _lines_of_table(path: Path) -> list[str]:
             rows = [tuple(student[column] for column in wanted) for student in rows[at + 1 :]]
             break
     return [" ".join(plain_number(cell.strip()) for cell in row) for row in rows]
+
+
+def seed_for_class(students: Sequence[str], folder: Path, seed: int | None) -> int:
+    """The seed for handing out work into ``folder``: the one given, or else a secret one. Existing keys are never replaced."""
+    if not students:
+        raise InputError("Give the number of --students, or a file of --names with one on each line.")
+    if (folder / "keys").exists():
+        raise InputError(f"{folder} already holds keys, which would be lost. Choose another --out.")
+    return secrets.randbits(30) if seed is None else seed
 
 
 def handout_name(number: int, student: str) -> str:

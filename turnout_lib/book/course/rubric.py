@@ -29,11 +29,11 @@ class Part:
         return self.points * float(np.clip(share, 0, 1))
 
 
-#: Marked by F1. Copies of a curve that is nearly all zeros can't be told from its like, so full marks need less than 1.
+#: Marked by F1. Copies of a curve that is nearly all zeros look like other such curves, so full marks need less than 1.
 COPIES = Part("copies", points=10, none_at=0.4, full_at=0.9)
 #: Marked by the worst score's distance from the key's, which allows for a few copies missed.
 LEAK = Part("leak", points=10, none_at=0.09, full_at=0.04)
-#: Marked by the share of the way from ``Key.floor`` to ``Key.target``. A measured repair is never quite exact.
+#: Marked by the share of the way from ``Key.floor`` to ``Key.target``. A student's repair is never quite exact.
 LABELS = Part("labels", points=20, none_at=0, full_at=0.85)
 #: Marked by the distance between the expected and the achieved score. An honest estimate is a few points out by chance.
 ESTIMATE = Part("estimate", points=5, none_at=0.16, full_at=0.08)
@@ -98,5 +98,5 @@ def climb(key: Key, achieved: float) -> float:
 
 
 def estimate_error(key: Key, stated: Mapping[str, float], achieved: float) -> float:
-    """How far out the student's prediction was. It is easy to predict the score of answers that took no work."""
+    """How far out the student's prediction was. It earns nothing for labels that earn nothing, whose score is easy to predict."""
     return abs(stated.get(EXPECTED, np.inf) - achieved) if achieved > key.floor else np.inf

@@ -126,7 +126,7 @@ def slides_of(script: str, english: Notebook, page: Notebook, figures: Path) -> 
 
 
 def _notices(exhibits: list[Exhibit]) -> dict[int, str]:
-    """What a page says of its data from each position on. Notices that stand together hold until the next ones."""
+    """The page's notices, such as "Simulated data", by position. Each run of them applies until the next run."""
     runs = groupby(enumerate(exhibits), lambda pair: pair[1].kind == NOTICE)
     together = [list(run) for are_notices, run in runs if are_notices]
     return {run[0][0]: "".join(notice.content for _, notice in run) for run in together}

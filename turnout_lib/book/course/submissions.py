@@ -102,7 +102,10 @@ def copies_in(rows: Rows) -> dict[str, str]:
 
 
 def scores_in(rows: Rows, names: Collection[str]) -> dict[str, float]:
-    """The share that stands after, under or else before each of the ``names``. It may be written as 0.85, 85 or 85%."""
+    """The score beside each of the ``names``: to its right, or else below it, or else to its left.
+
+    A score may be written as 0.85, 85 or 85%.
+    """
     known = {squash(name): name for name in names}
     beside = [pair for row in rows for pair in pairwise(row)]
     under = [pair for upper, lower in pairwise(rows) for pair in zip(upper, lower, strict=False)]

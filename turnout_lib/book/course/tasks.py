@@ -24,8 +24,9 @@ BY_MACHINE = "by machine"
 WITHOUT_COPIES = "without copies"
 KINDS = ("ZD6", "S700K", "ZYJ7")
 COPIES_OF_EACH_FAULT = 3
-#: A copy is scaled by up to this share, and each of its samples gets noise of the second share.
+#: A copy is scaled up or down by at most this share.
 _COPY_GAIN = 0.01
+#: Each of its samples gets noise of this share.
 _COPY_NOISE = 0.002
 _MOST_ADDED_ZEROS = 6
 _LONGEST_DELAY_S = 30 * 86400
@@ -112,7 +113,7 @@ def make_task(seed: int, number: int, kind: str | None = None) -> Task:
 
 
 def _fleet(kind: str, size: _Size, part: str, rng: Generator) -> Curves:
-    """The simulator's own names give its seed away, and fault positions the answer, so neither is kept."""
+    """Simulated curves, without the simulator's machine names, which hold its seed, or the faults' positions."""
     counts = {NORMAL: size.healthy, **dict.fromkeys(known_faults(kind), size.each_fault)}
     curves = simulate_fleet(kind, counts, size.machines, int(rng.integers(2**62)))
     meta = curves.meta[["time", "direction", "label", "machine_type"]].assign(

@@ -1,13 +1,12 @@
-"""The comparison of curve classifiers on a page. A winner is named only where the data can bear it."""
+"""The comparison of curve classifiers on a page. A winner is named only where there is enough data."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from turnout_lib.book.build.kernel_extension import runs_folder
 from turnout_lib.book.pages import recorded, show
 from turnout_lib.book.pages.page import Page
 from turnout_lib.curves.container import NORMAL, Curves
@@ -38,12 +37,11 @@ def cross_validate(page: Page, methods: Sequence[str] | str, costs: Mapping[str,
     if page.own:
         page.labelled(MOST_CURVES)
     plan = page.plan or page.cross_validation(page.data, MOST_CURVES)
-    cache = os.environ.get("TURNOUT_CACHE")
     found = run_plan(
         plan,
         methods or (None if page.own and not page.quick else QUICK_METHODS),
         Request(page.seed, page.quick, costs_for(plan.data, costs)),
-        Path(cache) if cache else None,
+        runs_folder(),
         -1 if page.own and not page.quick else None,
     )
     found = replace(found, no_verdict=page.no_verdict or found.no_verdict)

@@ -11,7 +11,10 @@ from turnout_lib.studies.papers.som.history import histories, is_faulty, trainin
 
 
 def follow(page: Page, turnout: str, window: int) -> Curves:
-    """Keep every turnout that can serve, or the one named, and return one to follow step by step. With none, the page ends."""
+    """Keep every turnout whose history can be used, or the one named, and return one to follow step by step.
+
+    If none can be used, the page ends.
+    """
     every = {history.meta["turnout"].iloc[0]: history for history in histories(page.data)}
     if turnout and turnout not in every:
         raise InputError(f"No turnout {turnout!r} in {page.data.source}.")
@@ -21,12 +24,14 @@ def follow(page: Page, turnout: str, window: int) -> Curves:
     unfit = "; ".join(f"{count} with {reason}" for reason, count in reasons[reasons != ""].value_counts().items())
     if not fit:
         page.stop(
-            f"The experiment follows each turnout through its own history, and none here can serve: {unfit}. "
+            f"The experiment follows each turnout through its own history, and no history here can be used: {unfit}. "
             "Throws of different machines are never joined into one series."
         )
     if page.own:
         page.data = concatenate(fit)
-        show.say(f"Histories that can serve: {len(fit)} of {len(wanted)}." + (f" Left out: {unfit}." if unfit else ""))
+        show.say(
+            f"Histories that can be used: {len(fit)} of {len(wanted)}." + (f" Left out: {unfit}." if unfit else "")
+        )
     page.unit = units(next(histories(page.data))).kind
     page.unseen = "later throws"
     chosen = every[turnout] if turnout else max(fit, key=lambda history: (_has_incident(history), len(history)))

@@ -1,13 +1,12 @@
 """A chapter's link to its data, its experiment and its results."""
 
-import os
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
+from turnout_lib.book.build.kernel_extension import runs_folder
 from turnout_lib.book.pages import show
 from turnout_lib.curves.container import Curves
 from turnout_lib.curves.selection import commonest_kind
@@ -30,8 +29,11 @@ from turnout_lib.studies.records.registry import experiment
 from turnout_lib.studies.records.store import Record, all_scores, facts_of, read_records
 
 #: What a chapter that replicates no paper takes of a station's data: any channels, and up to 2,000 records to train on.
-_NO_PAPER = Paper("", (), most_training=2000)
-_QUICK_FOLDS, _QUICK_TRAINING = 2, 400
+_NO_PAPER = Paper(most_training=2000)
+#: A quick build only checks that everything runs, so it makes the fewest folds, and trains on this many records at most.
+_QUICK_FOLDS = 2
+_QUICK_TRAINING = 400
+#: With fewer labelled records than this, a supervised chapter ends early and says what it needs.
 MIN_LABELLED = 20
 _CUT_SHORT = Note("training was cut short in this quick build", "快速构建截断了训练")
 _NEEDS_LABELS = Wording(
@@ -150,7 +152,7 @@ class Page:
     def labelled(self, most_training: int = 0) -> Any:
         """The data to train on. The user's is cross-validated, and the page says how; if it can't be, the page ends here.
 
-        Of the user's data, it returns the classes that can be tested, thinned. The runs that split at random use that.
+        Of the user's data, it returns a sample of the classes that can be tested, for the runs that split at random.
         """
         if not self.own:
             return self.data
@@ -172,7 +174,7 @@ class Page:
         return self.data
 
     def cross_validation(self, data: Any, most_training: int) -> CrossValidation:
-        """Make the page's folds. Logs are classed at their finest level, except by the paper, which has a run for each."""
+        """Make the page's folds. Logs get their finest labels, except in the paper's chapter, which runs each level in turn."""
         level = data.level if isinstance(data, Logs) and not self.study else "label"
         self.plan = CrossValidation(data, self._wanted_folds, self._wanted_split, self.seed, most_training, level)
         self.unit = self.plan.units.kind
@@ -199,30 +201,29 @@ class Page:
     def run(self, prices: dict[str, float] | None = None, **settings: Any) -> Evidence:
         """The evidence of the paper's whole experiment, with ``prices`` as the cost of each class's mistakes in the scores.
 
-        Where the records hold this very experiment, they give the scores, so that a quantity has one value on every page.
-        A seed other than the default is then run as well, and added to them.
+        If this experiment has been recorded with the same data and settings, its scores are read from the records, so that
+        every page gives the same figures. A seed that the records lack is then run as well, and added to them.
         """
         records = self._records(settings)
         scores = [all_scores(records)] if records else []
         live = [] if records and self.seed in (0, *SEEDS) else [self.seed]
-        cache = os.environ.get("TURNOUT_CACHE")
         outcomes = experiment(self.study).run(
             live,
             self.data if self.own else None,
             self.quick,
             settings,
             folds=self.plan.fixed_splits() if self.plan else (),
-            cache_dir=Path(cache) if cache else None,
+            cache_dir=runs_folder(),
         )
         self.evidence = Evidence(pd.concat([*scores, *(outcome.scores for outcome in outcomes)]), prices)
         told = [f"The experiment was run for this page, with seed {self.seed}."] if live else []
         if records:
             told.append(
                 f"The scores of {len(SEEDS)} seeds were recorded on {facts_of(records, 'date')}, at commit "
-                f"{facts_of(records, 'commit')}. Each simulates new data, and none had been used to choose anything."
+                f"{facts_of(records, 'commit')}. Each seed simulates new data, and none was used to choose a setting."
             )
-        told.append(f"Brackets give 95% intervals, which count each {self.unit} as one piece of evidence.")
-        told.append("They allow for the seeds too." if records else "They leave out the chance in training itself.")
+        told.append(f"Brackets give 95% intervals, which allow for chance in which {self.unit}s were tested.")
+        told.append("They allow for the seeds too." if records else "They don't allow for chance in training itself.")
         show.say(" ".join(told))
         show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)
         return self.evidence

@@ -1,6 +1,5 @@
 """Recorded studies on a page. They are always labelled as recorded, and never as the reader's own data."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from turnout_lib.book.build.kernel_extension import runs_folder
 from turnout_lib.book.pages import show
 from turnout_lib.errors import InputError
 from turnout_lib.evaluation.evidence import Evidence
@@ -19,7 +19,7 @@ from turnout_lib.studies.records.store import Record, evidence_of, facts_of, rea
 
 
 def recorded(names: Iterable[str], recompute: str = "") -> dict[str, Evidence]:
-    """The studies ``names``, announced with their provenance. Those in ``recompute`` (``a,b`` or ``all``) run afresh."""
+    """The studies ``names``, with a notice of where they come from. Those in ``recompute`` (``a,b`` or ``all``) run afresh."""
     use_style()
     again = set(STUDIES) if recompute == "all" else set(recompute.replace(",", " ").split())
     if strange := again - set(STUDIES):
@@ -59,9 +59,8 @@ def _stored(name: str) -> list[Record]:
 
 
 def _recomputed(name: str) -> list[Record]:
-    cache = os.environ.get("TURNOUT_CACHE")
     with TemporaryDirectory() as folder:
-        record_studies([name], (), True, Path(folder), lambda _: None, cache_dir=cache and Path(cache), workers=-1)
+        record_studies([name], (), True, Path(folder), lambda _: None, cache_dir=runs_folder(), workers=-1)
         return list(read_records(name, Path(folder)).values())
 
 

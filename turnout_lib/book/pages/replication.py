@@ -12,6 +12,7 @@ from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.outcome import ASSUMED, LEAK_FREE, PUBLISHED, SAME_MACHINES
 from turnout_lib.evaluation.verdicts import NEW_MACHINES, STEPS, Headline
+from turnout_lib.notes import counted
 from turnout_lib.studies.papers.trials import choice_table
 from turnout_lib.studies.records.store import evidence_of, read_records
 
@@ -27,7 +28,7 @@ def development(study: str, questions: Sequence[str]) -> Evidence:
 def show_choice(evidence: Evidence, question: str, score: str, caption: str, folded: bool = False) -> None:
     """A table of the candidates for one ``question``, which says where its scores come from."""
     fleets = evidence.scores.loc[evidence.scores["setting"] == question, "seed"].nunique()
-    origin = f"Recorded on the validation machines of {fleets} simulated development fleet{'s' * (fleets > 1)}."
+    origin = f"Recorded on the validation machines of {counted(fleets, 'simulated development fleet')}."
     show.table(choice_table(evidence, question, score), f"{caption} {origin}", folded=folded)
 
 

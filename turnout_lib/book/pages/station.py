@@ -51,10 +51,10 @@ def two_charts(page: Page, change: np.ndarray, sudden: Sequence[int], lasting: S
     """What each control chart finds in one made-up measure."""
     page.figure(
         control_chart(change, {"first chart: sudden": sudden, "second chart: lasting": lasting}, bound),
-        "The first chart finds the one hard throw, though it lies within the bounds, but follows the slow fall. The second "
-        f"tells that from throw {lasting[0]} on.",
+        "The first chart finds the one hard throw, though it lies within the bounds, but misses the slow fall, which its average "
+        f"follows. The second chart flags that fall from throw {lasting[0]} on.",
         "a made-up measure",
-        zh=f"第一张图发现了那次沉重的动作，尽管它在界限之内；但它跟随了缓慢的下降。"
+        zh=f"第一张图发现了那次沉重的动作，尽管它在界限之内；但它的平均值跟随了缓慢的下降，所以发现不了这一下降。"
         f"第二张图从第 {lasting[0]} 次动作起报告这一下降。",
     )
 
@@ -113,8 +113,8 @@ def plan(page: Page, diagnosis: Diagnosis) -> None:
     _table(
         head.assign(wear=head["wear"].map("{:.0%}".format, na_action="ignore"), **dates),
         ["rank", "turnout", "last_status", "diagnosis", "measure", "wear", *dates],
-        "The head of turnouts.csv. The diagnosis is that of the turnout's gravest recent throw. An empty date is beyond the "
-        "forecast's reach, or stands beside a fault.",
+        "The head of turnouts.csv. The diagnosis is that of the turnout's gravest recent throw. A date is left empty if it is too "
+        "far off to forecast, or if the turnout has a fault now.",
         "turnouts.csv 的前几行。诊断取自该道岔近期最严重的一次动作。日期为空，表示超出预测范围，或该道岔当前有故障。",
     )
     if points := {name: diagnosis.trends[name] for name in turnouts["turnout"] if diagnosis.trends.get(name)}:

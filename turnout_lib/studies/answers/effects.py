@@ -10,7 +10,7 @@ import pandas as pd
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.verdicts import NOT_TESTABLE, STEPS, Claim, Headline
-from turnout_lib.studies.records.registry import PAPERS
+from turnout_lib.studies.papers.table import PAPERS
 
 Papers = Mapping[str, Evidence]
 
@@ -58,10 +58,10 @@ def side(draws: np.ndarray) -> int:
     return int(found.low > 0) - int(found.high < 0)
 
 
-def components(claims: Mapping[str, list[Claim]], headlines: Mapping[str, Headline]) -> dict[str, np.ndarray]:
+def components(claims: Mapping[str, list[Claim]]) -> dict[str, np.ndarray]:
     """The draws of what each part gains, for every claim that a part of a method helps."""
     return {
-        f"{headlines[paper].method}: {claim.component}": claim.gain
+        f"{PAPERS[paper].title[0]}: {claim.component}": claim.gain
         for paper, own in claims.items()
         for claim in own
         if claim.gain is not None and claim.verdict != NOT_TESTABLE

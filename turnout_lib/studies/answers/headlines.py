@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from turnout_lib.datasets.rigs import ACTUATOR
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.intervals import interval
 from turnout_lib.evaluation.outcome import LEAK_FREE, PUBLISHED
@@ -20,19 +21,15 @@ from turnout_lib.studies.comparisons import text
 from turnout_lib.studies.comparisons.detector.rivals import OURS as TOOL
 from turnout_lib.studies.papers.rbf import protocol as rbf
 from turnout_lib.studies.papers.som.claims import forecast_score
+from turnout_lib.studies.papers.table import PAPERS, Paper
 from turnout_lib.studies.standings import leaders
 
 #: English, then Chinese.
 Sentence = tuple[str, str]
-_LINKS = {
-    "autoencoder": ("[Masked autoencoder](masked-autoencoder)", "[掩码自编码器](masked-autoencoder)"),
-    "dbn": ("[Deep belief network](dbn-elm)", "[深度置信网络](dbn-elm)"),
-    "som": ("[SOM and LSTM](som-lstm)", "[SOM 与 LSTM](som-lstm)"),
-    "rbf": ("[Cost-sensitive RBF](cost-sensitive-rbf)", "[代价敏感 RBF 网络](cost-sensitive-rbf)"),
-    "lda": ("[Labeled-LDA](labeled-lda)", "[Labeled-LDA](labeled-lda)"),
-}
 #: The SOM paper's index replicates if it sorts throws at least this well, by balanced accuracy.
 _WORKING_INDEX = 0.9
+#: A classifier doesn't work if its balanced error is above this.
+_USELESS_ERROR = 0.5
 
 
 def summary(
@@ -48,14 +45,42 @@ def summary(
     }
     return {
         "lead": [_finding(papers), _use(situations)],
-        "papers": [[_LINKS[name], *_scores(papers[name]), sentence] for name, sentence in found.items()],
+        "papers": [[_link(PAPERS[name]), *_scores(papers[name]), sentence] for name, sentence in found.items()],
         "ours": [
             _tool(studies["alarms"], situations["no labels"]),
             _curves(situations["whole set"]),
-            _unsolved(situations["one or two"], situations["other load"]),
+            _unsolved(situations),
             _reports(studies["text"]),
         ],
     }
+
+
+def two_leaks_matter(papers: Mapping[str, Headline]) -> bool:
+    """Whether the autoencoder and the DBN clearly gain from a leak that they state, and no other paper does."""
+    gainers = {
+        name for name, paper in papers.items() if STATED_LEAK in paper.gaps and side(paper.gaps[STATED_LEAK]) > 0
+    }
+    return gainers == {"autoencoder", "dbn"}
+
+
+def no_repair_wins(papers: Mapping[str, Headline]) -> bool:
+    """Whether no repaired method is clearly ahead of the best rival that has the same input."""
+    return all(side(paper.repaired_score - paper.repaired_rival_score) <= 0 for paper in papers.values())
+
+
+def least_error_from_few(situations: Mapping[str, Situation]) -> float:
+    """The lowest error that any method reaches on the real actuator from one or two examples of each class."""
+    return min(each.standing.value.value for each in situations["one or two"].contests if each.data == ACTUATOR)
+
+
+def nothing_works(situations: Mapping[str, Situation]) -> bool:
+    """Whether every method fails on the real actuator, both from one or two examples and from labels at another load."""
+    return least_error_from_few(situations) > _USELESS_ERROR and situations["other load"].use == NOTHING
+
+
+def _link(paper: Paper) -> Sentence:
+    english, chinese = paper.title
+    return f"[{english}]({paper.chapter})", f"[{chinese}]({paper.chapter})"
 
 
 def _checked(english: str, chinese: str, holds: Iterable[bool]) -> Sentence:
@@ -76,8 +101,7 @@ def _scores(paper: Headline) -> list[Sentence]:
 
 
 def _finding(papers: Mapping[str, Headline]) -> Sentence:
-    leaks = {name: paper.gaps[STATED_LEAK] for name, paper in papers.items() if STATED_LEAK in paper.gaps}
-    large, small = _points(leaks["autoencoder"]), _points(leaks["dbn"])
+    large, small = (_points(papers[name].gaps[STATED_LEAK]) for name in ("autoencoder", "dbn"))
     return _checked(
         f"We rebuilt five published methods and tested them on simulated data, where two owe {large} and {small} points "
         "of accuracy to test data that helped to make the model. Even after our repairs, none of the five clearly beats "
@@ -85,10 +109,7 @@ def _finding(papers: Mapping[str, Headline]) -> Sentence:
         "我们复现了五种已发表的方法，并在仿真数据上检验："
         f"其中两种的准确率分别有 {large} 和 {small} 个百分点来自参与了建模的测试数据。"
         "即使经过我们的改进，五种方法也都没有明显胜过输入相同的最佳对比方法。",
-        [
-            *((side(leak) > 0) == (name in ("autoencoder", "dbn")) for name, leak in leaks.items()),
-            *(side(paper.repaired_score - paper.repaired_rival_score) <= 0 for paper in papers.values()),
-        ],
+        [two_leaks_matter(papers), no_repair_wins(papers)],
     )
 
 
@@ -107,8 +128,8 @@ def _autoencoder(paper: Headline) -> Sentence:
     leak = paper.gaps[STATED_LEAK]
     machines = paper.gaps[NEW_MACHINES]
     return _checked(
-        f"It is tested on copies of its training curves. That stated leak is worth {_points(leak)} points, and new "
-        f"machines cost {_points(machines)} more.",
+        f"It is tested on copies of its training curves. Without that leak it loses {_points(leak)} points, and on new "
+        f"machines {_points(machines)} more.",
         f"测试用的是训练曲线的副本。论文写明的这一泄露值 {_points(leak)} 个百分点，换到新转辙机再降 {_points(machines)} 个。",
         [side(leak) > 0, _value(machines) > 0],
     )
@@ -117,8 +138,8 @@ def _autoencoder(paper: Headline) -> Sentence:
 def _dbn(paper: Headline) -> Sentence:
     stated, machines, assumed = (paper.gaps[cause] for cause in (STATED_LEAK, NEW_MACHINES, ASSUMED_LEAKS))
     return _checked(
-        f"Leak-free, plain statistics beat it. Its stated leak is worth {_points(stated)} points, and new machines cost "
-        f"{_points(machines)}. A leak that we only assume would add {_points(assumed)}.",
+        f"Leak-free, plain statistics beat it. Without the leak that it states it loses {_points(stated)} points, and on new "
+        f"machines {_points(machines)} more. A further leak, which its text allows, would add {_points(assumed)}.",
         f"无泄露时不如普通的统计特征。论文写明的泄露值 {_points(stated)} 个百分点，换到新转辙机再降 {_points(machines)} 个；"
         f"仅属我们推测的泄露还会抬高 {_points(assumed)} 个。",
         [side(paper.leak_free - paper.rival_score) < 0, min(map(_value, (stated, machines, assumed))) > 0],
@@ -128,7 +149,7 @@ def _dbn(paper: Headline) -> Sentence:
 def _som(paper: Headline, evidence: Evidence) -> Sentence:
     lstm, average = (forecast_score(evidence, method, "RMSE", 1) for method in ("LSTM", "moving average"))
     return _checked(
-        "Its health index replicates, and is what we score. Its forecast is no better than a moving average.",
+        "Its health index works, and the scores here are the index's. Its forecast is no better than a moving average.",
         "健康指数得到复现，表中即为其得分。其预测并不比滑动平均更好。",
         [interval(paper.leak_free).low > _WORKING_INDEX, _value(lstm - average) > 0],
     )
@@ -138,8 +159,8 @@ def _rbf(paper: Headline, evidence: Evidence) -> Sentence:
     saved = evidence.draws(LEAK_FREE, rbf.PLAIN, "cost") - evidence.draws(LEAK_FREE, rbf.MODEL, "cost")
     assumed = paper.gaps[ASSUMED_LEAKS]
     return _checked(
-        "We don't find its main claim, that its mistakes cost less than a plain RBF network's. It states no leak; one "
-        f"that we only assume would add {_points(assumed)} points.",
+        "It claims that its mistakes cost less than a plain RBF network's, and we don't find that. It states no leak; one "
+        f"that its text allows would add {_points(assumed)} points.",
         "其主要论断是误判代价低于普通 RBF 网络，我们没有观察到。"
         f"论文未写明任何泄露；仅属我们推测的泄露会抬高 {_points(assumed)} 个百分点。",
         [side(saved) <= 0, _value(assumed) > 0, STATED_LEAK not in paper.gaps],
@@ -164,7 +185,7 @@ def _tool(alarms: Evidence, situation: Situation) -> Sentence:
     ours = missed.pop(TOOL)
     rival = min(missed.values())
     return _checked(
-        f"Given each machine's history, `turnout diagnose` misses {ours:.1%} of simulated faults. At the same false "
+        f"Given each machine's history, `turnout diagnose` misses {ours:.1%} of simulated faults. With as many false "
         f"alarms, the best simple rule misses {rival:.1%}.",
         f"有了每台转辙机的历史，`turnout diagnose` 漏检 {ours:.1%} 的仿真故障；误报率相同时，最好的简单规则漏检 {rival:.1%}。",
         [ours < rival],
@@ -173,12 +194,12 @@ def _tool(alarms: Evidence, situation: Situation) -> Sentence:
 
 def _curves(situation: Situation) -> Sentence:
     found = {each.data: each.standing for each in situation.contests}
-    actuator = found["actuator"]
+    actuator = found[ACTUATOR]
     pump = found["hydraulic pump"]
     ours, rival = (f"{actuator.estimates[method]:.1%}" for method in actuator.order[:2])
     behind, ahead = (f"{pump.estimates[method]:.1%}" for method in (OURS, pump.best))
     return _checked(
-        f"On a real actuator, which guided its design, `CurveClassifier` has an error of {ours} to the best rival's "
+        f"On a real actuator, which guided its design, `CurveClassifier` has an error of {ours}, against the best rival's "
         f"{rival}. On a real pump it trails logistic regression, {behind} to {ahead}.",
         f"在指导过其设计的真实执行器数据上，`CurveClassifier` 的错误率为 {ours}，最好的对比方法为 {rival}。"
         f"在真实液压泵上，它不如逻辑回归：{behind} 对 {ahead}。",
@@ -197,11 +218,10 @@ def _reports(reports: Evidence) -> Sentence:
     )
 
 
-def _unsolved(few: Situation, other_load: Situation) -> Sentence:
-    on_actuator = [each.standing.value.value for each in few.contests if each.data == "actuator"]
+def _unsolved(situations: Mapping[str, Situation]) -> Sentence:
     return _checked(
         "On that actuator, nothing that we tried works from one or two examples of each fault, or from labels at another "
         "load alone.",
         "在该执行器上，若每类故障只有一两个样本，或只有其他负载下的标签，我们试过的方法都不管用。",
-        [min(on_actuator) > 0.5, other_load.use == NOTHING],
+        [nothing_works(situations)],
     )

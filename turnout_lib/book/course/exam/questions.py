@@ -50,7 +50,7 @@ class Exhibit:
 
 @dataclass(frozen=True)
 class Question:
-    """A choice among ``options``, whose ``answer`` is a letter; or a number, right within ``tolerance``."""
+    """Its ``answer`` is the letter of one of the ``options``, a number to within ``tolerance``, or empty for an essay."""
 
     text: Words
     answer: str | float

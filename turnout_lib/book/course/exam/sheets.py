@@ -6,19 +6,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas as pd
 from pydantic import ValidationError
 
 from turnout_lib.book.course.exam.papers import KEY_FILE, Answer, Key, Keys
-from turnout_lib.book.course.hand_ins import HELD, MARKED, MISSING, HandIn, sort_by_student, why_missing
+from turnout_lib.book.course.gradebook import HELD, MARKED, MISSING, write_gradebook
+from turnout_lib.book.course.hand_ins import HandIn, sort_by_student
 from turnout_lib.errors import InputError
-from turnout_lib.files import publishing
-from turnout_lib.notes import counted
 from turnout_lib.readers.formats import read_grids
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.sources import Source
 from turnout_lib.readers.spelling import fold, plain_number, squash
-from turnout_lib.writers import write_table
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _HEADERS = {
@@ -108,26 +105,15 @@ def _is_right(written: str, answer: Answer, number: int) -> bool:
 
 
 def mark_papers(folder: Path, handed_in: Path, gradebook: Path, options: ReadOptions) -> str:
-    """Write a row for each student of the papers in ``folder``, and return a summary.
-
-    Work that can't be marked is held: it gets its reason, and no score. A gradebook that was edited is never replaced.
-    """
+    """Write a row for each student of the papers in ``folder``, and return a summary."""
     keys = _read_keys(folder)
     work, strays = sort_by_student(handed_in, {name: key.student for name, key in keys.items()})
     owners = {key.code: name for name, key in keys.items()}
     rows = [
-        {"student": key.student, "folder": name} | _marked(key, work[name], owners, strays, options)
+        {"student": key.student, "folder": name} | _marked(key, work[name], owners, options)
         for name, key in keys.items()
     ]
-    with publishing(gradebook.parent, [gradebook.name]) as new:
-        write_table(pd.DataFrame(rows), new / gradebook.name)
-    lines = [
-        f"Wrote {gradebook}: {sum(row['status'] == MARKED for row in rows)} of {counted(len(rows), 'student')} marked."
-    ]
-    lines += [f"{row['folder']} ({row['status']}): {row['remarks']}" for row in rows if row["remarks"]]
-    if strays:
-        lines.append(f"Not marked, since their names fit no one student: {', '.join(strays)}.")
-    return "\n".join(lines)
+    return write_gradebook(rows, strays, gradebook)
 
 
 def _read_keys(folder: Path) -> dict[str, Key]:
@@ -140,16 +126,14 @@ def _read_keys(folder: Path) -> dict[str, Key]:
         ) from None
 
 
-def _marked(
-    key: Key, work: HandIn, owners: Mapping[str, str], strays: Collection[str], options: ReadOptions
-) -> dict[str, Any]:
+def _marked(key: Key, work: HandIn, owners: Mapping[str, str], options: ReadOptions) -> dict[str, Any]:
     """The rest of a student's row."""
     total = f"marks (of {sum(answer.marks for answer in key.answers if answer.right != ''):g})"
     row: dict[str, Any] = {"status": MARKED, total: None, "remarks": ""}
     if work.held:
         return row | {"status": HELD, "remarks": " ".join(work.held)}
     if not work.files:
-        return row | {"status": MISSING, "remarks": why_missing(strays)}
+        return row | {"status": MISSING}
     try:
         given = answers_in(work.files, key.code, owners, options)
         marks = marks_for(given, key.answers)

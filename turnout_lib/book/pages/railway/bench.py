@@ -20,8 +20,10 @@ _SITUATIONS = {
     "thrown back": ("it is ordered back in mid-throw", "转换途中往回操纵"),
     "trailed": ("a train trails it", "挤岔"),
 }
-#: A part is drawn as live above the first current, and as carrying the motor's supply above the second.
-_LIVE_AMPS, _POWER_AMPS = 0.002, 0.3
+#: A part is drawn as live above this current, which is less than any relay's coil takes.
+_LIVE_AMPS = 0.002
+#: Above this one it is drawn as carrying the motor's supply.
+_POWER_AMPS = 0.3
 
 
 def bench(name: str) -> None:

@@ -30,7 +30,7 @@ def chart(
     """
     seconds = max(curve.shape[1], healthy.shape[1]) * INTERVAL_S * 1.03
     top = max(curve.max(initial=at_least), healthy.max()) * 1.05
-    ticks = 13 if grid else 7
+    most_ticks = 13 if grid else 7
     per_second = (_RIGHT - _LEFT) / seconds
     per_unit = (_BOTTOM - _TOP) / top
 
@@ -48,8 +48,8 @@ def chart(
         top=_TOP,
         bottom=_BOTTOM,
         per_second=round(per_second, 3),
-        times={f"{tick:g}": round(_LEFT + per_second * tick) for tick in _ticks(seconds, ticks)},
-        levels={f"{tick:g}": round(_BOTTOM - per_unit * tick) for tick in _ticks(top, ticks)},
+        times={f"{tick:g}": round(_LEFT + per_second * tick) for tick in _ticks(seconds, most_ticks)},
+        levels={f"{tick:g}": round(_BOTTOM - per_unit * tick) for tick in _ticks(top, most_ticks)},
         grid=grid,
         quantity=quantity[language],
         healthy=points(healthy[0]),

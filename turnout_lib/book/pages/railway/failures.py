@@ -58,8 +58,9 @@ def fail_safe() -> None:
     )
 
 
-def alarm_arithmetic(throws: int = 100_000, faulty: int = 20, caught: float = 0.9) -> None:
+def alarm_arithmetic() -> None:
     """Show how the share of alarms that are true depends on the false-alarm rate, in a made-up example."""
+    throws, faulty, caught = 100_000, 20, 0.9
     true = round(faulty * caught)
     false = {rate: round((throws - faulty) * rate) for rate in (0.01, 0.001, 0.0001)}
     rows = [[f"{100 * rate:g}%", true, count, f"{true / (true + count):.0%}"] for rate, count in false.items()]

@@ -105,13 +105,13 @@ def _index_claims(evidence: Evidence) -> list[Claim]:
             above=0.5,
         ),
         component(
-            "three stages",
+            "three stages, over the whole curve",
             "Three stages show faults better than the whole curve (AUROC)",
             ASSERTED,
             lead(evidence, INDEX, ONE_STAGE, "AUROC"),
         ),
         component(
-            "self-organising map",
+            "the map, over one prototype",
             "The map shows faults better than one prototype (AUROC)",
             "not tried",
             lead(evidence, INDEX, ONE_UNIT, "AUROC"),
@@ -164,7 +164,7 @@ def _forecast_claims(evidence: Evidence) -> list[Claim]:
     ]
     found = [
         *margins,
-        component("LSTM gates", "The gates lower the RMSE (share saved)", ASSERTED, saved_by_gates),
+        component("gates in the LSTM", "The gates lower the RMSE (share saved)", ASSERTED, saved_by_gates),
         *(beats("The LSTM", "LSTM", rival, "RMSE", "not tried") for rival in NAIVE),
         *(beats("Centred, it", CENTRED, rival, "RMSE", "our variant") for rival in ("RNN", "moving average")),
     ]
