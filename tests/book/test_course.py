@@ -76,7 +76,7 @@ def test_each_student_has_another_task_that_gives_nothing_away(course, tmp_path)
     assert "source_row" not in pd.read_csv(first / "train.csv")
     assign(["张三"], tmp_path, seed=5)
     assert (tmp_path / "students/01-张三/test.csv").read_bytes() == (first / "test.csv").read_bytes()
-    with pytest.raises(InputError, match="keys would be lost"):
+    with pytest.raises(InputError, match="keys, which would be lost"):
         assign(["张三"], tmp_path)
 
 
@@ -203,7 +203,7 @@ def test_marking(tmp_path):
     (key := tmp_path / "key.csv").write_text("operation_id,label\na,normal\nb,normal\nc,jam\nd,jam\n")
     (answers := tmp_path / "answers.csv").write_text("operation_id;label\nA;正常\nb;jma\nc;JAM\n", encoding="utf-8")
     said = mark(key, answers, ReadOptions())
-    assert all(part in said for part in ("balanced accuracy: 50.0%", "macro-F1: 66.7%", "1 of 4", "jma"))
+    assert all(part in said for part in ("balanced accuracy: 50.0%", "macro-F1: 66.7%", "1 has no answer", "jma"))
     answers.write_text("operation_id,label\na,normal\na,jam\n")
     with pytest.raises(InputError, match="another label"):
         mark(key, answers, ReadOptions())
