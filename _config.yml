@@ -23,7 +23,7 @@ sphinx:
     html_theme_options:
       navbar_persistent: []
       home_page_in_toc: true
-      collapse_navbar: true  # otherwise each page copies every heading of the book to make its sidebar
+      collapse_navbar: true  # quicker to render; the sidebar then lists a page's sub-pages only while it is open
       use_fullscreen_button: false
     html_context: {default_mode: auto}
     html_show_search_summary: false  # our search extension gives excerpts, which also work from disk
