@@ -71,6 +71,7 @@ def _run(
             parameters,
             resources={"metadata": {"path": str(chapter.path.parent)}},  # papermill's cwd would move every thread
             progress_bar=False,
+            start_timeout=_KERNEL_START_S,
             request_save_on_cell_execute=False,
             autosave_cell_every=0,
             shutdown_kernel="immediate",
