@@ -19,6 +19,8 @@ from turnout_lib.book.build.sources import FILE_SETTINGS, Chapter
 from turnout_lib.book.build.store import digest
 from turnout_lib.errors import BuildError, InputError
 
+#: On a busy Windows machine a kernel can take longer to start than papermill's minute. One that dies is noticed at once.
+_KERNEL_START_S = 600
 _KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
 #: The metadata, of a page or of a cell, that says how it is rendered.
 _RENDERING = ("myst", "mystnb")
