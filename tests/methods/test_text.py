@@ -59,15 +59,15 @@ def test_inference_matches_the_posterior_by_enumeration():
     states = np.array(list(product(range(3), repeat=4)))
     counts = np.eye(3)[states].sum(axis=1)
     chances = phi[tokens, states].prod(axis=1) * special.gamma(counts + 0.5).prod(axis=1)
-    found = gibbs.infer(tokens, np.array([0, 4]), phi, 0.5, 30_000, gibbs.coins(0))
+    found = gibbs.infer(tokens, np.array([0, 4]), phi, 0.5, 30_000, gibbs.uniform_pool(0))
     assert np.allclose(found, chances @ counts / chances.sum(), atol=0.06)
 
 
 def test_a_documents_topics_dont_depend_on_its_batch():
     rng = np.random.default_rng(0)
-    offsets = np.cumsum([0, *rng.integers(9, size=150)])
-    tokens, settings = rng.integers(6, size=offsets[-1]), (rng.random((6, 3)), 0.5, 4, gibbs.coins(0))
-    alone = [gibbs.infer(tokens, offsets[first : first + 2], *settings)[0] for first in range(150)]
+    offsets = np.cumsum([0, *rng.integers(9, size=300)])
+    tokens, settings = rng.integers(6, size=offsets[-1]), (rng.random((6, 3)), 0.5, 4, gibbs.uniform_pool(0))
+    alone = [gibbs.infer(tokens, offsets[first : first + 2], *settings)[0] for first in range(300)]
     assert np.array_equal(gibbs.infer(tokens, offsets, *settings), alone)
 
 

@@ -7,11 +7,11 @@ from turnout_lib.threads import in_threads
 
 #: How many uniform numbers inference draws from, over and over. A power of two, so that a mask wraps the count.
 _POOL = 1 << 16
-#: A thread takes so many documents at a time, which is several milliseconds of work.
-_BATCH = 64
+#: Inference samples so many documents side by side. With 64 it took a quarter longer, and 1,024 gained nothing.
+_BATCH = 256
 
 
-def coins(seed: int) -> np.ndarray:
+def uniform_pool(seed: int) -> np.ndarray:
     """Uniform numbers for ``infer``. Every document draws the same ones, so its result doesn't depend on the others."""
     return np.random.default_rng(seed).random(_POOL)
 
@@ -93,11 +93,18 @@ def infer(
 ) -> np.ndarray:
     """Each document's topic counts under fixed (terms, topics) ``phi``, with every topic allowed; averaged as in ``train``.
 
-    No document depends on another, so batches of them are sampled side by side.
+    A document's result doesn't depend on the others, so those of about one length are sampled together.
     """
     likeliest = _likeliest_topics(phi)
-    batches = [offsets[first : first + _BATCH + 1] for first in range(0, len(offsets) - 1, _BATCH)]
-    return np.vstack(in_threads(lambda batch: _infer(tokens, batch, phi, likeliest, alpha, sweeps, pool), batches))
+    terms = tokens.astype(np.uint32)
+    lengths = np.diff(offsets)
+    longest_first = np.argsort(-lengths, kind="stable")
+
+    def of_batch(rows: np.ndarray) -> np.ndarray:
+        return _infer(terms, offsets[rows], lengths[rows], phi, likeliest, alpha, sweeps, pool)
+
+    batches = np.split(longest_first, range(_BATCH, len(lengths), _BATCH))
+    return np.vstack(in_threads(of_batch, batches))[np.argsort(longest_first)]
 
 
 @compiled()
@@ -112,47 +119,82 @@ def _likeliest_topics(phi: np.ndarray) -> np.ndarray:
 @compiled(fastmath=True)
 def _infer(
     tokens: np.ndarray,
-    offsets: np.ndarray,
+    starts: np.ndarray,
+    lengths: np.ndarray,
     phi: np.ndarray,
     likeliest: np.ndarray,
     alpha: float,
     sweeps: int,
     pool: np.ndarray,
 ) -> np.ndarray:
+    """Sample the first token of every document, then the second, and so on. The longest document comes first.
+
+    Whether a token moves, and to which topic, are branches that the processor can't predict, and one document at a time
+    they cost half of the time. So each step here lists the documents that need the next step, without a branch: every
+    document is written at the end of the list, and the list grows only if it belongs there.
+    """
+    n_documents = len(lengths)
     n_topics = phi.shape[1]
     averaged = sweeps - sweeps // 2
-    means = np.zeros((len(offsets) - 1, n_topics))
-    for d in range(len(means)):
-        document = tokens[offsets[d] : offsets[d + 1]].astype(np.uint32)
-        topic_of = likeliest[document, 0]
-        counts = np.full(n_topics, alpha)
-        for topic in topic_of:
-            counts[topic] += 1
-        drawn = 0
-        for sweep in range(sweeps):
-            last_term = -1
-            total = 0.0
-            for i, term in enumerate(document):
-                if term != last_term:  # a document's tokens are sorted, so one total serves a run of them
-                    last_term = term
-                    total = 0.0
-                    for k in range(n_topics):
-                        total += phi[term, k] * counts[k]
-                old = topic_of[i]
-                drawn += 1
-                # The token's own topic is tried first, since it mostly stays; then the others, the likeliest first.
-                remaining = pool[drawn & (_POOL - 1)] * (total - phi[term, old]) - phi[term, old] * (counts[old] - 1)
-                if remaining > 0:
-                    for rank in range(n_topics):
-                        topic = likeliest[term, rank]
-                        remaining -= phi[term, topic] * counts[topic] * (topic != old)
-                        if remaining <= 0:
-                            break
-                    topic_of[i] = topic
-                    total = total + phi[term, topic] - phi[term, old]
-                    counts[old] -= 1
-                    counts[topic] += 1
-            if sweep >= sweeps - averaged:
+    means = np.zeros((n_documents, n_topics))
+    counts = np.full((n_documents, n_topics), alpha)
+    topic_of = np.empty(lengths.sum(), np.uint32)  # of each token, in the order of sampling
+    term_of = np.empty_like(topic_of)
+    reaching = np.zeros(lengths[0], np.uint64)  # how many documents have a token at each position
+    token = 0
+    for position in range(lengths[0]):
+        for d in range(n_documents):
+            if lengths[d] <= position:
+                break
+            term_of[token] = tokens[starts[d] + position]
+            topic_of[token] = likeliest[term_of[token], 0]
+            counts[d, topic_of[token]] += 1
+            reaching[position] += 1
+            token += 1
+
+    remaining = np.empty(n_documents)  # of each document's draw, after the topics tried so far
+    tried = np.empty(n_documents, np.uint32)  # the last of those topics
+    moving = np.empty_like(tried)
+    undecided = np.empty_like(tried)
+    for sweep in range(sweeps):
+        first = np.uint64(0)
+        for position in range(lengths[0]):
+            # A token's own topic is tried first, since it mostly stays.
+            n_moving = np.uint64(0)
+            for d in range(reaching[position]):
+                term = term_of[first + d]
+                old = topic_of[first + d]
+                total = 0.0
                 for k in range(n_topics):
-                    means[d, k] += (counts[k] - alpha) / averaged
+                    total += phi[term, k] * counts[d, k]
+                uniform = pool[(sweep * lengths[d] + position + 1) & (_POOL - 1)]
+                remaining[d] = uniform * (total - phi[term, old]) - phi[term, old] * (counts[d, old] - 1)
+                moving[n_moving] = undecided[n_moving] = d
+                n_moving += np.uint64(remaining[d] > 0)
+
+            # Then the other topics, the likeliest first, until the draw is used up.
+            n_undecided = n_moving
+            rank = 0
+            while n_undecided and rank < n_topics:
+                listed = n_undecided
+                n_undecided = np.uint64(0)
+                for place in range(listed):
+                    d = undecided[place]
+                    term = term_of[first + d]
+                    topic = tried[d] = likeliest[term, rank]
+                    remaining[d] -= phi[term, topic] * counts[d, topic] * (topic != topic_of[first + d])
+                    undecided[n_undecided] = d
+                    n_undecided += np.uint64(remaining[d] > 0)
+                rank += 1
+
+            for place in range(n_moving):
+                d = moving[place]
+                counts[d, topic_of[first + d]] -= 1
+                counts[d, tried[d]] += 1
+                topic_of[first + d] = tried[d]
+            first += reaching[position]
+        if sweep >= sweeps - averaged:
+            for d in range(n_documents):
+                for k in range(n_topics):
+                    means[d, k] += (counts[d, k] - alpha) / averaged
     return means
