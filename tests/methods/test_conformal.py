@@ -42,6 +42,14 @@ def test_without_enough_held_out_records_the_probabilities_are_added_up():
         members(probabilities, 90, None)
 
 
+def test_a_probability_that_ties_with_its_threshold_is_in_the_set_however_it_was_rounded():
+    calibration = Calibration.learn(np.tile([0.9, 0.1], (20, 1)), np.ones(20, int))
+    assert members(np.array([[0.9, np.nextafter(0.1, 0)], [0.91, 0.09]]), 0.9, calibration)[:, 1].tolist() == [
+        True,
+        False,
+    ]
+
+
 def test_curve_sets_cover_new_machines_and_hold_the_answer():
     rng = np.random.default_rng(0)
     machines = np.arange(300).repeat(3)

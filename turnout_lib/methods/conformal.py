@@ -1,4 +1,4 @@
-"""Conformal prediction: the classes that can't be ruled out, at a level that held-out records vouch for."""
+"""Conformal prediction: the classes that can't be ruled out, at a level that is calibrated on held-out records."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,6 +6,13 @@ from typing import Self
 import numpy as np
 
 from turnout_lib.methods.storing import storable
+
+#: A class with this share of the likeliest one's probability is a close call. An accurate model's conformal sets leave even
+#: those out, since they may miss one record in ten.
+CLOSE_CALL = 0.25
+#: A probability this close to its threshold, relatively, ties with it and stays in the set. A model that floors its scores
+#: gives many records one probability, and the processor's rounding must not decide their sets.
+_TIED = 1e-9
 
 
 @storable("conformal calibration 1")
@@ -42,7 +49,7 @@ class Calibration:
 def members(probabilities: np.ndarray, level: float, calibration: Calibration | None) -> np.ndarray:
     """Whether each class (columns) is in each record's set. The likeliest always is, so that no set is empty.
 
-    Without a threshold the probabilities are taken at their word: classes join until they add up to ``level``.
+    Without a threshold the probabilities are trusted as they are: classes join until they add up to ``level``.
     """
     if not 0 < level < 1:
         raise ValueError(f"level must lie between 0 and 1, as 0.9 does; got {level}.")
@@ -50,7 +57,13 @@ def members(probabilities: np.ndarray, level: float, calibration: Calibration | 
     falling = np.take_along_axis(probabilities, order, axis=1)
     likelier = np.take_along_axis(falling.cumsum(axis=1) - falling, order.argsort(axis=1), axis=1)
     thresholds = np.nan if calibration is None else calibration.thresholds(level)
-    return np.where(np.isnan(thresholds), likelier < level, probabilities >= thresholds) | (likelier == 0)
+    reaches_threshold = probabilities >= thresholds * (1 - _TIED)
+    return np.where(np.isnan(thresholds), likelier < level, reaches_threshold) | (likelier == 0)
+
+
+def close_calls(probabilities: np.ndarray) -> np.ndarray:
+    """Whether each class is nearly as likely as its record's likeliest."""
+    return probabilities >= CLOSE_CALL * probabilities.max(axis=1, keepdims=True)
 
 
 def named_sets(classes: np.ndarray, probabilities: np.ndarray, inside: np.ndarray) -> list[list]:

@@ -107,8 +107,7 @@ def probe(method: str) -> pd.DataFrame:
     """A small simulated fleet, or a few simulated logs."""
     if method == text.OURS:
         return on_reports(0, PROBE, *split(simulate_logs(90, seed=9000), 0.4, 0, by="label2"))
-    # With so few curves, a regime's scores nearly tie, and another processor's rounding changes whole sets.
-    if CURVE_METHODS[method].needs or method == "k-means + discriminant":
+    if CURVE_METHODS[method].needs:
         return probe_trial(method, [METHODS[method]], *small_fleets())
     return run(0, PROBE, method, cut_down(METHODS[method]), *small_fleets())
 
