@@ -13,7 +13,7 @@ from turnout_lib.machines.catalogue import catalogue
 from turnout_lib.simulate.season import simulate_season
 from turnout_lib.station.detect.naming import shows_sign
 from turnout_lib.station.detect.terms import STAGES, SYMPTOMS
-from turnout_lib.station.model.training import describe
+from turnout_lib.station.model.summary import describe
 
 
 def brief(times):

@@ -6,7 +6,7 @@ from turnout_lib import InputError, diagnose_logs, load_model, read_logs, train
 from turnout_lib.cli import app
 from turnout_lib.readers.classes import attach_classes
 from turnout_lib.readers.options import ReadOptions
-from turnout_lib.station.model.training import describe
+from turnout_lib.station.model.summary import describe
 
 NOTES = {"Radar": "radar signal lost", "Tacho": "wheel sensor stuck", "Radio": "session dropped"}
 PLACES = ["north", "south", "east", "west"]

@@ -125,5 +125,8 @@ def test_damaged_and_foreign_files_are_refused_and_run_nothing(tmp_path):
         with pytest.raises(InputError, match=r"damaged|Upgrade"):
             load_model(tmp_path / name)
     assert not (tmp_path / "ran").exists()
-    with pytest.raises(InputError, match="is not a model"):
-        save_model(load_model(good), tmp_path / "pickle")
+    with zipfile.ZipFile(tmp_path / "add-on.zip", "w") as other:
+        other.writestr("manifest.json", '{"name": "an add-on"}')
+    for name in ("pickle", "add-on.zip"):
+        with pytest.raises(InputError, match="is not a model"):
+            save_model(load_model(good), tmp_path / name)

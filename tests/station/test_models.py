@@ -40,6 +40,17 @@ def test_a_new_day_is_diagnosed_from_the_file_alone(model, fleet, tmp_path):
     )
 
 
+def test_a_model_opens_whose_faults_all_lie_on_a_rarer_kind_of_machine(tmp_path):
+    common = simulate_fleet("ZD6", {"normal": 40}, 1, 813)
+    rare = simulate_fleet("S700K", {"normal": 24, "early stop": 6}, 3, 814)
+    (export := tmp_path / "export").mkdir()
+    write_curves(replace(common, meta=common.meta.assign(turnout="common")), export / "common.csv")
+    write_curves(rare, export / "rare.csv")
+    save_model(train(read_curves(export)), tmp_path / "m")
+    found = diagnose(rare, model=load_model(tmp_path / "m")).operations
+    assert (found["diagnosis"][rare.labels == "early stop"] == "early stop").all()
+
+
 def test_data_that_does_not_match_is_refused(model, fleet):
     others = {
         "needs the channels": simulate_fleet("S700K", {"normal": 3}),

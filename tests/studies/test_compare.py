@@ -17,7 +17,7 @@ from turnout_lib.curves.window import window
 from turnout_lib.methods.features import StageFeatures
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.logs import simulate_logs
-from turnout_lib.station.model.training import describe
+from turnout_lib.station.model.summary import describe
 from turnout_lib.writers import write_curves
 
 FLEET = simulate_fleet("ZYJ7", {"normal": 80, "hard unlocking": 25, "phase loss": 15}, 10, 4)

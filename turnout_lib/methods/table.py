@@ -50,8 +50,9 @@ class Method:
     alternative : dict
         The one other setting that it may try when comparisons tune every method equally.
     reads : {"curves", "logs"}
-    retired : tuple of str
-        Modules of ``methods`` that run what earlier releases saved under this command.
+    stored_parts : str
+        The module of ``methods`` that a saved model may need besides the method's own: the one that rebuilds scikit-learn's
+        estimators, or the one that runs what release 0.1.0 saved.
     needs : str
         The optional package without which it can't be fitted.
     by_default : bool
@@ -63,7 +64,7 @@ class Method:
     command: str = ""
     alternative: dict[str, Any] = field(default_factory=dict)
     reads: Literal["curves", "logs"] = "curves"
-    retired: tuple[str, ...] = ()
+    stored_parts: str = "storing_sklearn"
     needs: str = ""
     by_default: bool = True
 
@@ -190,7 +191,7 @@ METHODS = (
         OURS,
         lambda request: _new("curve_classifier.classifier.CurveClassifier", request, costs=request.costs),
         RECOMMENDED,
-        retired=("curve_classifier.edition_1",),
+        stored_parts="curve_classifier.edition_1",
     ),
     Method(
         FOREST,
@@ -202,7 +203,11 @@ METHODS = (
     _peer("MultiRocket-Hydra"),
     *_FIELD,
     Method(
-        "TextClassifier", _text_classifier, RECOMMENDED, reads="logs", retired=("text_classifier.edition_1.classifier",)
+        "TextClassifier",
+        _text_classifier,
+        RECOMMENDED,
+        reads="logs",
+        stored_parts="text_classifier.edition_1.classifier",
     ),
     Method("LLDA + PSO-SVM", _labeled_lda, "labeled-lda", reads="logs"),
     Method(
@@ -229,15 +234,6 @@ def find_method(command: str, reads: str) -> Method:
 def _spelling(name: str) -> str:
     """``PSO-DBN-ELM``, ``dbn_elm`` and ``DBNELMClassifier`` are one name."""
     return re.sub(r"[\W_]+", "", name.lower()).removeprefix("pso").removesuffix("classifier")
-
-
-def curve_classifiers(seed: int = 0, quick: bool = False, costs: Mapping[str, float] | None = None) -> dict[str, Any]:
-    """The curve classifiers that ``turnout train`` offers. Only the cost-sensitive paper's is given the ``costs``."""
-    return {
-        name: method.build(Request(seed, quick, None if name == OURS else costs))
-        for name, method in CURVE_METHODS.items()
-        if method.command
-    }
 
 
 def entrants(seed: int) -> dict[str, Any]:

@@ -231,7 +231,8 @@ def train_file(
 ) -> str:
     """Train on curves, logs or a station's findings, save the model as ``out``, and say how well it did."""
     from turnout_lib.station.model.file import save_model
-    from turnout_lib.station.model.training import describe, train
+    from turnout_lib.station.model.summary import describe
+    from turnout_lib.station.model.training import train
     from turnout_lib.station.register.learning import labelled_curves
 
     protect_inputs(out, [file, labels, classes, maintenance, file / FILE_NAME])

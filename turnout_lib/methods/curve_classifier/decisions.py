@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.base import ClassifierMixin
 from turnout_lib.curves.band import densest
 from turnout_lib.curves.container import UNKNOWN, Curves
 from turnout_lib.methods.base import CurveEstimator
-from turnout_lib.methods.conformal import Calibration, members, named_sets
+from turnout_lib.methods.conformal import Calibration, close_calls, members, named_sets
 from turnout_lib.methods.curve_classifier.familiarity import mostly
 from turnout_lib.threads import in_threads
 
@@ -89,9 +90,7 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
             than ``level`` wherever the accuracy is.
         """
         probabilities = self.predict_proba(X)
-        inside = members(probabilities, level, self.calibration_)
-        inside[np.arange(len(inside)), self._decide(probabilities)] = True
-        return named_sets(self.classes_, probabilities, inside)
+        return named_sets(self.classes_, probabilities, self._in_set(probabilities, level))
 
     def unfamiliar(self, X: Any) -> bool:
         """Whether these curves, as a group, come from a load or a kind of machine that training never saw.
@@ -144,13 +143,16 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
         parts = self._in_chunks(X, lambda _, features: self._novelty(features, self._probabilities(features)))
         return np.concatenate(parts)
 
-    def diagnose(self, X: Any) -> pd.DataFrame:
+    def diagnose(self, X: Any, alternatives: bool = False) -> pd.DataFrame:
         """Name each curve's class, or call it unknown, and say where on the curve the evidence lies.
 
         Parameters
         ----------
         X : Curves, array-like or list of arrays
             In any form that ``fit`` takes.
+        alternatives : bool, default=False
+            Add the column ``alternatives``: the classes of ``predict_set``, and any other with a quarter of the highest
+            probability, likeliest first.
 
         Returns
         -------
@@ -158,9 +160,9 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
             A row for each curve: ``diagnosis`` (a class, or ``unknown``), ``confidence``, ``novelty``, and the stretch
             ``from_s`` to ``to_s`` that speaks most for its class and against health. A healthy curve has no stretch.
         """
-        return pd.concat(self._in_chunks(X, self._diagnose), ignore_index=True)
+        return pd.concat(self._in_chunks(X, partial(self._diagnose, alternatives=alternatives)), ignore_index=True)
 
-    def _diagnose(self, curves: Curves, features: Any) -> pd.DataFrame:
+    def _diagnose(self, curves: Curves, features: Any, alternatives: bool) -> pd.DataFrame:
         probabilities = self._probabilities(features)
         chosen = self._decide(probabilities)
         novelty = self._novelty(features, probabilities)
@@ -169,7 +171,7 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
         for row in np.flatnonzero(unknown | (chosen != self.normal_)).tolist():
             evidence = self._evidence(curves[row], features, row, None if unknown[row] else chosen[row])
             from_s[row], to_s[row] = np.multiply(densest(evidence), self.interval_s_)
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "diagnosis": np.where(unknown, UNKNOWN, self.classes_[chosen].astype(object)),
                 "confidence": np.where(unknown, np.nan, probabilities[np.arange(len(chosen)), chosen]),
@@ -178,6 +180,15 @@ class CurveDiagnoser(ClassifierMixin, CurveEstimator):
                 "to_s": to_s,
             }
         )
+        if alternatives:
+            possible = self._in_set(probabilities) | close_calls(probabilities)
+            table["alternatives"] = named_sets(self.classes_, probabilities, possible)
+        return table
+
+    def _in_set(self, probabilities: np.ndarray, level: float = 0.9) -> np.ndarray:
+        inside = members(probabilities, level, self.calibration_)
+        inside[np.arange(len(inside)), self._decide(probabilities)] = True
+        return inside
 
     def _in_chunks(self, X: Any, answer: Callable[[Curves, Any], Any]) -> list:
         """The ``answer`` to each chunk of curves and their features, with a warning if the curves are unfamiliar."""

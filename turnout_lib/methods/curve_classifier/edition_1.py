@@ -11,6 +11,7 @@ from turnout_lib.curves.band import outside
 from turnout_lib.curves.container import Curves
 from turnout_lib.curves.window import window
 from turnout_lib.methods.curve_classifier.decisions import CurveDiagnoser
+from turnout_lib.methods.curve_classifier.linear import nearest
 from turnout_lib.methods.curve_classifier.trait_table import TraitTable
 from turnout_lib.methods.storing import storable
 
@@ -79,8 +80,7 @@ class _Exemplars:
     def log_distances(self, z: np.ndarray, code: int) -> np.ndarray:
         X = _squash(z).astype(np.float32) / self.scales[code]
         points = self.points[self.point_codes == code] / self.scales[code]
-        nearest = (np.square(points).sum(axis=1) - 2 * X @ points.T).argmin(axis=1)
-        distances = np.linalg.norm(np.sort(np.abs(X - points[nearest]))[:, -_UNUSUAL_TRAITS:], axis=1)
+        distances = np.linalg.norm(np.sort(np.abs(X - points[nearest(X, points)]))[:, -_UNUSUAL_TRAITS:], axis=1)
         return np.log(distances.astype(float) + _DISTANCE_FLOOR)
 
 

@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from sklearn.metrics.pairwise import euclidean_distances
 
 from turnout_lib.curves.container import stretch
-from turnout_lib.methods.curve_classifier.linear import group_means
+from turnout_lib.methods.curve_classifier.linear import group_means, nearest
 from turnout_lib.methods.curve_classifier.template_expert import cells_of, regimes
 from turnout_lib.methods.storing import storable
 
@@ -27,8 +26,10 @@ OFFSET_SMOOTHING = 1
 
 def _nearest(windows: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The nearest of the ``centres`` to each of the ``windows``, and how far it is."""
-    distances = euclidean_distances(windows.reshape(len(windows), -1), centres.reshape(len(centres), -1))
-    return distances.argmin(axis=1), distances.min(axis=1)
+    rows = windows.reshape(len(windows), -1)
+    points = centres.reshape(len(centres), -1)
+    found = nearest(rows, points)
+    return found, np.linalg.norm(rows - points[found], axis=1)
 
 
 def _means(windows: np.ndarray, cells: np.ndarray) -> np.ndarray:

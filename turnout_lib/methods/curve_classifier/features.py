@@ -1,7 +1,7 @@
 """Curves as the three experts read them."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -72,24 +72,19 @@ class FeatureExtractor:
         return np.hstack([self.of_samples.measure(windows), self.of_slopes.measure(np.diff(windows))])
 
 
+@dataclass
 class Features:
-    """What the models read of some curves. The costly features are measured when first read, so a silent model is free.
+    """What the models read of some curves. ``windows`` has the shape (curves, channels, samples).
 
-    Attributes
-    ----------
-    windows : ndarray of shape (curves, channels, samples)
-    coarse : ndarray of shape (curves, channels, samples)
-        The same at the resolution of the templates and the discriminant.
-    landmarks, traits : ndarray
+    The costly features are measured when first read, so a model without a vote costs nothing. ``functools.cached_property``
+    won't do for that: before Python 3.12, it lets only one thread measure at a time.
     """
 
-    def __init__(
-        self, extractor: FeatureExtractor, windows: np.ndarray, landmarks: np.ndarray, traits: np.ndarray
-    ) -> None:
-        self.extractor = extractor
-        self.windows = windows
-        self.landmarks = landmarks
-        self.traits = traits
+    extractor: FeatureExtractor
+    windows: np.ndarray
+    landmarks: np.ndarray
+    traits: np.ndarray
+    _measured: dict[str, np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def of(cls, curves: Curves, extractor: FeatureExtractor) -> Self:
@@ -97,25 +92,28 @@ class Features:
         landmarks = extractor.trait_table.landmarks(curves)
         return cls(extractor, extractor.window(curves), landmarks, extractor.trait_table.measure(curves, landmarks))
 
-    @cached_property
+    @property
     def coarse(self) -> np.ndarray:
-        return _coarse(self.windows)
+        """The windows at the resolution of the templates and the discriminant."""
+        return self._once("coarse", _coarse)
 
-    @cached_property
+    @property
     def quantiles(self) -> np.ndarray:
-        return interval_quantiles(self.windows)
+        return self._once("quantiles", interval_quantiles)
 
-    @cached_property
+    @property
     def convolutions(self) -> np.ndarray:
-        return self.extractor.convolutions(self.windows)
+        return self._once("convolutions", self.extractor.convolutions)
+
+    def _once(self, name: str, measure: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        if name not in self._measured:
+            self._measured[name] = measure(self.windows)
+        return self._measured[name]
 
     def __getitem__(self, rows: np.ndarray) -> "Features":
         """Some of the curves. Everything is measured first, once for all the subsets that cross-validation takes."""
-        part = Features(self.extractor, self.windows[rows], self.landmarks[rows], self.traits[rows])
-        part.coarse = self.coarse[rows]
-        part.quantiles = self.quantiles[rows]
-        part.convolutions = self.convolutions[rows]
-        return part
+        measured = {name: getattr(self, name)[rows] for name in ("coarse", "quantiles", "convolutions")}
+        return Features(self.extractor, self.windows[rows], self.landmarks[rows], self.traits[rows], measured)
 
 
 def _coarse(windows: np.ndarray) -> np.ndarray:

@@ -1,11 +1,10 @@
-"""Class means and ridge regression, which the experts share."""
+"""Class means, nearest points and ridge regression, which the experts share."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.linear_model import Ridge
 
 from turnout_lib.methods.storing import storable
 
@@ -19,6 +18,11 @@ def group_means(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
     return members @ X / members.sum(axis=1, keepdims=True)
 
 
+def nearest(X: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For each row of ``X``, the number of the nearest row of ``points``."""
+    return (np.square(points).sum(axis=1) - 2 * X @ points.T).argmin(axis=1)
+
+
 @storable("linear model 2")
 @dataclass
 class LinearModel:
@@ -30,6 +34,8 @@ class LinearModel:
     @classmethod
     def learn(cls, X: np.ndarray, codes: np.ndarray, penalty: float) -> Self:
         """Minimise the squared error, summed over rows whose weights average 1, plus ``penalty`` times the squared slopes."""
+        from sklearn.linear_model import Ridge  # slow to import, and a loaded model never needs it
+
         weights = 1 / np.bincount(codes)[codes]
         targets = np.eye(codes.max() + 1)[codes]
         ridge = Ridge(penalty, solver="cholesky").fit(X, targets, sample_weight=weights / weights.mean())

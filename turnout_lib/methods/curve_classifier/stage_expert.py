@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.stats import norm
 
 from turnout_lib.methods.curve_classifier.forest import Forest
-from turnout_lib.methods.curve_classifier.linear import LinearModel, group_means
+from turnout_lib.methods.curve_classifier.linear import LinearModel, group_means, nearest
 from turnout_lib.methods.storing import storable
 
 #: The variants that are imagined of each class.
@@ -137,8 +137,7 @@ class StageExpert:
         X = self.squashed(traits) / self.class_spreads[codes]
         for code in np.unique(codes):
             points = self.points[self.point_codes == code] / self.class_spreads[code]
-            nearest = (np.square(points).sum(axis=1) - 2 * X[codes == code] @ points.T).argmin(axis=1)
-            X[codes == code] -= points[nearest]
+            X[codes == code] -= points[nearest(X[codes == code], points)]
         return np.log(np.linalg.norm(np.sort(np.abs(X))[:, -UNUSUAL_TRAITS:], axis=1) + _LEAST_DISTANCE)
 
     def contributions(self, traits: np.ndarray, code: int | None, normal: int) -> np.ndarray:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from turnout_lib.curves.container import UNKNOWN
-from turnout_lib.methods.conformal import Calibration, members, named_sets
+from turnout_lib.methods.conformal import Calibration, close_calls, members, named_sets
 from turnout_lib.methods.text_classifier.explanations import evidence
 from turnout_lib.methods.tokens import as_texts
 
@@ -100,7 +100,7 @@ class BaseTextClassifier(ClassifierMixin, BaseEstimator):
         """
         texts = documents(X)
         probabilities = self.predict_proba(texts)
-        inside = members(probabilities, level, self.calibration_) | ~self._has_familiar_word(texts)[:, None]
+        inside = self._in_set(probabilities, self._has_familiar_word(texts), level)
         return named_sets(self.classes_, probabilities, inside)
 
     def predict_levels(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -138,25 +138,28 @@ class BaseTextClassifier(ClassifierMixin, BaseEstimator):
         """
         return next(self._explanations([text], top))
 
-    def diagnose(self, X: Any) -> pd.DataFrame:
+    def diagnose(self, X: Any, alternatives: bool = False) -> pd.DataFrame:
         """Give each document's class, with the confidence and the evidence.
 
         Parameters
         ----------
         X : list of str or Logs
             The documents.
+        alternatives : bool, default=False
+            Add the column ``alternatives``: the classes of ``predict_set``, and any other with a quarter of the highest
+            probability, likeliest first.
 
         Returns
         -------
-        DataFrame of shape (n_documents, 4)
-            ``level1``, ``diagnosis``, ``confidence`` and ``evidence``. A document with no familiar word is
-            ``unknown``, and has no confidence.
+        DataFrame
+            A row for each document: ``level1``, ``diagnosis``, ``confidence`` and ``evidence``. A document with no
+            familiar word is ``unknown``, and has no confidence.
         """
         texts = documents(X)
         probabilities = self.predict_proba(texts)
         best = probabilities.argmax(axis=1)
         familiar = self._has_familiar_word(texts)
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "level1": np.where(familiar, self.parents_[best].astype(object), UNKNOWN),
                 "diagnosis": np.where(familiar, self.classes_[best].astype(object), UNKNOWN),
@@ -164,6 +167,13 @@ class BaseTextClassifier(ClassifierMixin, BaseEstimator):
                 "evidence": [" | ".join(piece for piece, _ in found) for found in self._explanations(texts, EVIDENCE)],
             }
         )
+        if alternatives:
+            possible = self._in_set(probabilities, familiar) | close_calls(probabilities)
+            table["alternatives"] = named_sets(self.classes_, probabilities, possible)
+        return table
+
+    def _in_set(self, probabilities: np.ndarray, familiar: np.ndarray, level: float = 0.9) -> np.ndarray:
+        return members(probabilities, level, self.calibration_) | ~familiar[:, None]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

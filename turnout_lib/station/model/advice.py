@@ -37,10 +37,11 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
     classes = said["diagnosis"].fillna("")
     is_fault = classes.map({name: is_fault_name(name) for name in classes.unique()}).astype(bool)
 
+    # A near miss is a throw that almost departs from its reference. A sure model makes it a warning, with that reason.
     nearly = operations.assign(**{name: operations[f"near_{name}"] for name in TOLD})
-    seen = near_miss & is_fault & (said["confidence"] > model.scores.get("least confidence", 0))
-    seen &= _agrees(nearly, classes.where(seen), model, types)
-    named = flagged & is_fault & _agrees(operations, classes.where(flagged & is_fault), model, types)
+    sure = near_miss & is_fault & (said["confidence"] > model.scores.get("least confidence", 0))
+    seen = _agrees(nearly, classes.where(sure), model, types)
+    named = _agrees(operations, classes.where(flagged & is_fault), model, types)
 
     operations = operations.copy()
     operations.loc[seen, list(TOLD)] = nearly.loc[seen, list(TOLD)]
@@ -78,24 +79,28 @@ def predictions(model: Model, curves: Curves, wanted: np.ndarray) -> pd.DataFram
 
 
 def _agrees(operations: pd.DataFrame, classes: pd.Series, model: Model, types: Profiles) -> pd.Series:
-    """Whether each throw shows what its class does: as the station's labels or, failing those, the catalogue has it."""
+    """Whether each throw may be given its entry in ``classes``, which is missing where there is none to give.
+
+    The throw must show what the class' labelled examples did, or one of its signs in the catalogue. And the model can't
+    overrule a name that it was never trained on, unless the station has corrected that name to this class.
+    """
     agrees = pd.Series(False, operations.index)
     signatures = model.scores.get("signatures")
     trained_on = [*model.scores.get("classes", ()), terms.UNKNOWN, ""]
-    for (name, family), throws in operations.groupby([classes, "family"]):
+    catalogued = {class_key(fault.name) for profile in types.values() for fault in profile.faults}
+    for (name, family), throws in operations[classes.notna()].groupby([classes, "family"]):
         key = class_key(str(name))
-        entries = [fault for one in types.values() for fault in one.faults if class_key(fault.name) == key]
+        if signatures is None and key not in catalogued:  # a model of 0.1.0 doesn't say how its own classes looked
+            agrees[throws.index] = True
+            continue
         fits = np.zeros(len(throws), dtype=bool)
-        for fault in [fault for own in shared_faults(types, str(family)).values() for fault in own if fault in entries]:
-            fits |= shows_sign(fault, throws)
-        if signatures is None:  # a model of the first release doesn't say how its own classes looked
-            fits |= not entries
-            corrects = [] if entries else throws["suggested"].tolist()
-        else:
-            corrects = [suggested for *_, suggested in signatures.get(name, [])]
-            for *shown, _ in signatures.get(name, []):  # those of a model of 0.2.0 end before the profile
-                fits |= (throws[SIGNATURE[: len(shown)]] == shown).all(axis=1).to_numpy()
-        # It can't overrule a name that it has never been taught, unless the station has corrected that name to this one.
-        may_replace = {class_key(other) for other in (*trained_on, *corrects)}
-        agrees[throws.index] = fits & throws["suggested"].map(class_key).isin(may_replace).to_numpy()
+        for fault_name, entries in shared_faults(types, str(family)).items():
+            if class_key(fault_name) == key:
+                fits |= np.any([shows_sign(fault, throws) for fault in entries], axis=0)
+        may_replace = set(map(class_key, trained_on))
+        shown = throws[SIGNATURE].to_numpy()
+        for *signature, suggested in (signatures or {}).get(name, []):
+            fits |= (shown[:, : len(signature)] == signature).all(axis=1)  # a signature of 0.2.0 lacks the profile
+            may_replace.add(class_key(suggested))
+        agrees[throws.index] = fits & [class_key(suggested) in may_replace for suggested in throws["suggested"]]
     return agrees

@@ -2,7 +2,6 @@
 
 import warnings
 
-import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import UNKNOWN, Curves
@@ -10,9 +9,6 @@ from turnout_lib.notes import Note, Wording
 from turnout_lib.station.detect.naming import is_fault_name
 from turnout_lib.station.model.trained import Model
 
-#: A class with this share of the likeliest one's probability is a close call. An accurate model's conformal sets leave even
-#: those out, since they may miss one record in ten.
-CLOSE_CALL = 0.25
 #: So many of a turnout's latest throws are enough to say whether the classifier knows its kind.
 ENOUGH_THROWS = 20
 #: The note names at most so many turnouts.
@@ -26,21 +22,18 @@ _UNFAMILIAR = Wording(
 
 def opinions(model: Model, data: Curves | list[str]) -> pd.DataFrame:
     """``model.diagnose``, with the ``alternative``: the likeliest other fault that it can't rule out, or ""."""
+    if not hasattr(model.classifier, "predict_set"):
+        return model.diagnose(data).assign(alternative="")
     # Only suspect throws are asked about, so they may all be strange without the machine being an unfamiliar one.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        said = model.diagnose(data)
-        if not hasattr(model.classifier, "predict_set"):
-            return said.assign(alternative="")
-        probabilities = model.classifier.predict_proba(data)
-        sets = model.classifier.predict_set(data)
-    classes = model.classifier.classes_
-    is_open = np.array([np.isin(classes, names) for names in sets])
-    is_open |= probabilities >= CLOSE_CALL * probabilities.max(axis=1, keepdims=True)
-    is_open &= np.array([is_fault_name(name) for name in classes])
-    first = said["diagnosis"].to_numpy()[:, None]
-    is_open &= (classes != first) & (first != UNKNOWN)
-    likeliest = np.where(is_open, probabilities, -1).argmax(axis=1)
-    return said.assign(alternative=np.where(is_open.any(axis=1), classes[likeliest], ""))
+        said = model.classifier.diagnose(data, alternatives=True)
+    faults = set(filter(is_fault_name, model.classifier.classes_))
+
+    def other_fault(diagnosis: str, alternatives: list[str]) -> str:
+        others = (name for name in alternatives if name in faults and name != diagnosis)
+        return "" if diagnosis == UNKNOWN else next(others, "")
+
+    return said.assign(alternative=list(map(other_fault, said["diagnosis"], said["alternatives"])))
 
 
 def unfamiliar_machines(model: Model, curves: Curves) -> list[Note]:

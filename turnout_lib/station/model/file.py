@@ -105,7 +105,12 @@ def load_model(path: str | Path) -> Model:
 
 
 def _is_model(path: Path) -> bool:
-    return zipfile.is_zipfile(path) and zipfile.Path(path, "manifest.json").exists()
+    """Whether the file's manifest says so. Many other kinds of zip have a ``manifest.json`` too."""
+    try:
+        with _opened(path) as archive:
+            return json.loads(archive.read("manifest.json"))["format"] == FORMAT
+    except (zipfile.BadZipFile, KeyError, TypeError, ValueError):
+        return False
 
 
 def _opened(file: Path | io.BytesIO) -> zipfile.ZipFile:
@@ -124,7 +129,7 @@ def _read_model(archive: zipfile.ZipFile, name: str) -> Model:
         raise InputError(f"{name} has format version {manifest['version']}; this release reads {VERSION}. Upgrade.")
     model = Model(classifier=None, **{fact: manifest[fact] for fact in _FACTS if fact in manifest})
     model.channels = tuple(model.channels)
-    if model.scores:
+    if {"classifier.json", "classifier.skops"} & set(archive.namelist()):  # as formats 2 and 1 name it
         _import_parts(model)
         model.classifier = put_together(_stored_classifier(archive, manifest["version"]))
         if manifest["version"] > 1 and not still_agrees(model.classifier, _read_json(archive, "probes")):
@@ -161,5 +166,4 @@ def _import_parts(model: Model) -> None:
 
     method = find_method(model.method, model.kind)
     method.build(Request())
-    for module in ("storing_sklearn", *method.retired):
-        import_module(f"turnout_lib.methods.{module}")
+    import_module(f"turnout_lib.methods.{method.stored_parts}")

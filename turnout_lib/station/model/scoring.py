@@ -50,13 +50,3 @@ def held_out_facts(outcome: Outcome, method: str, plan: CrossValidation, costs: 
     tested = evidence.confusion(LEAK_FREE, method).sum(axis=1)
     facts["largest class"] = {"name": tested.idxmax(), "accuracy": float(tested.max() / tested.sum())}
     return facts
-
-
-def describe_baseline(facts: Mapping[str, Any]) -> list[str]:
-    """The accuracy of always guessing the largest class, and a warning unless the model's is clearly higher."""
-    if not (largest := facts.get("largest class")):
-        return []
-    lines = [f"Always guessing the largest class, {largest['name']}, has an accuracy of {largest['accuracy']:.1%}."]
-    if facts["scores"]["accuracy"]["low"] <= largest["accuracy"]:
-        lines.append("The model's accuracy is not clearly above that.")
-    return lines

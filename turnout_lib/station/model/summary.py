@@ -6,7 +6,6 @@ from typing import Any
 
 from turnout_lib.evaluation.intervals import Interval
 from turnout_lib.notes import counted
-from turnout_lib.station.model.scoring import describe_baseline
 from turnout_lib.station.model.trained import Model
 
 
@@ -34,7 +33,10 @@ def _scores(model: Model) -> Iterator[str]:
         yield f"Held-out scores{of_what}, with 95% intervals:"
         for name, found in facts["scores"].items():
             yield f"  {name}: {Interval(**found):{'.2f' if name == 'cost' else '.1%'}}"
-        yield from describe_baseline(facts)
+        if largest := facts.get("largest class"):
+            yield f"Always guessing the largest class, {largest['name']}, has an accuracy of {largest['accuracy']:.1%}."
+            if facts["scores"]["accuracy"]["low"] <= largest["accuracy"]:
+                yield "The model's accuracy is not clearly above that."
     else:
         yield "The model can't be scored, since that takes two classes that can be tested. It is trained on them all."
     classes_by_need = defaultdict(list)

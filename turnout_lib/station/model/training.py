@@ -1,8 +1,11 @@
 """Train any method on a station's labels, and first score the whole tool with it, as ``diagnose`` would run it."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from operator import call
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,19 +28,19 @@ from turnout_lib.station.diagnosis import judge_after
 from turnout_lib.station.model.advice import SIGNATURE, predictions, with_model
 from turnout_lib.station.model.log_training import train_on_logs
 from turnout_lib.station.model.scoring import FOLDS, MOST_RECORDS, check_labels, held_out_facts
-from turnout_lib.station.model.summary import describe
 from turnout_lib.station.model.trained import Model, examples_of, typical_peaks
 from turnout_lib.station.options import StationOptions
+from turnout_lib.threads import in_threads
 
-__all__ = ["describe", "train"]
-
-#: The share of held-out healthy throws that a classifier may flag where the reference sees only a near miss.
+#: A classifier may turn a near miss into a warning. Its confidence must then be one that its mistakes reached on only this
+#: share of the held-out healthy throws.
 FALSE_ALARMS = 0.001
-#: It needs at least this confidence for that; and, so that a few faults labelled normal can't silence it, at most that.
+#: The bounds of that confidence. Without the upper one, a few faults that were labelled normal would silence the classifier.
 LEAST_CONFIDENCE, ENOUGH_CONFIDENCE = 0.9, 0.995
 #: A class shows a stage and symptom if at least this share of its flagged examples did.
 TYPICAL_OF_CLASS = 0.1
-#: The reference, which takes all the throws, says what is healthy. The classifier names faults, and needs only so many others.
+#: The classifier is fitted on at most so many healthy throws. Its job is to name faults: what is healthy is for the
+#: reference to say, which takes them all.
 MOST_HEALTHY = 500
 
 
@@ -94,15 +97,22 @@ def train(
         return _Training(data, method, options, seed, visits).run(split)
 
 
+class _Trial(NamedTuple):
+    """A fold's model, its scored test throws, and the verdicts on those before the classifier is asked."""
+
+    model: Model
+    test: Curves
+    operations: pd.DataFrame
+
+
 class _Training:
     """One station's curves, measured once, and the models that parts of them give."""
 
     def __init__(
         self, curves: Curves, method: str, options: StationOptions, seed: int, visits: pd.DataFrame | None
     ) -> None:
-        find_method(method, "curves")
         self.curves = replace(curves, meta=curves.meta.assign(row=np.arange(len(curves))))
-        self.method = method
+        self.method = find_method(method, "curves")
         self.options = options
         self.seed = seed
         self.visits = visits
@@ -115,25 +125,38 @@ class _Training:
         self.usable = commonest_kind(self.curves)
 
     def run(self, split: str) -> Model:
-        if not self.is_fault.any() and self.method == RECOMMENDED:
+        if self.method.command == RECOMMENDED and not self.is_fault.any():
             return self._reference()
         self.truth = self._truth()
         check_labels(self.truth[self.truth != ""], self.options.costs, self.curves.source)
-        facts = self._cross_validate(CrossValidation(self._with_truth(self.curves), FOLDS, split, self.seed))
-        model = self._fit(self._reference(), np.ones(len(self.curves), dtype=bool))
-        if model.classifier is not None:
-            throws = self.throws.assign(label="") if self.names_only else self.throws
-            judged = judge(throws, self.visits, self.options).operations
-            model.scores["signatures"] = _signatures(judged.assign(label=self.throws["label"].array))
-        taught = self.usable.meta["row"]
-        left_out = self.throws[self.truth != ""].drop(taught, errors="ignore")
-        model.scores |= facts | {
+        plan = CrossValidation(self._with_truth(self.curves), FOLDS, split, self.seed)
+        model, trials = self._fit_and_judge(plan)
+        left_out = self.throws[self.truth != ""].drop(self.usable.meta["row"], errors="ignore")
+        model.scores |= self._score(plan, trials) | {
             "without classifier": left_out.groupby("kind").size().to_dict(),
             "not faults": pd.Series(self.labels[(self.truth == "") & (self.labels != "")]).value_counts().to_dict(),
             "names only": self.names_only,
             "taken as healthy": int(((self.labels == "") & (self.truth == NORMAL)).sum()),
         }
         return model
+
+    def _fit_and_judge(self, plan: CrossValidation) -> tuple[Model, list[_Trial]]:
+        """The model of all throws, and a trial on each fold that has throws to score."""
+        folds = [fold for fold in plan.folds if fold.scored.any()]
+        sides = [self._sides(plan, fold) for fold in folds]
+        masks = [np.ones(len(self.curves), dtype=bool), *(known for known, _ in sides)]
+        examples = [self._examples(rows) for rows in masks]
+        histories = list(map(self._history, masks, examples))
+        reference = self._reference()
+        # pandas isn't safe on a table that threads share, so one job does all the judging, and each fit has its own curves.
+        jobs: list[Callable] = [partial(self._judge, histories[1:], [held for _, held in sides])]
+        jobs += [partial(self._fit, reference, *own) for own in zip(examples, histories, strict=True)]
+        # The other methods have threads of their own, or change global settings, so they are fitted in turn.
+        side_by_side = self.method.command == RECOMMENDED
+        (signatures, verdicts), *models = in_threads(call, jobs) if side_by_side else map(call, jobs)
+        for model, found in zip(models, signatures, strict=True):
+            model.scores["signatures"] = found
+        return models[0], list(map(partial(_trial, plan), folds, models[1:], verdicts))
 
     def _truth(self) -> np.ndarray:
         """The labels that are classes. If none says healthy, the unlabelled throws that the reference passes stand in."""
@@ -151,7 +174,7 @@ class _Training:
         examples = self.curves[examples_of(healthy).index.to_numpy()]
         return Model(
             kind="curves",
-            method=self.method,
+            method=self.method.command,
             classifier=None,
             source=self.curves.source,
             simulated=self.curves.simulated,
@@ -162,61 +185,72 @@ class _Training:
             examples=Curves(examples.values, examples.channels, examples.meta[["operation_id", "interval_s"]]),
         )
 
-    def _fit(self, reference: Model, rows: np.ndarray) -> Model:
-        """A model of the throws in the mask ``rows``. It has no classifier if those that one could take are of one class."""
-        throws = self.throws[rows]
+    def _examples(self, rows: np.ndarray) -> Curves:
+        """The curves in the mask ``rows`` that a classifier is fitted on."""
         known = self._with_truth(self.usable)
         known = known[rows[known.meta["row"]] & (known.labels != "")]
-        if len(set(known.labels)) < 2:
-            return replace(reference, throws=throws, scores={})
-        rng = np.random.default_rng(self.seed)
         most = min(MOST_RECORDS, MOST_HEALTHY + int((known.labels != NORMAL).sum()))
-        known = with_units(known[thin(known.labels, most, rng)])
-        costs = {name: cost for name, cost in self.options.costs.items() if name in set(known.labels)}
-        estimator = find_method(self.method, "curves").build(Request(self.seed, costs=costs or None))
-        classifier = Outcome(self.seed).fit(LEAK_FREE, self.method, estimator, known)
-        scores = {"classes": pd.Series(known.labels).value_counts().to_dict()}
-        return replace(
-            reference, classifier=classifier, throws=throws[:0] if self.names_only else throws, scores=scores
-        )
+        return with_units(known[thin(known.labels, most, np.random.default_rng(self.seed))])
 
-    def _cross_validate(self, plan: CrossValidation) -> dict[str, Any]:
-        reference = self._reference()
-        tried = [self._try(reference, plan, fold) for fold in plan.folds if fold.scored.any()]
-        least = 0.0 if self.options.costs else _least_confidence(tried)
+    def _history(self, rows: np.ndarray, examples: Curves) -> pd.DataFrame:
+        """The throws that a model keeps as its reference: none, if it has a classifier that only names faults."""
+        return self.throws[:0] if self.names_only and len(set(examples.labels)) > 1 else self.throws[rows]
+
+    def _fit(self, reference: Model, examples: Curves, history: pd.DataFrame) -> Model:
+        """``reference`` with this ``history``, and with a classifier if the ``examples`` are of two classes or more."""
+        classes = pd.Series(examples.labels).value_counts().to_dict()
+        if len(classes) < 2:
+            return replace(reference, throws=history, scores={})
+        costs = {name: cost for name, cost in self.options.costs.items() if name in classes}
+        estimator = self.method.build(Request(self.seed, costs=costs or None))
+        classifier = Outcome(self.seed).fit(LEAK_FREE, self.method.command, estimator, examples)
+        return replace(reference, classifier=classifier, throws=history, scores={"classes": classes})
+
+    def _judge(self, histories: list[pd.DataFrame], tests: list[np.ndarray]) -> tuple[list[dict], list[pd.DataFrame]]:
+        """The signatures of all throws and of each fold's training side; and each test side's verdicts, by row."""
+        throws = self.throws.assign(label="") if self.names_only else self.throws
+        judged = judge(throws, self.visits, self.options).operations
+        signatures = [_signatures(judged.assign(label=self.throws["label"].array))]
+        verdicts = []
+        for history, held in zip(histories, tests, strict=True):
+            _, operations, earlier = judge_after(self.throws[held], history, self.visits, self.options)
+            signatures.append(_signatures(earlier))
+            verdicts.append(operations.set_axis(np.flatnonzero(held)))
+        return signatures, verdicts
+
+    def _score(self, plan: CrossValidation, trials: list[_Trial]) -> dict[str, Any]:
+        """The scores of the reference and the classifier together, pooled over the folds."""
+        least = 0.0 if self.options.costs else _least_confidence(trials)
         outcome = Outcome(self.seed)
-        for model, test, operations in tried:
+        for model, test, operations in trials:
             model.scores["least confidence"] = least
-            operations = with_model(operations, test, model, self.options)
-            said = operations["diagnosis"].where(operations["status"].isin(terms.FLAGGED), NORMAL)
             if self.names_only and model.classifier is not None:
                 said = predictions(model, test, np.ones(len(test), dtype=bool))["diagnosis"].fillna(terms.UNKNOWN)
-            outcome.tally(LEAK_FREE, self.method, test, said.to_numpy(dtype=str))
-        return held_out_facts(outcome, self.method, plan, self.options.costs) | {"least confidence": least}
-
-    def _try(self, reference: Model, plan: CrossValidation, fold: Fold) -> tuple[Model, Curves, pd.DataFrame]:
-        """Fit on a fold's training side, and judge its test side. Return the model, and the scored throws with their verdicts."""
-        known, held = self._sides(plan, fold)
-        model = self._fit(reference, known)
-        _, operations, earlier = judge_after(self.throws[held], model.throws, self.visits, self.options)
-        model.scores["signatures"] = _signatures(earlier)
-        test = plan.data[fold.test[fold.scored]]
-        return model, test, operations.set_axis(np.flatnonzero(held)).loc[test.meta["row"]].reset_index(drop=True)
+            else:
+                operations = with_model(operations, test, model, self.options)
+                said = operations["diagnosis"].where(operations["status"].isin(terms.FLAGGED), NORMAL)
+            outcome.tally(LEAK_FREE, self.method.command, test, said.to_numpy(dtype=str))
+        return held_out_facts(outcome, self.method.command, plan, self.options.costs) | {"least confidence": least}
 
     def _sides(self, plan: CrossValidation, fold: Fold) -> tuple[np.ndarray, np.ndarray]:
-        """Masks of the training and the test throws. One without a class goes with its turnout, or with its time."""
+        """Masks of the training and the test throws. The plan has only labelled ones: others follow their turnout or time."""
         rows = np.arange(len(self.curves))
         planned = plan.data.meta["row"].to_numpy()
         held = np.isin(rows, planned[fold.test])
-        may_teach = ~np.isin(rows, planned)
+        may_train = ~np.isin(rows, planned)
         if plan.split == BY_TIME:
             when = self.curves.meta["time"]
-            may_teach &= (when < when[held].min()).to_numpy()
+            may_train &= (when < when[held].min()).to_numpy()
             held = when.between(when[held].min(), when[held].max()).to_numpy()
         elif plan.split == BY_MACHINE:
             turnouts = machines(self.curves).of_rows
             held = np.isin(turnouts, turnouts[held]) & ~np.isin(rows, planned[fold.train])
-        return np.isin(rows, planned[fold.train]) | (may_teach & ~held), held
+        return np.isin(rows, planned[fold.train]) | (may_train & ~held), held
+
+
+def _trial(plan: CrossValidation, fold: Fold, model: Model, verdicts: pd.DataFrame) -> _Trial:
+    test = plan.data[fold.test[fold.scored]]
+    return _Trial(model, test, verdicts.loc[test.meta["row"]].reset_index(drop=True))
 
 
 def _signatures(operations: pd.DataFrame) -> dict[str, list[list[str]]]:
@@ -228,10 +262,10 @@ def _signatures(operations: pd.DataFrame) -> dict[str, list[list[str]]]:
     return {str(name): rows[columns].to_numpy().tolist() for name, rows in typical.groupby("label")}
 
 
-def _least_confidence(tried: list[tuple[Model, Curves, pd.DataFrame]]) -> float:
-    """The confidence that the classifiers' mistakes on held-out healthy near misses seldom reached."""
+def _least_confidence(trials: list[_Trial]) -> float:
+    """How sure a classifier must be to flag a near miss: see ``FALSE_ALARMS``."""
     mistaken = [0.0]
-    for model, test, operations in tried:
+    for model, test, operations in trials:
         healthy = test.labels == NORMAL
         if model.classifier is not None:
             said = predictions(model, test, healthy & (operations["near_reason"] != "").to_numpy())[healthy]

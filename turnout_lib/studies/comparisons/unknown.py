@@ -12,12 +12,12 @@ from turnout_lib.datasets.downloads import published_hashes
 from turnout_lib.datasets.rigs import ACTUATOR, split_rig
 from turnout_lib.datasets.simulated import FLEETS
 from turnout_lib.evaluation.outcome import Outcome
-from turnout_lib.methods.table import OURS, curve_classifiers
+from turnout_lib.methods.table import CURVE_METHODS, OURS, Request
 from turnout_lib.studies.comparisons.fleet_split import common_split
 from turnout_lib.studies.comparisons.probes import PROBE, cut_down, small_fleets
 from turnout_lib.studies.study import Study
 
-METHODS = {method: curve_classifiers()[method] for method in (OURS, "masked autoencoder")}
+METHODS = {method: CURVE_METHODS[method].build(Request()) for method in (OURS, "masked autoencoder")}
 
 
 @cache
