@@ -9,8 +9,8 @@ import numba
 def compiled(**options: Any) -> Callable[[Callable], Any]:
     """``numba.njit`` with these options, keeping the machine code on disk wherever numba finds a folder to write to.
 
-    A user's first run waits for the compiler. Sorting, and assigning an array or a tuple to a slice, each add seconds to that wait,
-    so leave them to the caller.
+    A user's first run waits for the compiler. Sorting, and assigning an array or a tuple to a slice, each add seconds to
+    that wait, so do those outside the compiled function.
     """
     options = {"nogil": True, "no_cfunc_wrapper": True} | options  # threads may run it, and C never calls it
 

@@ -15,7 +15,7 @@ CASES = [
     ("dbn-elm", "a fault for each machine", "count neither as found nor as missed", "accuracy for seed"),
     ("dbn-elm", "one machine", "cut into 3 periods of time", "other turnouts"),
     ("comparison", "rare classes", "can't be tested.*early stop", "equal tuning"),
-    ("labeled-lda", "no trains", "dealt at random", "trains set aside|other trains"),
+    ("labeled-lda", "no trains", "divided at random", "trains set aside|other trains"),
 ]
 
 

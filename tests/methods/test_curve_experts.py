@@ -15,7 +15,7 @@ from turnout_lib.methods.curve_classifier.forest import Forest
 from turnout_lib.methods.curve_classifier.noise import whitener
 from turnout_lib.methods.curve_classifier.panel import HeldOut, inner_folds
 from turnout_lib.methods.curve_classifier.quantiles import interval_quantiles
-from turnout_lib.methods.curve_classifier.weighting import MARGIN, learn_weights, quiet_prior
+from turnout_lib.methods.curve_classifier.weighting import MARGIN, false_alarm_prior, learn_weights
 
 
 @pytest.fixture
@@ -90,7 +90,9 @@ def test_the_true_weights_are_recovered(rng):
 def test_only_a_fault_that_health_is_mistaken_for_loses_odds(counts, odds):
     log_scores = np.column_stack([np.zeros(101), np.linspace(0, 2, 101), np.full(101, -3)])[None]
     held = HeldOut(np.zeros(101, dtype=int), log_scores, None)
-    assert np.exp(quiet_prior(held, np.ones(1), np.array([*counts, counts[1]]), 0)) == pytest.approx([1, 1 / odds, 1])
+    assert np.exp(false_alarm_prior(held, np.ones(1), np.array([*counts, counts[1]]), 0)) == pytest.approx(
+        [1, 1 / odds, 1]
+    )
 
 
 @settings(max_examples=25)

@@ -102,7 +102,7 @@ def test_further_tuning_separates_the_classes():
 
 
 def test_rescaled_copies_stay_with_their_machine_and_within_bounds(powers):
-    copies = rescaled_copies(powers, 5, gain=0.1, pace=0.05)
+    copies = rescaled_copies(powers, 5)
     assert copies.meta["turnout"].tolist() == powers.meta["turnout"].repeat(5).tolist()
     gains = np.log([copy.mean() / powers[at // 5].mean() for at, copy in enumerate(copies)])
     assert 0.09 < np.abs(gains).max() <= 0.1

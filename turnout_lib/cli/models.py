@@ -23,7 +23,9 @@ def train(
         Path | None, Option(metavar="FILE", help="For logs: a table of label, label2 and description.")
     ] = None,
     maintenance: Annotated[Path | None, Option(metavar="FILE", help="The visits during these throws.")] = None,
-    method: Annotated[str, Option(metavar="NAME", help="A wrong name lists them all.")] = "recommended",
+    method: Annotated[
+        str, Option(metavar="NAME", help="The classifier to train. An unknown name prints the list.")
+    ] = "recommended",
     split: Split = "machine",
     assignments: Set = None,
     config: Config = None,

@@ -125,8 +125,8 @@ class CrossValidation(Generic[Data]):
 
     def _fold(self, train: np.ndarray, test: np.ndarray, rng: np.random.Generator) -> Fold:
         train = train[thin(self.labels[train], self.most_training or len(train), rng)]
-        taught = np.unique(self.labels[train])
-        return Fold(train, test, np.isin(self.labels[test], taught) & (len(taught) > 1))
+        trained_on = np.unique(self.labels[train])
+        return Fold(train, test, np.isin(self.labels[test], trained_on) & (len(trained_on) > 1))
 
     def _each_part_in_turn(self, count: int, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         count = min(count, self.units.number)
@@ -138,7 +138,7 @@ class CrossValidation(Generic[Data]):
             yield np.flatnonzero(parts != part), np.flatnonzero(parts == part)
 
     def _forward_in_time(self, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """An episode of a fault that runs on into the test period is kept out of training: it would be its own example."""
+        """An episode of a fault that continues into the test period is kept out of training, or it would leak."""
         when = splits.times(self.data)
         periods = splits.spells(when, count + 1)
         episodes = _episodes(self.data.meta, self.labels, when)
@@ -192,7 +192,7 @@ def _shuffled_parts(labels: np.ndarray, groups: np.ndarray, count: int, rng: np.
         return pd.factorize(groups)[0] % count
     parts = np.empty(len(labels), dtype=int)
     splitter = StratifiedGroupKFold(count, shuffle=True, random_state=int(rng.integers(2**31)))
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # that faults are rare is no news
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # it warns of rare classes, which faults are
         for part, (_, test) in enumerate(splitter.split(labels, labels, groups)):
             parts[test] = part
     return parts

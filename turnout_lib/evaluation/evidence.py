@@ -60,14 +60,11 @@ class Evidence:
         """The settings, in the order in which they ran."""
         return self.scores["setting"].unique().tolist()
 
-    def confusion(self, setting: str, method: str, seed: int | None = None) -> pd.DataFrame:
-        """Counts of true (rows) against predicted classes, for one seed or summed over all."""
+    def confusion(self, setting: str, method: str) -> pd.DataFrame:
+        """Counts of true (rows) against predicted classes, summed over the seeds."""
         places = self._places[setting, method, ""]
         classes = self._classes(places)
-        rows = self.scores.iloc[places]
-        if seed is not None:
-            rows = rows[rows["seed"] == seed]
-        counts = rows.pivot_table("n", "truth", "predicted", "sum", fill_value=0)
+        counts = self.scores.iloc[places].pivot_table("n", "truth", "predicted", "sum", fill_value=0)
         return counts.reindex(index=classes, columns=classes, fill_value=0)
 
     def draws(self, setting: str, method: str, score: str | Metric) -> Draws:

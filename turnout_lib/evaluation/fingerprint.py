@@ -16,7 +16,7 @@ from turnout_lib.logs import Logs
 
 #: Samples are rounded to this many decimals before they are digested, since processors differ in the last digits.
 DECIMALS = 4
-#: The settings that make a method slow, and what a record's probe lowers them to.
+#: A probe is a tiny run that shows whether a recorded result is still current. It lowers these slow settings to these values.
 PROBE_EFFORT = {
     "iterations": 3, "batch_size": 32, "generations": 2, "particles": 3, "pretrain_steps": 3, "tune_steps": 10,
     "max_iter": 20, "sweeps": 6, "n_estimators": 10, "encoder": None,

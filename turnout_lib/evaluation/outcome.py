@@ -1,4 +1,4 @@
-"""What one run of an experiment leaves behind."""
+"""The scores and timings of one run of an experiment."""
 
 import sys
 import time

@@ -1,4 +1,4 @@
-"""What counts as one piece of evidence, and one split into a training and a test set."""
+"""Units, the groups of records that count as independent, and single splits into a training and a test set."""
 
 from typing import NamedTuple, TypeVar
 

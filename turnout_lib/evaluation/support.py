@@ -23,18 +23,19 @@ _UNITS = {
 }
 _SPLITS = {
     BY_MACHINE: Wording(
-        "The {number} {units} are dealt into {folds} folds, and each fold is tested on a model of the others. "
+        "The {number} {units} are divided into {folds} folds, and each fold is tested on a model of the others. "
         "The predictions of all folds are scored together.",
         "将 {number} {units}分为 {folds} 折，每一折都用其余各折训练的模型来检验。各折的预测合在一起评分。",
     ),
     BY_TIME: Wording(
         "The records are cut into {periods} periods of time. Each but the first is tested on a model of the periods before "
-        "it, less any episode of a fault that runs on into it. The predictions of all periods are scored together.",
+        "it. A fault that continues into the test period is left out of training. "
+        "The predictions of all periods are scored together.",
         "按时间将记录分为 {periods} 段。除第一段外，每一段都用此前各段训练的模型来检验，延续到本段的故障不参加训练。"
         "各段的预测合在一起评分。",
     ),
     AT_RANDOM: Wording(
-        "The records are dealt at random into {folds} folds, and each fold is tested on a model of the others. Related "
+        "The records are divided at random into {folds} folds, and each fold is tested on a model of the others. Related "
         "records may fall on both sides, so the scores may be too high.",
         "将记录随机分为 {folds} 折，每一折都用其余各折训练的模型来检验。相关的记录可能分在两侧，因此得分可能偏高。",
     ),
@@ -81,16 +82,16 @@ def protocol(plan: CrossValidation) -> list[Note]:
     """How the data was split, and what that left out, in sentences."""
     units = units_in_words(plan.units.kind)
     count = len(plan.folds)
-    told = [_SPLITS[plan.split](number=plan.units.number, units=units, folds=count, periods=count + 1)]
+    sentences = [_SPLITS[plan.split](number=plan.units.number, units=units, folds=count, periods=count + 1)]
     if plan.split != plan.asked_for:
-        told.insert(0, _NO_MACHINES(units=units_in_words(splits.machines(plan.data).kind)))
+        sentences.insert(0, _NO_MACHINES(units=units_in_words(splits.machines(plan.data).kind)))
     if plan.undated:
-        told.append(_UNDATED(count=plan.undated))
+        sentences.append(_UNDATED(count=plan.undated))
     if any(len(fold.train) == plan.most_training for fold in plan.folds):
-        told.append(_THINNED(most=plan.most_training))
+        sentences.append(_THINNED(most=plan.most_training))
     if untested := sorted(set(plan.labels.tolist()) - set(plan.tested_classes)):
-        told.append(_UNTESTED(names=", ".join(untested)))
-    return told
+        sentences.append(_UNTESTED(names=", ".join(untested)))
+    return sentences
 
 
 def class_support(plan: CrossValidation) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from turnout_lib.methods.base import LargestOutputMixin, encode_labels
 from turnout_lib.methods.curve_classifier.linear import group_means
 
-#: How far below the best class of a regime a class lies that was never seen in it, in log-odds.
+#: The floor of the scores, in log-odds below the best class. A class that a regime never held gets it.
 _UNSEEN = 1e3
 #: Keeps a variance above zero.
 _TINY = 1e-6

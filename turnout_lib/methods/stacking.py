@@ -1,4 +1,4 @@
-"""Weigh experts by how well they did on examples that they hadn't seen."""
+"""Stacking: weigh models by their log loss on held-out examples."""
 
 import numpy as np
 from scipy.optimize import minimize

@@ -11,6 +11,8 @@ from turnout_lib.methods.storing import storable
 Objective = Callable[[np.ndarray], Sequence[float] | np.ndarray]
 #: A particle moves at most this share of each range in a generation, the usual velocity clamp.
 SPEED_LIMIT = 0.2
+#: The inertia weight falls linearly from the first of these to the second, as is usual.
+INERTIA = (0.9, 0.4)
 
 
 @storable("swarm search")
@@ -34,15 +36,13 @@ def particle_swarm(
     step: float,
     c1: float = 1.5,
     c2: float = 1.7,
-    inertia: tuple[float, float] = (0.9, 0.4),
     blind: bool = False,
 ) -> Search:
     """Minimise ``objective``, which maps (points, dimensions) to a cost for each point.
 
     Particles fly freely but are scored at the nearest multiple of ``step``, so that a point already visited is looked
     up and not evaluated again. ``c1`` weighs the pull towards a particle's own best point, and ``c2`` that towards the
-    swarm's. Inertia falls linearly from its first value to its second. With ``blind``, every generation is drawn afresh
-    at random: the control that shows whether the swarm's steering helps.
+    swarm's. With ``blind``, every generation is drawn afresh at random: the control that shows whether steering helps.
     """
     low, high = np.array(bounds, dtype=float).T
     known: dict[tuple[float, ...], float] = {}
@@ -64,7 +64,7 @@ def particle_swarm(
     own_cost = np.full(particles, np.inf)
     history = []
     leader = 0
-    for weight in np.linspace(*inertia, generations):
+    for weight in np.linspace(*INERTIA, generations):
         cost = score(position)
         better = cost < own_cost
         own_best[better] = position[better]

@@ -1,4 +1,4 @@
-"""A small pretrained transformer, fine-tuned on the documents: the rival that says how much a text classifier leaves unread.
+"""A small pretrained transformer, fine-tuned on the documents: a rival that shows what a larger model would gain.
 
 It needs the ``encoder`` extra, and downloads its weights on first use.
 """

@@ -1,7 +1,6 @@
 """The masked autoencoder, with its class head, position head and rule for unknown faults."""
 
-from collections.abc import Callable
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -126,42 +125,6 @@ class MaskedAutoencoderClassifier(MaskedTraining):
         self.normal_masks = normal_masks
         self.reconstruction = reconstruction
 
-    def fit(
-        self,
-        X: Any,
-        y: Any,
-        positions: Any = None,
-        masks: np.ndarray | None = None,
-        callback: Callable[[int], None] | None = None,
-    ) -> Self:
-        """Train the network, then learn how well each class is rebuilt.
-
-        Parameters
-        ----------
-        X : Curves, list of arrays, or array of shape (n_curves, n_channels, n_samples) or (n_curves, n_samples)
-            The training curves.
-        y : array of shape (n_curves,)
-            Their classes. The healthy class is ``"normal"``, or else the commonest.
-        positions : array of shape (n_curves, 2), optional
-            Where each fault begins and ends, in seconds; NaN where that isn't known. ``Curves`` bring their own.
-        masks : bool array of shape (n_curves, segments), optional
-            The segments that each curve hides. With it, ``X`` is taken to hold the copies, and no others are made.
-        callback : callable, optional
-            Called with the number of each finished iteration. The model can predict at that point.
-
-        Returns
-        -------
-        self : object
-            The fitted model.
-        """
-        if self.reconstruction not in ("whole", "hidden"):
-            raise ValueError(f"reconstruction is 'whole' or 'hidden'; got {self.reconstruction!r}.")
-        super().fit(X, y, positions, masks, callback)
-        labels = np.asarray(y).ravel()
-        errors = self._run(self._error, X)
-        self.error_limits_ = np.array([np.quantile(errors[labels == c], self.reject_quantile) for c in self.classes_])
-        return self
-
     def novelty(self, X: Any) -> np.ndarray:
         """How unfamiliar each curve is, by its class probabilities and its reconstruction error.
 
@@ -244,10 +207,17 @@ class MaskedAutoencoderClassifier(MaskedTraining):
         split = tokens.reshape(len(tokens), self.segments, len(self.channels_), -1)
         return split.transpose(0, 2, 1, 3).reshape(len(tokens), len(self.channels_), -1) / self.scale_
 
+    def _finish(self, X: Any, codes: np.ndarray) -> None:
+        errors = self._run(self._error, X)
+        by_class = [errors[codes == code] for code in range(len(self.classes_))]
+        self.error_limits_ = np.array([np.quantile(own, self.reject_quantile) for own in by_class])
+
     def _error(self, x: Tensor) -> Tensor:
         return (self.network_.decode(self.network_.encode(x)) - x).square().mean(dim=(1, 2))
 
     def _network(self, size: int) -> nn.Module:
+        if self.reconstruction not in ("whole", "hidden"):
+            raise ValueError(f"reconstruction is 'whole' or 'hidden'; got {self.reconstruction!r}.")
         return Autoencoder(self.segments, size, self.width, len(self.classes_), self.position_code)
 
     def _losses(self, batch: Batch) -> tuple[dict[str, Tensor], Tensor]:

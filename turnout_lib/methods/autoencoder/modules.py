@@ -54,10 +54,10 @@ class Autoencoder(nn.Module):
 
     code: Tensor
 
-    def __init__(self, segments: int, size: int, width: int, classes: int, coded: bool) -> None:
+    def __init__(self, segments: int, size: int, width: int, classes: int, with_position_code: bool) -> None:
         super().__init__()
         self.project = SegmentProjections(segments, size, width)
-        self.register_buffer("code", position_code(segments, width) * coded)
+        self.register_buffer("code", position_code(segments, width) * with_position_code)
         self.encoder = nn.Sequential(Block(width), Block(width))
         self.decoder = Block(width)
         self.redraw = nn.Linear(width, size)

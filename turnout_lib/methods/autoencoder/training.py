@@ -65,6 +65,9 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
         scores = self.network_(batch.seen)
         return {"class": functional.cross_entropy(scores, batch.codes)}, scores
 
+    def _finish(self, X: Any, codes: np.ndarray) -> None:
+        """Learn whatever else needs the trained network."""
+
     def fit(
         self,
         X: Any,
@@ -134,6 +137,7 @@ class MaskedTraining(ClassifierMixin, CurveEstimator):
                 callback(iteration)
         self.network_.cpu()
         self.history_ = pd.DataFrame(history, pd.RangeIndex(1, len(history) + 1, name="iteration"))
+        self._finish(X, codes)
         return self
 
     def predict_proba(self, X: Any, masks: np.ndarray | None = None) -> np.ndarray:

@@ -28,12 +28,12 @@ from turnout_lib.methods.curve_classifier.panel import (
 )
 from turnout_lib.methods.curve_classifier.weighting import (
     allow_for_drift,
+    false_alarm_prior,
     learn_weights,
     prior_weights,
-    quiet_prior,
     repeatability,
     stage_fit,
-    without_idlers,
+    without_minor_models,
 )
 from turnout_lib.methods.partition import thin
 from turnout_lib.methods.storing import storable
@@ -42,7 +42,7 @@ from turnout_lib.methods.storing import storable
 MOST_OF_A_CLASS = 1000
 #: At most so many are used in all. The largest classes are thinned first.
 MOST_CURVES = 3000
-#: From this ``stage_fit_`` the curves count as throws, whose traits may overrule a vote for health.
+#: From this ``stage_fit_`` up, the curves count as throws. A throw whose traits are far from health is never called healthy.
 TRAITS_OVERRULE = 0.4
 
 
@@ -67,10 +67,10 @@ class CurveClassifier(CurveDiagnoser):
     """Fault diagnosis from one example of a fault to thousands, with nothing to tune.
 
     Three experts vote. The stage expert measures a throw's durations, levels and shape against healthy curves, and
-    imagines each fault milder, grosser and on other machines. The template expert keeps a denoised mean curve of each
-    class in each operating regime, and a linear discriminant on the samples. The general expert assumes nothing about the
-    curve. The look of the curves gives each a first weight; cross-validation by machine corrects the weights, and
-    calibrates the probabilities and the sets of ``predict_set``.
+    also trains on variants of each fault: milder, more severe and on other machines. The template expert keeps a denoised
+    mean curve of each class in each operating regime, and a linear discriminant on the samples. The general expert assumes
+    nothing about the curve. How much the curves look like throws sets the first weights. Cross-validation by machine
+    corrects them, and calibrates the probabilities and the sets of ``predict_set``.
 
     Parameters
     ----------
@@ -79,8 +79,8 @@ class CurveClassifier(CurveDiagnoser):
         gives the class of least expected cost.
     priors : mapping, optional
         How often each class occurs in use; the probabilities are calibrated to that mix. By default all faults are
-        equally likely, except that, where health is the commoner in training, each fault loses odds until next to no
-        held-out healthy curve is given its name.
+        equally likely. But if healthy curves are commoner than faults in training, a fault's prior is lowered until hardly
+        any held-out healthy curve is mistaken for it.
     random_state : int, RandomState or None
         Seeds the kernels, the variants, the forests and the folds.
 
@@ -95,8 +95,8 @@ class CurveClassifier(CurveDiagnoser):
     repeatability_ : float
         From 0 to 1, how well the curves line up sample for sample.
     weights_ : ndarray of shape (6,)
-        The say of the forest and the linear model on traits, of the templates, of the forest on quantiles, of the linear
-        model on convolutions, and of the discriminant. A model saved by release 0.2.0 lacks the last, which counts as 0.
+        The vote's weights: of the forest and the linear model on traits, the templates, the forest on quantiles, the linear
+        model on convolutions, and the discriminant. A model saved by release 0.2.0 lacks the last, which counts as 0.
 
     Notes
     -----
@@ -171,7 +171,7 @@ class CurveClassifier(CurveDiagnoser):
         held = cross_validate(data, folds, rng)
         self.weights_ = self._weigh(held)
         self.log_prior_ = (
-            quiet_prior(held, self.weights_, counts, self.normal_) if stated_prior is None else stated_prior
+            false_alarm_prior(held, self.weights_, counts, self.normal_) if stated_prior is None else stated_prior
         )
         self.novelty_scale_ = NoveltyScale.learn(held, self.weights_, self.normal_)
         self.familiarity_ = Familiarity.learn(features.coarse, codes, self.normal_, folds)
@@ -209,7 +209,7 @@ class CurveClassifier(CurveDiagnoser):
         weights = learn_weights(held, prior_weights(self.stage_fit_, self.repeatability_))
         if self.stage_fit_ < TRAITS_OVERRULE:
             weights = allow_for_drift(held, weights, self.repeatability_)
-        return without_idlers(weights)
+        return without_minor_models(weights)
 
     def _stated_prior(self) -> np.ndarray | None:
         if self.priors is None:
@@ -232,7 +232,9 @@ class CurveClassifier(CurveDiagnoser):
         return self.familiarity_.beyond(features.coarse)
 
     def _probabilities(self, features: Features) -> np.ndarray:
-        voting = np.flatnonzero(self.weights_).tolist() or [0]  # even a vote in which no model has a say needs a shape
+        voting = np.flatnonzero(self.weights_).tolist() or [
+            0
+        ]  # if all weights are 0, one model gives the array its shape
         scores = np.tensordot(self.weights_[voting], self.panel_.log_scores(features, voting), 1) + self.log_prior_
         if self.stage_fit_ >= TRAITS_OVERRULE:
             from_health = self.panel_.stage.strangeness(features.traits, np.full(len(scores), self.normal_))

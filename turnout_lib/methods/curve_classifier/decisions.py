@@ -1,4 +1,4 @@
-"""From class probabilities to answers: what every edition of the curve classifier does alike."""
+"""From class probabilities to answers: what today's curve classifier shares with those of earlier releases."""
 
 import warnings
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ class UnfamiliarCurvesWarning(UserWarning):
 
 
 class CurveDiagnoser(ClassifierMixin, CurveEstimator):
-    """A subclass measures curves, and from that gives probabilities, novelty and each sample's evidence."""
+    """The public methods. A subclass measures curves, and from that gives probabilities, novelty and evidence."""
 
     classes_: np.ndarray
     costs_: np.ndarray | None

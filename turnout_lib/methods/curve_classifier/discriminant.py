@@ -12,10 +12,11 @@ from turnout_lib.methods.storing import storable
 
 #: This share of the mean variance is added to every sample's. From 0.001 to 0.01 did about equally well on validation folds.
 SHRINKAGE = 0.002
-#: The most log-odds that a typical class's mean curve may have over the nearest other class. Few curves always seem
-#: further apart than their classes are.
+#: The outputs are scaled down until a typical class's mean curve leads the nearest other class by at most these log-odds.
+#: With few curves, the classes always seem further apart than they are.
 SUREST = 4
-#: A curve's squared distance from its class has a mean of about 1 for each class. It may be this many times that.
+#: A curve's squared Mahalanobis distance from its class averages about the number of classes. Beyond this many times that,
+#: plus the typical lead, its probabilities are evened out.
 REACH = 3
 _NEGLIGIBLE = 1e-8
 _TINY = 1e-10
@@ -53,7 +54,7 @@ class Discriminant:
         return cls(scale * slopes, intercepts, scale * (products - own / 2), metric, lead + REACH * len(means))
 
     def predict_proba(self, windows: np.ndarray) -> np.ndarray:
-        """Of shape (curves, classes). They even out for a curve that overshoots its class, where a line knows least."""
+        """Of shape (curves, classes). They even out far from every class, where the model is extrapolating."""
         outputs = windows.reshape(len(windows), -1) @ self.slopes + self.intercepts
         misses = outputs - self.class_outputs[outputs.argmax(axis=1)]
         squared_distances = (misses @ self.metric * misses).sum(axis=1, keepdims=True)
@@ -61,7 +62,7 @@ class Discriminant:
 
 
 def _covariance(residuals: np.ndarray, freedom: int) -> np.ndarray:
-    """That within classes, plus white noise: the fewer the curves, the more directions they leave unexplored."""
+    """The covariance within classes, plus white noise: the fewer the curves, the more directions they leave unexplored."""
     rows = residuals.reshape(len(residuals), -1)
     size = rows.shape[1]
     if not freedom:

@@ -19,9 +19,9 @@ from turnout_lib.methods.storing import storable
 _FOREST_FLOOR = 0.01
 _LINEAR_FLOOR = 0.002
 _DISTANCE_FLOOR = 0.1
-#: A distance is that of so many traits, the most unusual.
+#: A distance is measured on so many traits, the most unusual ones.
 _UNUSUAL_TRAITS = 6
-#: A trait is evidence from so many standard deviations.
+#: A trait counts as evidence once it is so many standard deviations from health.
 _NOTABLE = 2
 #: A curve this many times the usual distance from health is not healthy.
 _FAR_FROM_HEALTH = 6

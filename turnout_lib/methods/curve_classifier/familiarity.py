@@ -12,12 +12,12 @@ from turnout_lib.methods.curve_classifier.linear import group_means, nearest
 from turnout_lib.methods.curve_classifier.template_expert import cells_of, regimes
 from turnout_lib.methods.storing import storable
 
-#: The limit of familiar distances passes this share of held-out curves.
+#: This share of the held-out curves lies within the limit of familiar distances.
 FAMILIAR = 0.95
-#: So many held-out curves are needed to set it, and so many new ones to say that their conditions are other ones.
+#: It takes so many held-out curves to set that limit, and so many new ones to call a machine unfamiliar.
 FEWEST_CURVES = 10
-#: They are, if this share of them is beyond the limit. Under each unseen load of the actuator's validation runs, over nine
-#: in ten were.
+#: A machine is unfamiliar if this share of its curves is beyond the limit. Under each unseen load of the actuator's
+#: validation runs, over 90% were.
 MOSTLY = 0.75
 #: An offset is smoothed over about so many samples. Unsmoothed, it carries the noise of the few healthy curves behind it;
 #: smoothed more, it leaves the new load's ripple in place.

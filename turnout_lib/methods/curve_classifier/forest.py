@@ -150,7 +150,7 @@ def _random_cuts(X: np.ndarray, rows: np.ndarray, first: int, count: int) -> tup
 def _purity(
     X: np.ndarray, codes: np.ndarray, class_weights: np.ndarray, rows: np.ndarray, first: int, cuts: np.ndarray
 ) -> np.ndarray:
-    """For each cut, the sum over its two sides of (sum of squared class weights) / weight: Gini's measure, turned over.
+    """For each cut, the sum over its two sides of (sum of squared class weights) / weight: the higher, the less Gini impurity.
 
     ``rows`` are sorted by class, so one class is counted at a time, and the cost doesn't grow with their number.
     """

@@ -15,7 +15,7 @@ TREES = 100
 FEATURE_SHARE = 0.3
 #: A class with fewer curves than this is filled up with copies.
 FILLED_TO = 10
-#: A copy has about this much more or less gain, and pace.
+#: The standard deviations of a copy's gain and of its timing, as shares.
 GAIN_JITTER = 0.03
 TIME_JITTER = 0.01
 #: The ridge penalty, as a share of a row's mean squared length.
@@ -26,9 +26,10 @@ CLIP = 5
 STRANGENESS_CLIP = 20
 #: A feature's variance within classes is shrunk towards its total variance, which counts as this many curves.
 PRIOR_CURVES = 4
-#: A straight line is surest where it knows least. So a curve is drawn back towards the centre, where every class is as
-#: likely, once it lies this much further out than the outermost class does.
+#: A linear model grows ever more confident far from its training data. So a curve that lies this many times further out
+#: than the outermost class is drawn back towards the centre, where all classes are equally likely.
 REACH = 1.5
+#: A feature with a smaller standard deviation is constant.
 _CONSTANT = 1e-5
 
 

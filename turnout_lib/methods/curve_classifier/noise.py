@@ -9,14 +9,14 @@ from turnout_lib.methods.curve_classifier.linear import group_means
 
 #: Noise is correlated over up to so many samples.
 LAGS = 16
-#: It changes its character over about so many samples.
+#: Its covariances are smoothed along the curve over about so many samples.
 LOCALITY = 2.0
 #: The share of the sample covariance that is kept as it is.
 UNSMOOTHED = 0.2
-#: So many patterns may move a whole curve at once, as warming up does.
+#: So many principal components are modelled apart: effects such as warming up, which move the whole curve at once.
 FACTORS = 2
-#: The degrees of freedom that each pattern needs.
-FREEDOM_A_FACTOR = 3
+#: The degrees of freedom that each of them needs.
+FREEDOM_PER_FACTOR = 3
 #: Where curves have no repeats, their own roughness stands in for the noise. It counts as this many curves.
 PRIOR_CURVES = 2
 #: No sample's noise variance is taken to be under this share of the median one.
@@ -28,7 +28,7 @@ _TINY = 1e-8
 
 
 def main_axis(X: np.ndarray) -> np.ndarray:
-    """The unit vector along which the rows of ``X`` reach furthest from zero; zeros if they are all zero."""
+    """The first principal axis of the uncentred rows of ``X``, by power iteration; zeros if they are all zero."""
     axis = X[np.square(X).sum(axis=1).argmax()]
     for _ in range(_POWER_ITERATIONS):
         axis = X.T @ (X @ axis)
@@ -54,7 +54,7 @@ def _covariance(windows: np.ndarray, cells: np.ndarray) -> np.ndarray:
     freedom = len(X) - len(means)
     residuals = (X - means[cells]) / np.sqrt(max(freedom, 1))
 
-    factors = np.zeros((min(FACTORS, freedom // FREEDOM_A_FACTOR), X.shape[1]))
+    factors = np.zeros((min(FACTORS, freedom // FREEDOM_PER_FACTOR), X.shape[1]))
     for factor in factors:
         axis = main_axis(residuals)
         scores = residuals @ axis

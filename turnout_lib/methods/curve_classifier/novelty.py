@@ -1,4 +1,8 @@
-"""How strange a familiar curve may be, as held-out curves show it."""
+"""When a curve is of no known class.
+
+Each expert measures a curve's *strangeness*: its distance from its class, on a logarithmic scale. Held-out curves show how
+much is usual. *Novelty* is the experts' weighted excess over that, scaled so that 1 is the limit.
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,17 +12,18 @@ import numpy as np
 from turnout_lib.methods.curve_classifier.panel import GENERAL, STAGE, HeldOut, by_expert
 from turnout_lib.methods.storing import storable
 
-#: For each expert, the strangeness that is assumed of a healthy curve, how much more of a fault, and its spread.
+#: Priors for when few curves can be held out. For each expert: a healthy curve's strangeness, how much more a fault's is,
+#: and its standard deviation.
 ASSUMED_HEALTHY = np.array([1.7, 0.0, 0.7])
 ASSUMED_FAULT_EXTRA = np.array([0.5, 1.0, 0.3])
 ASSUMED_SPREAD = np.array([0.5, 2.0, 0.4])
-#: What is assumed counts as this many held-out curves.
+#: These priors count as this many held-out curves.
 PRIOR_CURVES = 5
-#: The limit passes this share of held-out curves.
+#: This share of the held-out curves lies within the limit.
 FAMILIAR = 0.98
-#: It is never under the standard deviations that pass as much of a Gaussian.
+#: The limit is at least this many standard deviations: the same quantile of a Gaussian.
 LEAST_LIMIT = 2.05
-#: The stage or the general expert can call a curve unknown alone, whatever its say, so many standard deviations further out.
+#: This many standard deviations beyond the limit, the stage or the general expert can call a curve unknown by itself.
 ALONE = 2.5
 #: A curve whose traits lie this many times further from health than is usual is not healthy.
 FAR_FROM_HEALTH = 6
@@ -29,7 +34,7 @@ FAR_PENALTY = 30
 @storable("novelty scale 2")
 @dataclass
 class NoveltyScale:
-    """Each expert's ``usual`` strangeness in each class and its ``spread`` there, its share of the say, and the ``limit``."""
+    """Each expert's ``usual`` strangeness in each class and its ``spread`` there, its share of the vote, and the ``limit``."""
 
     usual: np.ndarray
     spread: np.ndarray
@@ -51,10 +56,10 @@ class NoveltyScale:
         spread = np.empty_like(usual)
         spread[:] = np.sqrt(_shrunk_mean(squares[:, held.codes != normal], ASSUMED_SPREAD**2))[:, None]
         spread[:, normal] = np.sqrt(_shrunk_mean(squares[:, held.codes == normal], ASSUMED_SPREAD**2))
-        say = by_expert(weights)
+        votes = by_expert(weights)
         leeway = 1 + PRIOR_CURVES / (1 + np.sum(held.codes == normal))
         healthy_limit = float(healthy[STAGE] + np.log(FAR_FROM_HEALTH * leeway))
-        scale = cls(usual, spread, say / (say.sum() or 1), LEAST_LIMIT, healthy_limit)
+        scale = cls(usual, spread, votes / (votes.sum() or 1), LEAST_LIMIT, healthy_limit)
         if len(held.codes):
             scale.limit = max(float(np.quantile(scale._excess(strangeness, held.codes), FAMILIAR)), LEAST_LIMIT)
         return scale

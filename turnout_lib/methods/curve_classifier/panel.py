@@ -1,4 +1,4 @@
-"""The three experts side by side, and what they say of curves that they weren't fitted on."""
+"""The three experts together, and their cross-validation."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -134,7 +134,7 @@ def inner_folds(
 
     Machines are kept whole, except that a class seen on only one machine is split by curve. With about two examples a
     class there are two folds, so that no class trains on twice as many as another. Each regime of a class is spread over
-    the folds, or the templates would be blamed for regimes that they never saw.
+    the folds, or the templates would be scored on regimes that they never saw.
     """
     groups = None
     if machines is not None:

@@ -10,7 +10,7 @@ from scipy.ndimage import uniform_filter1d
 #: The curve is read whole, then in halves, quarters and so on, to this many levels. Neighbours overlap by half.
 LEVELS = 6
 #: An interval gives one quantile for every so many samples, up to a limit.
-SAMPLES_A_QUANTILE = 4
+SAMPLES_PER_QUANTILE = 4
 MOST_QUANTILES = 32
 _SLOPE_SMOOTHING = 5
 
@@ -40,7 +40,7 @@ def _intervals(length: int) -> list[tuple[int, np.ndarray, np.ndarray]]:
     levels = []
     for level in range(min(LEVELS, length.bit_length())):
         width = int(np.ceil(length / 2**level))
-        count = min(int(np.ceil(width / SAMPLES_A_QUANTILE)), MOST_QUANTILES)
+        count = min(int(np.ceil(width / SAMPLES_PER_QUANTILE)), MOST_QUANTILES)
         ranks = _spaced(width - 1, count) if count > 1 else np.array([width // 2])
         levels.append((width, _spaced(length - width, 2 ** (level + 1) - 1), ranks))
     return levels

@@ -11,14 +11,14 @@ from turnout_lib.methods.curve_classifier.forest import Forest
 from turnout_lib.methods.curve_classifier.linear import LinearModel, group_means, nearest
 from turnout_lib.methods.storing import storable
 
-#: The variants that are imagined of each class.
+#: How many variants of each class are made, to train on beside its examples.
 VARIANTS = 60
 #: The forest's size, and the share of the features that each split chooses from.
 TREES = 60
 FEATURE_SHARE = 0.3
 #: The ridge penalty for each row.
 PENALTY = 0.03
-#: How traits vary from class to class counts as this many healthy curves.
+#: A trait's healthy spread is shrunk towards its spread over all classes, which counts as this many curves.
 PRIOR_CURVES = 3
 #: No spread is taken to be under this.
 SPREAD_FLOOR = 0.005
@@ -28,9 +28,9 @@ MACHINE_EFFECT = 1.5
 MACHINE_KEPT = 0.3
 #: The widest standard deviation of a variant's log severity.
 SEVERITY_SPREAD = 1.7
-#: The power of the number of examples that narrows it.
+#: It is multiplied by the number of examples to this power, since many examples show the range themselves.
 SEVERITY_DECAY = -0.3
-#: Each family of traits strays from the variant's severity by this share of that.
+#: Each family of traits has a severity of its own, which varies about the variant's by this share of that deviation.
 FAMILY_SPREAD = 0.4
 #: Healthy variants are this much wider than the healthy curves.
 HEALTHY_WIDTH = 1.2
@@ -40,9 +40,9 @@ HEALTHY_NOISE = 0.3
 UNUSUAL_TRAITS = 6
 #: A trait's variance within a class has this share of the healthy variance added to it.
 HEALTHY_SHARE = 0.25
-#: This is added too.
+#: So is this, for traits that don't vary at all.
 VARIANCE_FLOOR = 0.02**2
-#: A trait is evidence from so many healthy standard deviations.
+#: A trait counts as evidence once it is so many standard deviations from health.
 NOTABLE = 2
 #: ``squash`` is about linear up to so many standard deviations.
 _LINEAR_UP_TO = 3
@@ -51,7 +51,7 @@ _LEAST_DISTANCE = 0.1
 
 
 def squash(z: np.ndarray) -> np.ndarray:
-    """Linear near health and logarithmic far from it, so that one gross trait doesn't drown the rest."""
+    """Linear near health and logarithmic far from it, so that one extreme trait doesn't drown the rest."""
     return np.arcsinh(z / _LINEAR_UP_TO)
 
 
@@ -72,7 +72,7 @@ def healthy_standard(traits: np.ndarray, codes: np.ndarray, normal: int) -> tupl
 
 
 def fault_variants(z: np.ndarray, healthy: np.ndarray, families: np.ndarray, rng: Generator) -> np.ndarray:
-    """Examples ``z`` of one fault, milder and grosser, on other machines. The more examples, the less they are varied."""
+    """Examples ``z`` of one fault, milder and more severe, on other machines. The more examples, the less they are varied."""
     examples = z[rng.integers(len(z), size=VARIANTS)]
     fault = examples * (1 - MACHINE_EFFECT**2 / np.maximum(examples**2, MACHINE_EFFECT**2))
     spread = SEVERITY_SPREAD * rng.random((VARIANTS, 1)) * len(z) ** SEVERITY_DECAY
@@ -86,7 +86,7 @@ def _healthy_variants(healthy: np.ndarray, rng: Generator) -> np.ndarray:
 
 
 def _other_machines(healthy: np.ndarray, rng: Generator) -> np.ndarray:
-    """Differences between healthy curves, with noise for as much as so few of them can't show."""
+    """Differences between healthy curves, plus noise: the fewer the curves, the more variation they leave unseen."""
     first, second = healthy[rng.integers(len(healthy), size=(2, VARIANTS))]
     return rng.normal((first - second) / np.sqrt(2), len(healthy) ** -0.5)
 

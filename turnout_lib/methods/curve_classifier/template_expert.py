@@ -13,7 +13,7 @@ from turnout_lib.methods.storing import storable
 
 #: A regime needs this many curves.
 REGIME_SIZE = 5
-#: A split into two regimes must explain this share of the main axis. A Gaussian gives 0.64.
+#: A split into two regimes must explain this share of the variance along the main axis. Splitting a Gaussian explains 0.64.
 BIMODAL = 0.75
 #: A class is split in two at most so many times over.
 DEPTH = 3
@@ -25,11 +25,11 @@ OWN_SHARE = 0.2
 SMOOTHING = 2
 #: It is never under this share of the noise's variance.
 LEAST_EFFECT = 1e-3
-#: Each band of so many frequencies may be noisier than in training.
+#: The likelihood is summed over bands of so many frequencies, each of which may be noisier than in training.
 BAND = 12
 #: A band's noise follows Student's t with these degrees of freedom.
 FREEDOM = 12
-#: A shortfall in log-likelihood counts in full up to about this, and then ever less.
+#: A class's log-likelihood below the best one counts linearly up to about this, and logarithmically beyond.
 SOFTENING = 4
 #: It never counts for more than this.
 MOST_SHORTFALL = 8
@@ -38,7 +38,10 @@ _EVIDENCE_SMOOTHING = 1 / 40
 
 
 def regimes(X: np.ndarray, depth: int = DEPTH) -> np.ndarray:
-    """Part one class's curves wherever they clearly fall into two groups: loads, directions, kinds of machine."""
+    """Number the regimes of one class's curves, by splitting them wherever they clearly fall into two groups.
+
+    A regime may be a load, a direction or a kind of machine.
+    """
     count = len(X)
     found = np.zeros(count, dtype=int)
     if count < 2 * REGIME_SIZE or not depth:
@@ -69,7 +72,8 @@ def cells_of(windows: np.ndarray, codes: np.ndarray) -> np.ndarray:
 class TemplateExpert:
     """A template for each cell, which is one class in one regime. It is the regime's baseline plus the class's effect.
 
-    Those two, and the variances, are in whitened components, of shape (cells, components).
+    Baselines, effects and variances have the shape (cells, components). The components are those that the ``whitener``
+    gives, in which the noise is independent and has a variance of 1.
     """
 
     whitener: np.ndarray

@@ -11,7 +11,8 @@ from turnout_lib.curves.container import Curves
 from turnout_lib.curves.stages import find_landmarks
 from turnout_lib.methods.storing import storable
 
-#: The table's first columns: the logarithm of each duration in samples, plus a few where one sample is mere chance.
+#: The table's first columns are the logarithms of these durations, in samples. Each has this many samples added first, so
+#: that one sample more or less in a very short duration doesn't look like a large change.
 DURATIONS = {"run": 1, "step": 1, "record": 0, "delay": 4, "rest": 3}
 #: The columns that hold the shape of the first group of channels.
 SHAPE_COLUMNS = len(DURATIONS) + traits.SHAPE

@@ -1,4 +1,4 @@
-"""How much say each model gets: first from what the healthy curves look like, and then from cross-validation."""
+"""Each model's weight in the vote: first from what the healthy curves look like, and then from cross-validation."""
 
 import numpy as np
 from scipy.optimize import minimize
@@ -19,27 +19,28 @@ from turnout_lib.methods.stacking import log_loss
 FOR_THROWS = np.array([1.0, 0.8, 0.0, 0.12, 0.12, 0.0])
 FOR_REPEATS = np.array([0.0, 0.0, 0.3, 0.4, 0.4, 0.6])
 FOR_OTHERS = np.array([0.0, 0.0, 0.0, 0.6, 0.6, 0.0])
-#: Curves half repeat if their variance about the mean curve is this share of that curve's own variance along its length.
-#: The rigs' cycles have 0.1 to 0.7, and appliances, whose curves don't line up, 30.
+#: ``repeatability`` is a half where the curves' variance about their mean curve is this share of the mean curve's variance
+#: over time. The test rigs' cycles have 0.1 to 0.7, and household appliances, whose curves don't line up, 30.
 REPEAT_VARIANCE = 0.7
-#: Stages half fit curves whose healthy shape varies by this share of its level. Real throws vary by a tenth of that.
+#: ``stage_fit`` is a half where the healthy shape varies by this share of its level. Real throws vary by a tenth of that.
 SHAPE_SPREAD = 0.15
-#: They fit this much less if the motor is never seen at rest.
+#: It is multiplied by this if the motor is never seen at rest.
 NEVER_AT_REST = 0.25
-#: What it costs, in log-likelihood, to move the models' shares by a distance of 1.
+#: The penalty, in log-likelihood, for moving the models' shares of the vote a distance of 1 from their first values.
 SHARE_PENALTY = 8.0
-#: What it costs to move the sum of their weights by a factor of e.
+#: The penalty for changing the sum of their weights by a factor of e.
 SUM_PENALTY = 1.0
-#: The most of the forests' say that the discriminant takes over. It gets half of that if its error is so much above the vote's.
+#: The largest share of the forests' weight that the discriminant takes over.
 HANDED_OVER = 0.9
+#: It takes half of that where its balanced error is this much above the whole vote's.
 NEARLY_AS_ACCURATE = 0.15
-#: A slow model with a smaller share of the vote than this changed next to no answer on validation folds.
-LEAST_SAY = 0.075
+#: A slow model with a smaller share of the vote than this changed hardly any answer on validation folds.
+LEAST_SHARE = 0.075
 #: The share of held-out healthy curves that may be given any one fault's name, unless the user gives priors.
 FALSE_ALARMS = 0.005
 #: Further log-odds for health, since the few machines of a training set understate how unusual a healthy one can be.
 MARGIN = 0.5
-#: The most log-odds that a fault with one example may lose.
+#: The prior of a fault with one example is lowered by at most this, in log-odds.
 MOST_LOST = 2.0
 _TINY = 1e-6
 
@@ -67,8 +68,8 @@ def prior_weights(fit: float, repeats: float) -> np.ndarray:
 def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
     """The non-negative weights that make the held-out classes likeliest, near ``prior`` where there is little to go on.
 
-    Their shares say whom to believe, and their sum how firmly, so fitting them also calibrates the probabilities. No
-    class counts for more than the median one does.
+    Their ratios rank the models, and their sum sets how sharp the probabilities are, so fitting them also calibrates
+    those. A large class is weighted down to the size of the median one.
     """
     counts = np.bincount(held.codes, minlength=held.log_scores.shape[-1])
     sample_weight = np.minimum(1, np.median(counts) / counts[held.codes])
@@ -86,7 +87,7 @@ def learn_weights(held: HeldOut, prior: np.ndarray) -> np.ndarray:
 
 
 def allow_for_drift(held: HeldOut, weights: np.ndarray, repeats: float) -> np.ndarray:
-    """Give most of the forests' say to the discriminant, where curves repeat and it is nearly as accurate as the vote.
+    """Give most of the forests' weight to the discriminant, where curves repeat and it is nearly as accurate as the vote.
 
     Cross-validation flatters a forest. Held-out machines have near twins in training, whose exact levels it remembers;
     once the levels drift, it is confidently wrong. The discriminant ignores whatever varies within a class, drift
@@ -109,20 +110,22 @@ def _balanced_error(scores: np.ndarray, codes: np.ndarray) -> float:
     return float(np.mean(rates)) if len(rates) > 1 else 0.0
 
 
-def without_idlers(weights: np.ndarray) -> np.ndarray:
-    """Silence the slow models that have little say. The sum of the weights, and so the vote's firmness, stays."""
+def without_minor_models(weights: np.ndarray) -> np.ndarray:
+    """Drop the slow models that have little weight, to speed up prediction. The sum, and so the calibration, stays."""
     is_slow = np.isin(np.arange(len(weights)), [TEMPLATES, QUANTILE_FOREST, CONVOLUTION_LINE])
-    kept = np.where(is_slow & (weights < LEAST_SAY * weights.sum()), 0, weights)
+    kept = np.where(is_slow & (weights < LEAST_SHARE * weights.sum()), 0, weights)
     return kept * weights.sum() / (kept.sum() or 1)
 
 
-def quiet_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
-    """Log-odds for each class: 0 for health, and for each fault as much less as keeps held-out healthy curves from it.
+def false_alarm_prior(held: HeldOut, weights: np.ndarray, counts: np.ndarray, normal: int) -> np.ndarray:
+    """Each class's log prior: 0 for health, and for each fault low enough that few held-out healthy curves get its name.
 
-    Healthy machines are mistaken for only a few faults, such as a slow throw. Odds for health against all faults alike
-    would cost twice the misses. No fault loses more than the square of how much commoner health is than the median fault,
-    so with equal classes nothing changes. Nor does it lose more than its number of examples allows: one that is known from
-    a single mild example is found by a narrow margin, which large odds would swallow.
+    Each fault has its own, since healthy machines are mistaken for only a few, such as a slow throw. Lowering all alike
+    doubled the misses. There are two limits:
+
+    - The square of the ratio of healthy curves to those of the median fault. So with equal classes, nothing changes.
+    - One that grows with the fault's examples. A fault that is known from one mild example wins by a narrow margin, and
+      a much lower prior would hide it.
     """
     scores = np.tensordot(weights, held.log_scores[:, held.codes == normal], 1)
     if not len(scores):

@@ -29,18 +29,21 @@ def propagate(X: np.ndarray, layers: Layers) -> np.ndarray:
 def contrastive_divergence(
     data: Tensor, weight: Tensor, visible_on: Tensor, hidden_on: Tensor, steps: int, source: torch.Generator
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Train RBMs by CD-1 on (stacks, rows, visible) ``data``; return weights, hidden biases and visible biases."""
+    """Train RBMs by CD-1 on (stacks, rows, visible) ``data``; return weights, hidden biases and visible biases.
+
+    ``visible_on`` and ``hidden_on`` are 1 for each unit that a stack uses, and 0 for its spare ones.
+    """
     weight = weight.clone()
     hidden_bias = torch.zeros_like(hidden_on)
     visible_bias = torch.logit(data.mean(dim=1, keepdim=True), eps=0.01)
     parameters = (weight, hidden_bias, visible_bias)
     speeds = [torch.zeros_like(p) for p in parameters]
     batches = torch.randint(data.shape[1], (steps, RBM_BATCH), generator=source)
-    coins = torch.rand(steps, RBM_BATCH, weight.shape[2], generator=source).to(data.device)
-    for rows, coin in zip(batches, coins, strict=True):
+    uniforms = torch.rand(steps, RBM_BATCH, weight.shape[2], generator=source).to(data.device)
+    for rows, uniform in zip(batches, uniforms, strict=True):
         v0 = data[:, rows]
         h0 = torch.baddbmm(hidden_bias, v0, weight).sigmoid_() * hidden_on
-        v1 = torch.baddbmm(visible_bias, (coin < h0).float(), weight.mT).sigmoid_() * visible_on
+        v1 = torch.baddbmm(visible_bias, (uniform < h0).float(), weight.mT).sigmoid_() * visible_on
         h1 = torch.baddbmm(hidden_bias, v1, weight).sigmoid_() * hidden_on
         gradients = (v0.mT @ h0 - v1.mT @ h1, (h0 - h1).sum(dim=1, keepdim=True), (v0 - v1).sum(dim=1, keepdim=True))
         for parameter, speed, gradient in zip(parameters, speeds, gradients, strict=True):

@@ -14,7 +14,7 @@ from turnout_lib.methods.base import CurveEstimator, generator
 
 #: The paper's eight statistics are the first eight of ``curves.statistics.STATISTICS``.
 N_STATISTICS = 8
-#: The throws whose median is a turnout's recent level: over twice the length of an incident, which so can't move it.
+#: The throws whose median is a turnout's recent level: over twice as many as an incident lasts, so one can't move it.
 RECENT_THROWS = 20
 
 

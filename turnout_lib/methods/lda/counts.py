@@ -76,8 +76,8 @@ class TermEstimator(TransformerMixin, BaseEstimator):
         if isinstance(self.lexicon, str):
             if self.lexicon != "auto":
                 raise ValueError("lexicon must be 'auto', None or a list of words.")
-            telling = (chi_square(counts, codes).max(axis=0) > LEXICON_CHI_SQUARE) & ((counts > 0).sum(axis=0) > 1)
-            keep = telling if telling.any() else keep
+            distinctive = (chi_square(counts, codes).max(axis=0) > LEXICON_CHI_SQUARE) & ((counts > 0).sum(axis=0) > 1)
+            keep = distinctive if distinctive.any() else keep
         elif self.lexicon is not None:
             keep = np.isin(names, [word for entry in self.lexicon for word in words(entry)])
         if not keep.any():

@@ -1,4 +1,4 @@
-"""Collapsed Gibbs sampling for Labeled-LDA. Documents are runs of term numbers in ``tokens``, parted by ``offsets``."""
+"""Collapsed Gibbs sampling for Labeled-LDA. Documents are runs of term numbers in ``tokens``, which begin at ``offsets``."""
 
 import numpy as np
 
@@ -109,7 +109,7 @@ def infer(
 
 @compiled()
 def _likeliest_topics(phi: np.ndarray) -> np.ndarray:
-    """Each term's topics, the likeliest first. Stored models' answers rest on the order in which numba leaves ties."""
+    """Each term's topics, the likeliest first. Saved models' answers depend on the order in which numba leaves ties."""
     likeliest = np.empty(phi.shape, dtype=np.uint32)  # unsigned indices spare numba its check for negative ones
     for row in range(len(phi)):
         likeliest[row] = np.argsort(-phi[row])

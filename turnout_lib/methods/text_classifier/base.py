@@ -1,4 +1,4 @@
-"""From scores to answers: what every edition of the text classifier shares."""
+"""From scores to answers: what today's text classifier shares with those of earlier releases."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

@@ -181,7 +181,7 @@ class TextClassifier(BaseTextClassifier):
         return fitted_on(examples.with_self_labelled(unlabelled, scorer)) if len(unlabelled) else scorer
 
     def _calibrate(self, examples: _Examples, unlabelled: Counts) -> None:
-        """Choose the boosts, the sharpness and the cuts of the sets by cross-validation. Descriptions are never held out."""
+        """Choose the boosts, the sharpness and the sets' thresholds by cross-validation. Descriptions are never held out."""
         codes = examples.codes[~examples.is_description]
         scores = np.empty((0, len(self.classes_)))
         truth = np.empty(0, int)

@@ -10,14 +10,15 @@ RARE = 100
 ADDED_DOCUMENTS = 2
 #: The exponents that are tried. Below zero, the large classes are favoured.
 EXPONENTS = np.arange(-8, 8) / 10
-#: The share of the best lead over always guessing the largest class that the exponent must keep.
+#: The *lead* is how much more accurate the model is than always guessing the largest class. The exponent must keep this
+#: share of the best lead.
 KEPT_LEAD = 0.9
-#: How far the exponent stays below the last one that is as accurate as that guess, which may have passed by luck.
-#: So it is at most 0.5, above which macro-F1 fell on validation years.
+#: The exponent also stays this far below the largest one that keeps any lead, since that one may have been lucky. So it is
+#: at most 0.5, above which macro-F1 fell on validation years.
 MARGIN = 0.2
-#: The most, where the lead may be chance. On small sets with one large class, fewer then fall below the guess.
+#: The largest exponent where the lead may be chance. Small sets with one large class then less often do worse than guessing.
 CAUTIOUS_EXPONENT = -0.3
-#: The sharpness that is assumed without held-out documents, and how firmly: about as much as a few documents say.
+#: The prior for the sharpness, and the penalty for leaving it, which weighs about as much as a few held-out documents.
 USUAL_SHARPNESS = 6.0
 SHARPNESS_PENALTY = 0.1
 #: Even where the scores told nothing on held-out documents, they keep their order.
@@ -48,7 +49,7 @@ def choose_exponent(scores: np.ndarray, codes: np.ndarray, sizes: np.ndarray) ->
     matches_guess = EXPONENTS[leads >= min(best, 0)].max()
     exponent = round(float(min(keeps_lead, matches_guess - MARGIN)), 1)
     wins, losses = wins_and_losses(exponent)
-    standard_error = np.sqrt(wins + losses)  # of the lead, were each of these documents a toss of a coin
+    standard_error = np.sqrt(wins + losses)  # of the lead, as in a sign test
     return exponent if wins - losses > standard_error else min(exponent, CAUTIOUS_EXPONENT)
 
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from turnout_lib.methods.storing import storable
 from turnout_lib.methods.tokens import is_chinese, lines_of, words
 
-# Stored models rest on these values: a change needs new names for the stored parts.
+# Saved models depend on these values: a change needs new names for the stored parts.
 #: The length of a run of letters. Adding runs of three and five gained nothing on validation years.
 RUN = 4
 #: A word's stem is its first so many letters, so that "derailed" and "derailment" are one.

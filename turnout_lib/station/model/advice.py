@@ -19,7 +19,7 @@ from turnout_lib.station.model.doubts import opinions
 from turnout_lib.station.model.trained import Model
 from turnout_lib.station.options import StationOptions
 
-#: What a flagged throw must share with a class' labelled examples.
+#: A class' signature: what a flagged throw must share with its labelled examples to be given its name.
 SIGNATURE = ["stage", "symptom", "ending", "profile"]
 SEEN_BY_MODEL = Note("the trained model sees this fault: ", "已训练的模型判为此故障：")
 NOT_RULED_OUT = Note("; the trained model can't rule out ", "；已训练的模型无法排除：")
@@ -54,14 +54,14 @@ def with_model(operations: pd.DataFrame, curves: Curves, model: Model, options: 
 
 
 def _with_alternatives(operations: pd.DataFrame, classes: pd.Series, model: Model, types: Profiles) -> pd.DataFrame:
-    """``operations``, whose reasons also give these other ``classes``, where the throw shows what they do."""
-    told = _agrees(operations, classes, model, types)
-    if not told.any():
+    """``operations``, with these other ``classes`` added to the reasons of the throws that agree with them."""
+    shown = _agrees(operations, classes, model, types)
+    if not shown.any():
         return operations
-    others = with_advice(operations[told].assign(diagnosis=classes), types)
+    others = with_advice(operations[shown].assign(diagnosis=classes), types)
     operations = operations.copy()
-    operations.loc[told, "reason"] += str(NOT_RULED_OUT) + others["diagnosis"]
-    operations.loc[told, "reason_zh"] += NOT_RULED_OUT.zh + others["diagnosis_zh"]
+    operations.loc[shown, "reason"] += str(NOT_RULED_OUT) + others["diagnosis"]
+    operations.loc[shown, "reason_zh"] += NOT_RULED_OUT.zh + others["diagnosis_zh"]
     return operations
 
 

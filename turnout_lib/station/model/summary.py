@@ -57,12 +57,12 @@ def _left_out(facts: Mapping[str, Any], channels: tuple[str, ...]) -> Iterator[s
         yield f"No label says healthy, so the reference chose {counted(count, 'unlabelled throw')} to stand for normal."
     if circumstances := facts.get("not faults"):
         yield (
-            f"These labels name a circumstance or a verdict, not a fault's shape, so they aren't learnt: "
+            f"These labels name a circumstance or a status, not a fault that a curve can show, so they aren't learnt: "
             f"{_counted(circumstances)}. "
-            "Tell of tests and replacements with --maintenance."
+            "List tests and replacements with --maintenance."
         )
     if others := facts.get("without classifier"):
         yield (
             f"The classifier reads {', '.join(channels)}. Labelled throws with gaps or other channels, {_counted(others)}, "
-            "are kept in the reference, and lend their names to throws of the same stage and symptom."
+            "are kept in the reference, and their labels are given to throws of the same stage and symptom."
         )

@@ -11,12 +11,12 @@ from turnout_lib.errors import InputError
 from turnout_lib.logs import Logs
 from turnout_lib.station.model.first_measures import measured_again
 
-#: A model keeps the first curves of each turnout and direction: so many in all, and between so many of each.
+#: A model keeps the first curves of each turnout and direction: about 6,000 in all, but from 5 to 20 of each.
 EXAMPLES_IN_ALL, FEWEST_EXAMPLES, MOST_EXAMPLES = 6000, 5, 20
 #: Typical peaks this many times those of training mean another unit or another kind of machine.
 MISMATCH = 5
-#: A few curves may all be faults; only so many say what their unit is.
-TELLS_UNIT = 10
+#: The unit is checked only on so many curves or more, since fewer may all be faults.
+FEWEST_FOR_UNIT = 10
 
 
 def examples_of(throws: pd.DataFrame) -> pd.DataFrame:
@@ -112,7 +112,7 @@ class Model:
             raise InputError(
                 f"The model needs the channels {', '.join(self.channels)}; {data.source} has {', '.join(data.channels)}."
             )
-        peaks = dict(zip(data.channels, typical_peaks(data), strict=True)) if len(data) >= TELLS_UNIT else {}
+        peaks = dict(zip(data.channels, typical_peaks(data), strict=True)) if len(data) >= FEWEST_FOR_UNIT else {}
         for name, unit, then in zip(self.channels, self.units, self.peaks, strict=True):
             now = peaks.get(name, 0)
             if now > 0 and not 1 / MISMATCH < now / (then or now) < MISMATCH:
@@ -136,7 +136,7 @@ class Model:
         """
         if hasattr(self.classifier, "diagnose"):
             return self.classifier.diagnose(data)
-        chances = (
+        confidence = (
             self.classifier.predict_proba(data).max(axis=1) if hasattr(self.classifier, "predict_proba") else np.nan
         )
-        return pd.DataFrame({"diagnosis": self.classifier.predict(data), "confidence": chances})
+        return pd.DataFrame({"diagnosis": self.classifier.predict(data), "confidence": confidence})

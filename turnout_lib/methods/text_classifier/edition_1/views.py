@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import murmurhash3_32
 
-from turnout_lib.methods.tokens import lines_of, words
+from turnout_lib.methods.text_classifier.vocabulary import Tokens
 
 #: A word's stem is its first so many letters.
 STEM = 5
@@ -51,14 +51,11 @@ class View:
 
 def views(texts: list[str]) -> list[View]:
     """The views of ``texts``, in the order of ``SHARES``."""
-    documents = [[words(line) for line in lines_of(text)] for text in texts]
+    tokens = Tokens.of(texts)
     count = len(texts)
-    lines = list(chain.from_iterable(documents))
-    line = np.repeat(np.arange(len(lines)), np.array([len(line) for line in lines], int))
-    row = np.repeat(np.arange(count), [len(document) for document in documents])[line]
-    number, different = pd.factorize(np.fromiter(chain.from_iterable(lines), object))
+    line, row, number = tokens.line, tokens.document, tokens.spelling
     # A short word keeps its digits, since it may be a code such as 1DQJ.
-    vocabulary = [_DIGITS.sub("0", word) if len(word) > 8 else word for word in different]
+    vocabulary = [_DIGITS.sub("0", word) if len(word) > 8 else word for word in tokens.spellings]
     word = _hash(vocabulary)[number]
     stem = _hash([term[:STEM] for term in vocabulary])[number]
 
