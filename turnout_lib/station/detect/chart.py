@@ -31,10 +31,11 @@ from turnout_lib.station.detect.columns import (
     PARTS,
     RUN,
     STEP_TIME,
+    by_kind,
     load_scale,
     of_kind,
 )
-from turnout_lib.station.detect.spread import excess, rate_factors
+from turnout_lib.station.detect.spread import excess
 from turnout_lib.station.options import StationOptions
 
 #: The weight of the latest throw in the first chart's EWMA, and in the second's, which must not lag far behind a creep.
@@ -70,22 +71,15 @@ BEYOND_CONFIRMED = 0.06
 NEVER_HEALTHY = 0.5
 
 
-def _allowing(**sizes: float) -> np.ndarray:
-    allowed = np.zeros(len(NAMES), dtype=np.float32)
-    for kind, size in sizes.items():
-        allowed[of_kind(kind)] = size
-    return allowed
-
-
 #: How far under its range a throw may fall after a visit, and how far over it an adjustment may take it.
-EASED_BY_VISIT = _allowing(level=MOST_EASED, run=0.12, profile=2 * MOST_EASED, peak=0.3)
-ADJUSTED_BY = _allowing(level=0.07, run=0.05, profile=0.1)
+EASED_BY_VISIT = by_kind({"level": MOST_EASED, "run": 0.12, "profile": 2 * MOST_EASED, "peak": 0.3})
+ADJUSTED_BY = by_kind({"level": 0.07, "run": 0.05, "profile": 0.1})
 #: How far under its commissioning curve and the weather a throw may lie, unlogged and at once, if nothing else has changed.
-EASED_UNLOGGED = _allowing(level=0.14, run=0.05)
+EASED_UNLOGGED = by_kind({"level": 0.14, "run": 0.05})
 _EASED_LASTINGLY = EASED_UNLOGGED + MOST_EASED * common.HUMPS
 _WEARS = np.isin(np.arange(len(NAMES)), [*EFFORT, *PARTS])
 _PEAKS = of_kind("peak")
-_DRYING = _allowing(level=1, run=0.3) - common.AGAINST[:2].sum(axis=0)
+_DRYING = by_kind({"level": 1, "run": 0.3}) - common.AGAINST[:2].sum(axis=0)
 
 
 class _Arrays:
@@ -165,7 +159,6 @@ class Observed(_Arrays):
 
     values: np.ndarray
     least_spread: np.ndarray
-    other_rate: np.ndarray
     #: What its station has done since its series was commissioned, where it has peers; and where that excuse has run out.
     station: np.ndarray
     has_peers: np.ndarray
@@ -219,7 +212,7 @@ def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, vouc
     may_fall, may_rise = _for_station(np.clip(throws.station, -common.MOST_FALL, common.MOST_RISE) * ~throws.spent)
     compared = Compared.blank(len(centre))
     compared.baseline = centre
-    compared.spread = np.sqrt(np.fmax(spread, 0) ** 2 + throws.least_spread**2) * rate_factors(throws.other_rate)
+    compared.spread = np.sqrt(np.fmax(spread, 0) ** 2 + throws.least_spread**2)
     compared.outside = excess(throws.values, *_hull(centre - may_fall, centre + may_rise, vouched))
     compared.change = common.as_common(throws.values - centre)
     compared.net = net_change(throws.values, centre, throws.station)
@@ -281,8 +274,7 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     per_degree = np.clip(slope, -common.MOST_PER_DEGREE, common.MOST_PER_DEGREE)
     expected = state.now.copy()
     expected[:, EFFORT] += per_degree * _known(throw.temperature - state.temperature)[:, None]
-    rate_factor = rate_factors(throw.other_rate)
-    spread = np.sqrt(state.variance + throw.least_spread**2) * rate_factor
+    spread = np.sqrt(state.variance + throw.least_spread**2)
     tolerance = options.sigmas * spread
 
     low, high = _healthy_range(state, throw, expected)
@@ -312,7 +304,7 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     state.drift += np.clip(weight, DRIFT_WEIGHT, 0.5) * healthy[:, None] * (net - state.drift)
     if throw.confirmed.any():
         _vouch(state, throw, net, how_far > BACK_WITHIN)
-    lasting = _past_bounds(state, net, spread, rate_factor, options)
+    lasting = _past_bounds(state, net, spread, options)
     state.drifted = np.where(healthy, lasting.any(axis=1), state.drifted)
     # A throw that has become too easy is told against the commissioning curve, whatever greasings lie between.
     too_easy = (lasting & (net < 0))[:, EFFORT].any(axis=1)
@@ -395,13 +387,13 @@ def _excuse(state: State, throw: Observed, per_degree: np.ndarray) -> np.ndarray
 
 
 def _past_bounds(
-    state: State, net: np.ndarray, spread: np.ndarray, rate_factor: np.ndarray, options: StationOptions
+    state: State, net: np.ndarray, spread: np.ndarray, options: StationOptions
 ) -> np.ndarray:
     """The second chart: the measures in which the EWMA is past its bound, or this one throw clearly is."""
     limit = np.float32(np.log1p(options.warning_limit))
     noise = EWMA_SCATTER * options.sigmas * spread
-    down = np.maximum(DRIFT * rate_factor, noise)
-    up = np.where(_WEARS, np.maximum(PEAK_IN_PART * limit * rate_factor, noise), down)
+    down = np.maximum(DRIFT, noise)
+    up = np.where(_WEARS, np.maximum(PEAK_IN_PART * limit, noise), down)
     # Wear counts from the baseline. But a turnout that is only back where it was commissioned isn't worn.
     up[:, EFFORT] = np.fmax(limit - (state.commissioned - state.baseline)[:, EFFORT], limit / 2)
     rising = net > 0

@@ -3,6 +3,7 @@
 Levels, times and ripple are logarithms, and the rest are shares or seconds, so a difference of 0.1 is about 10%.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -94,6 +95,11 @@ COLUMN = {name: column for column, name in enumerate(NAMES)}
 def of_kind(*kinds: str, signal: str | None = None) -> np.ndarray:
     """The columns of these kinds of measure, on one signal or on all."""
     return np.flatnonzero([measure.kind in kinds and signal in (None, measure.signal) for measure in MEASURES])
+
+
+def by_kind(sizes: Mapping[str, float]) -> np.ndarray:
+    """A size for each measure, from one for each kind; 0 for the kinds that aren't named."""
+    return np.array([sizes.get(measure.kind, 0) for measure in MEASURES], dtype=np.float32)
 
 
 def _each(attribute: str) -> np.ndarray:

@@ -12,7 +12,8 @@ from turnout_lib.station.detect.columns import DRIFT, NAMES, SIGNALS, of_kind
 from turnout_lib.station.detect.common import COMMON, COMMON_COLUMNS, Spells
 from turnout_lib.station.detect.memory import Memory
 from turnout_lib.station.detect.populations import is_alternating
-from turnout_lib.station.detect.spread import SAME_RATE_WITHIN, in_blocks, least_spreads
+from turnout_lib.station.detect.sampling import at_reference_rate
+from turnout_lib.station.detect.spread import in_blocks, least_spreads
 from turnout_lib.station.options import StationOptions
 
 _DAILY = [f"station {name}" for name in COMMON]
@@ -57,9 +58,10 @@ class Comparison:
 
 def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None) -> Comparison:
     """Compare placed ``throws``, which are in order of time."""
-    values = np.ascontiguousarray(throws[NAMES].to_numpy(dtype=np.float32))
+    measured = np.ascontiguousarray(throws[NAMES].to_numpy(dtype=np.float32))
     baselines = learn(throws, options.sigmas)
     series = throws["series"].to_numpy()
+    values = at_reference_rate(measured, throws["interval_s"].to_numpy(), series, baselines)
     openers = throws.drop_duplicates("series").sort_values("series")
     has_own = baselines.basis == terms.OWN
     places = throws[["station", "kind", "day", "time"]].assign(
@@ -82,7 +84,6 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
     observed = Observed(
         values=values,
         least_spread=least_spreads(throws),
-        other_rate=np.abs(throws["interval_s"].to_numpy() / baselines.interval_s[series] - 1) > SAME_RATE_WITHIN,
         station=(daily - np.nan_to_num(at_first[:, :-1])).astype(np.float32),
         has_peers=places["peers"].to_numpy() >= 0,
         spent=spent,
@@ -121,7 +122,7 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
     spells_spent, spells_charged = common.spent(places, in_spells, by_temperature)
     _allow_for_spells(compared, values, spells, spent | spells_spent, options.sigmas)
     return Comparison(
-        values=values,
+        values=measured,
         baselines=baselines,
         compared=compared,
         has_peers=observed.has_peers,

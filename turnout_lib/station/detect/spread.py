@@ -29,10 +29,6 @@ OUTLIER = 6
 ONE_STEP = 2.2
 #: Ripple of under this many steps of the sensor is only its flicker, and so never departs.
 FLICKER, _NEVER_DEPARTS = 2.2, 10
-#: Sampling intervals that agree within this share are the same rate.
-SAME_RATE_WITHIN = 0.1
-#: Where the sampling rate isn't the reference's, the spread of whatever depends on it is this many times wider.
-OTHER_RATE = 3
 #: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run
 #: and to the step's time.
 EDGE_IN_POWER = (0.012, 0.025, 0.045)
@@ -41,9 +37,6 @@ LONGEST_STEP_S = 1.5
 #: The measures of so many throws fit in the processor's cache.
 _BLOCK = 2000
 _FALL_COUNTS = (~RISES_ONLY).astype(np.float32)
-_BY_RATE = np.concatenate(
-    [of_kind("peak", "ripple", "waves", "dip", "spike", "lead-in"), *(parts[[0, -1]] for parts in PROFILE.values())]
-)
 
 
 def in_blocks(work: Callable[[slice], np.ndarray], throws: int) -> np.ndarray:
@@ -78,13 +71,6 @@ def least_spreads(throws: pd.DataFrame) -> np.ndarray:
     steps[np.ix_(throws["kind"] == "power", [*PROFILE[DRIVE][-2:], STEP_TIME])] += np.array(EDGE_IN_POWER) * ONE_STEP
     steps /= ONE_STEP
     return np.fmax(FLOOR, steps, out=steps)
-
-
-def rate_factors(other_rate: np.ndarray) -> np.ndarray:
-    """What each measure's spread is multiplied by, for throws that do or don't have an ``other_rate`` than their reference."""
-    factors = np.ones((len(other_rate), len(NAMES)), dtype=np.float32)
-    factors[np.ix_(other_rate, _BY_RATE)] = OTHER_RATE
-    return factors
 
 
 def excess(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
