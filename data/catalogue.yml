@@ -268,12 +268,12 @@ any AC machine:
     shows: [{stage: indication, symptom: [long, short]}]
   - name: indication wiring fault
     zh: 表示电路配线错误
-    signature: the step is on the wrong number of phases
+    signature: the step is on the wrong phases
     cause: [crossed or shorted cores, 芯线错接或混线]
     check:
       - "at once, that blades and panel agree in both positions; then the cores against the site drawing"
       - 立即核对定、反位表示与现场是否一致；再对照图纸检查配线
-    shows: [{evidence: step phases}]
+    shows: [{evidence: [step phases, step pair]}]
   - name: early stop
     cause: [phase protector fails, 断相保护器故障]
     check:

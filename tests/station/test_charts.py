@@ -103,6 +103,19 @@ def test_a_common_change_that_the_temperature_does_not_bear_out_is_soon_an_alarm
     assert names(found) == {"slow wear"}
 
 
+@pytest.mark.parametrize(
+    ("days", "warmer_by", "told"), [(0.1, np.nan, {"supply fault"}), (25, np.nan, set()), (0.1, 18, set())]
+)
+def test_a_station_gets_quicker_only_as_a_thaw_could_make_it(days, warmer_by, told):
+    def quicker(_, throw):
+        share = np.clip((throw - 45) / 2 / days, 0, 1)
+        return {"times": 1 - 0.22 * share, "temperature": warmer_by * share}
+
+    found = diagnose(station(quicker, 4, 120, a_day=2))
+    assert names(found) == told
+    assert flagged(found)[-8:].all() == bool(told)
+
+
 def test_a_change_since_a_short_history_is_not_learnt():
     curves = station(on(0, range(4, 40), gain=1.35), 8, 40)
     later = curves[32:]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.station.drawing import both, dc_station, flagged, names, on, rows_of, station
+from tests.station.drawing import both, dc_station, flagged, names, on, rows_of, station, three_phases, visit
 from turnout_lib import InputError, StationOptions, diagnose, train
 from turnout_lib.machines.catalogue import read_profiles
 from turnout_lib.simulate.fleet import faults_of, simulate_fleet
@@ -176,6 +176,28 @@ def test_a_step_that_fades_has_not_broken_up():
         return np.hstack([curve[:, :-5], np.linspace(200, 0, 7)[None], curve[:, -3:]])
 
     assert not flagged(diagnose(station(on(0, [40], edit=fading), 3, 42))).any()
+
+
+def test_a_step_that_sags_at_its_very_end_has_not_faded():
+    def sagging(curve):
+        curve[:, -7:-3] *= 0.7
+        return curve
+
+    assert names(diagnose(station(on(0, [40], edit=sagging), 3, 42))) == {"poor indication contact"}
+
+
+@pytest.mark.parametrize(
+    ("directions", "kind", "is_told"),
+    [(True, "greased", True), (True, "replaced", True), (True, "reference", False), (False, "greased", False)],
+)
+def test_crossed_cores_put_the_step_on_the_other_pair_of_phases(directions, kind, is_told):
+    curves = three_phases(station(None if directions else lambda *_: {"direction": ""}, 3, 60))
+    crossed = rows_of(curves, 0, range(42, 60))
+    for row in np.flatnonzero((curves.meta["number"] % 2 == 1) ^ crossed):
+        curves[row][[1, 2]] = curves[row][[2, 1]]
+    found = diagnose(curves, maintenance=visit("P0", 7, kind))
+    assert ((found.operations["status"] == "fault") == (crossed & is_told)).all()
+    assert names(found) == ({"indication wiring fault"} if is_told else set())
 
 
 def test_too_little_current_to_turn_the_motor_does_not_blame_the_lock():

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.station.drawing import flagged, names, on, rows_of, station, three_phases
+from tests.station.drawing import flagged, names, on, rows_of, station, three_phases, visit
 from turnout_lib import diagnose
 
 
@@ -19,6 +19,15 @@ def test_a_turnout_is_silent_by_its_own_habits():
     assert found.turnouts["silent"].sum() == 1
     assert found.turnouts["remark"][0].startswith("no throw recorded for 10 days")
     assert "P1." in diagnose(kept[-20:], history=kept[:-20]).notes[0]
+
+
+@pytest.mark.parametrize(("day", "is_disused"), [(44, True), (55, True), (43, False)])
+def test_a_turnout_is_out_of_use_from_that_visit_until_it_next_throws(day, is_disused):
+    curves = station(lambda turnout, throw: {"gain": 1 + throw / 700 * (turnout == 1)}, 3, 120, a_day=2)
+    found = diagnose(curves[~rows_of(curves, 1, range(90, 120))], maintenance=visit("P1", day, "disused"))
+    row = found.turnouts.set_index("turnout").loc["P1"]
+    assert row["remark"].startswith("out of use since 2025-02" if is_disused else "no throw recorded")
+    assert row["silent"] == bool(found.notes) == pd.notna(row["limit_date"]) == (not is_disused)
 
 
 def test_a_station_that_falls_silent_is_one_note():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.station.drawing import START, both, flagged, on, rows_of, station, three_phases, visit
+from tests.station.drawing import START, both, dc_station, flagged, on, rows_of, station, three_phases, visit
 from turnout_lib import diagnose
 from turnout_lib.curves.container import stretch
 from turnout_lib.readers.turnouts import turnout_group
@@ -125,6 +125,13 @@ def test_the_recorder_raises_no_alarm_and_hides_no_fault(name, throws):
         4,
     )
     assert (flagged(diagnose(curves)) == rows_of(curves, 1, [25, 45])).all()
+
+
+@pytest.mark.parametrize("coarse", [range(50), range(50, 100)])
+def test_another_rate_smears_a_dc_motors_inrush_and_still_shows_a_hard_lock(coarse):
+    slower = {"interval_s": 0.1, "edit": lambda curve: stretch(curve, round(curve.shape[1] * 0.4))}
+    curves = dc_station(both(on(0, coarse, **slower), on(0, [90], runs=[{"lock": 1.3}])), (1,), 100)
+    assert np.flatnonzero(flagged(diagnose(curves))).tolist() == [90]
 
 
 def test_a_flat_current_in_tenths_of_an_ampere():

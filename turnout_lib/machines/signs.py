@@ -11,8 +11,8 @@ Stage = Literal["start", "unlocking", "throwing", "locking", "indication", "whol
 Symptom = Literal["high", "low", "long", "short", "rough", "dip", "spike", "missing"]
 Ending = Literal["completed", "stalled", "cut"]
 Evidence = Literal[
-    "level", "hump", "peak", "ripple", "waves", "imbalance", "phase gap", "lost phase", "dead", "step", "step phases", "friction",
-    "voltage", "voltage gap", "voltage swing",
+    "level", "hump", "peak", "ripple", "waves", "imbalance", "phase gap", "lost phase", "dead", "step", "step phases", "step pair",
+    "friction", "voltage", "voltage gap", "voltage swing",
 ]  # fmt: skip
 Range = tuple[float, float]
 

@@ -151,8 +151,9 @@ def diagnose(
         operations = with_model(operations, curves, model, options)
         notes += unfamiliar_machines(model, curves)
     common = events(operations)
-    turnouts, trends = maintenance_list(operations, options, earlier)
-    silent = silences(pd.concat([table[["turnout", "station", "time"]] for table in (earlier, operations)]))
+    turnouts, trends = maintenance_list(operations, options, earlier, inputs.maintenance)
+    heard = pd.concat([table[["turnout", "station", "time"]] for table in (earlier, operations)])
+    silent = silences(heard, inputs.maintenance)
     return Diagnosis(
         operations=operations,
         turnouts=turnouts,

@@ -59,6 +59,8 @@ PEAK_IN_PART = 0.93
 DRYING_A_DAY, MOST_DRIED = 0.002, 0.08
 #: Where temperatures are recorded and don't account for a common change, its excuse fades over about so many days.
 PASSING_DAYS = 10
+#: No thaw makes a station this much quicker than it was over those days. It would take a rise of twelve degrees.
+QUICKEST_THAW = 12 * common.MOST_PER_DEGREE
 #: Before its response to temperature is believed, a series must have seen this many squared degrees of change.
 PRIOR_SQUARED_DEGREES = 30.0
 #: A series takes this many throws to settle after a visit.
@@ -79,6 +81,7 @@ EASED_UNLOGGED = by_kind({"level": 0.14, "run": 0.05})
 _EASED_LASTINGLY = EASED_UNLOGGED + MOST_EASED * common.HUMPS
 _WEARS = np.isin(np.arange(len(NAMES)), [*EFFORT, *PARTS])
 _PEAKS = of_kind("peak")
+_IS_TIME = np.equal(common.COMMON, "time")
 _DRYING = by_kind({"level": 1, "run": 0.3}) - common.AGAINST[:2].sum(axis=0)
 
 
@@ -377,18 +380,22 @@ def _eased(
 def _excuse(state: State, throw: Observed, per_degree: np.ndarray) -> np.ndarray:
     """The common change that each throw is excused: its station's or, without peers, its own response to the temperature."""
     days = np.nan_to_num(throw.day - state.last_day)[:, None]
-    state.lasting_station -= np.expm1(-days / PASSING_DAYS) * (throw.station - state.lasting_station)
     state.last_day = throw.day
-    most = common.MOST_PER_DEGREE * np.abs(throw.temperature)[:, None] + np.abs(throw.station - state.lasting_station)
-    excuse = np.sign(throw.station) * np.fmin(np.abs(throw.station), most) * ~throw.spent
+    by_temperature = common.MOST_PER_DEGREE * np.abs(throw.temperature)[:, None]  # NaN where none is recorded
+    lasting = state.lasting_station - np.expm1(-days / PASSING_DAYS) * (throw.station - state.lasting_station)
+    passing = throw.station - lasting
+    # Weather makes throws quicker only by undoing the cold in which they were commissioned, and that takes weeks.
+    # The average doesn't follow a quicker jump, which so stays a jump for as long as it lasts.
+    jumped = _IS_TIME & (np.maximum(passing, throw.station) < -QUICKEST_THAW - _known(by_temperature))
+    state.lasting_station = np.where(jumped, state.lasting_station, lasting)
+    excuse = np.sign(throw.station) * np.fmin(np.abs(throw.station), by_temperature + np.abs(passing))
+    excuse *= ~throw.spent & ~jumped
     by_itself = per_degree * _known(throw.temperature)[:, None]
     excuse[:, : len(EFFORT)] += ~throw.has_peers[:, None] * by_itself
     return np.clip(excuse, -common.MOST_FALL, common.MOST_RISE)
 
 
-def _past_bounds(
-    state: State, net: np.ndarray, spread: np.ndarray, options: StationOptions
-) -> np.ndarray:
+def _past_bounds(state: State, net: np.ndarray, spread: np.ndarray, options: StationOptions) -> np.ndarray:
     """The second chart: the measures in which the EWMA is past its bound, or this one throw clearly is."""
     limit = np.float32(np.log1p(options.warning_limit))
     noise = EWMA_SCATTER * options.sigmas * spread

@@ -65,11 +65,12 @@ def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
     """For each throw, the wording of what explains it, or an empty string. ``leading`` is its leading departure."""
     step_height = np.any([course.outside[:, COLUMN[f"{signal} step"]] > DOUBLED_STEP for signal in SIGNALS], axis=0)
     sound = ~course.dead & ~course.fact("lost_phase") & ~(step_height & (course.fact("kind") != "power"))
+    is_new_machine = course.fact("renewal_day") & ~course.fact("unlike") & ~course.fact("wrong_pair")
     conditions = {
         "test": _tested(course, leading),
         "reversed": _reversed(course),
         "from midway": _from_midway(course),
-        "replacement day": course.fact("renewal_day") & ~course.fact("unlike") & (course.ending == terms.COMPLETED),
+        "replacement day": is_new_machine & (course.ending == terms.COMPLETED),
     }
     causes = np.select([sound & condition for condition in conditions.values()], list(conditions), "")
     causes = np.where((causes == "reversed") & course.fact("reverses_often"), "repeated", causes)

@@ -20,6 +20,7 @@ from turnout_lib.station.detect.naming import name_faults, types_of
 from turnout_lib.station.detect.positions import AMONG_THROWS, ENDS_IN_X, positions
 from turnout_lib.station.detect.timeline import believed, is_future, place
 from turnout_lib.station.detect.verdicts import verdicts
+from turnout_lib.station.detect.wiring import is_on_wrong_pair
 from turnout_lib.station.options import StationOptions
 
 __all__ = ["Memory", "Verdicts", "judge", "notes_on"]
@@ -140,8 +141,9 @@ def _placed(
     rows = pd.concat([rows, positions(rows)], axis=1)
     shortest_s = rows["shortest_s"].where(rows["opening"]).groupby(rows["machine"]).quantile(0.5, interpolation="lower")
     stated = rows["machine_type"].groupby(rows["machine"]).transform("first")
+    rows["set_aside"] |= rows["spare"] | rows["restarted"]
     return rows.assign(
-        set_aside=rows["set_aside"] | rows["spare"] | rows["restarted"],
+        wrong_pair=is_on_wrong_pair(rows),
         restarted=rows["restarted"] & rows["ends_record"],
         stated_type=stated.map({name: plain(name) for name in stated.unique()}),
         usually_shortest_s=rows["machine"].map(shortest_s).fillna(rows["shortest_s"]),

@@ -13,11 +13,12 @@ from turnout_lib.station.detect.motor import Landmarks, Records, find_landmarks,
 from turnout_lib.threads import in_threads
 
 #: Rows that were stored under another version must be measured again.
-VERSION = 5
+VERSION = 6
 META = ["operation_id", "turnout", "station", "time", "direction", "machine_type", "temperature", "interval_s", "label"]
 #: Facts that are never compared with a reference. They say where things happened, and how finely they were recorded.
 _SIGNAL_FACTS = ("resolution", "rise", "rise_s", "dip_from_s", "dip_to_s", "spike_from_s", "spike_to_s")
-FACTS = ["start_s", "record_s", "late imbalance", *(f"{signal} {fact}" for signal in SIGNALS for fact in _SIGNAL_FACTS)]
+FACTS = ["start_s", "record_s", "late imbalance", "stepless phase"]
+FACTS += [f"{signal} {fact}" for signal in SIGNALS for fact in _SIGNAL_FACTS]
 MEASURED = [*NAMES, *FACTS]
 _PLACE = {name: place for place, name in enumerate(MEASURED)}
 _MOMENTS = [_PLACE[name] for name in FACTS if name.endswith("_s")]
@@ -50,6 +51,9 @@ _CARRIES_STEP = 0.4
 CONTACTS_OPEN_S = 0.08
 #: A relay that releases slowly lets the step die away over this time.
 FADES_S = 0.24
+#: A step that stays within this share of one level for this long has sagged to it, and isn't dying away. No shorter time
+#: will do, since some monitors repeat each reading three times.
+LEVEL_WITHIN, LEVEL_FOR_S = 0.15, 0.16
 
 Columns = dict[str, np.ndarray]
 
@@ -223,18 +227,11 @@ def _across_phases(drive: np.ndarray, marks: Landmarks, interval_s: float) -> Co
     steps = np.array([phase.typical(marks.stop, marks.end, 7) for phase in phases])
     height = np.where(marks.end > marks.stop, np.maximum(steps.max(axis=0), TINY), np.nan)
     carrying = steps > _CARRIES_STEP * height
-    # A step that fades away at its end hasn't broken up: a dip is a fall from which it recovers, or that comes sooner.
-    highest = Records(drive.max(axis=0))
-    along = marks.stop[:, None] + 2 + np.arange((marks.end - marks.stop).max() + 1)
-    step, inside = highest.at(along), along < marks.end[:, None]
-    later = np.minimum(np.maximum.accumulate((step * inside)[:, ::-1], axis=1)[:, ::-1], height[:, None])
-    fading = np.maximum(marks.end - FADES_S / interval_s - 1, marks.stop + 2)
-    sag = highest.typical(marks.stop + 1, marks.stop + 6, 5) - highest.at(fading[:, None])[:, 0]
     found = {
         "imbalance": np.zeros(len(height)),
         "late imbalance": np.zeros(len(height)),
         "step phases": np.where(np.isnan(height), np.nan, carrying.sum(axis=0)),
-        "step dip": np.maximum(((later - step) * inside).max(axis=1), sag).clip(0) / height,
+        "step dip": _step_dip(Records(drive.max(axis=0)), marks, height, interval_s),
     }
     if len(phases) == 1:
         return found
@@ -243,7 +240,27 @@ def _across_phases(drive: np.ndarray, marks: Landmarks, interval_s: float) -> Co
         "late imbalance": _gap(_levels(phases, marks, 0.8, 1)),
         "phase gap": _gap(_parts(phases, marks)).max(axis=1),
         "step gap": 1 - np.where(carrying, steps, np.inf).min(axis=0).clip(max=height) / height,
+        "stepless phase": np.where((carrying.sum(axis=0) == 2) & (~carrying).any(axis=0), steps.argmin(axis=0), np.nan),
     }
+
+
+def _step_dip(signal: Records, marks: Landmarks, height: np.ndarray, interval_s: float) -> np.ndarray:
+    """The step's deepest fall, as a share of its ``height``. One that only dies away at its end has none."""
+    along = marks.stop[:, None] + 2 + np.arange((marks.end - marks.stop).max() + 1)
+    step = signal.at(along) * (along < marks.end[:, None])
+    at_first = signal.typical(marks.stop + 1, marks.stop + 6, 5)
+
+    highest_later = np.minimum(np.maximum.accumulate(step[:, ::-1], axis=1)[:, ::-1], height[:, None])
+    recovered_from = (highest_later - step).max(axis=1)
+    before_fading = np.maximum(marks.end - FADES_S / interval_s - 1, marks.stop + 2)
+    sunk_by = at_first - signal.at(before_fading[:, None])[:, 0]
+
+    ending = signal.at(marks.end[:, None] - 1 - np.arange(max(2, round(LEVEL_FOR_S / interval_s)) + 1))
+    sagged_by = np.zeros_like(at_first)
+    for stretch in (ending[:, :-1], ending[:, 1:]):  # the last sample may have caught the final fall
+        is_level = np.ptp(stretch, axis=1) < LEVEL_WITHIN * stretch.max(axis=1)
+        sagged_by = np.maximum(sagged_by, is_level * (at_first - stretch.max(axis=1)))
+    return np.max([recovered_from, sunk_by, sagged_by], axis=0) / height
 
 
 def _of_signal(channels: np.ndarray, marks: Landmarks, interval_s: float) -> Columns:

@@ -38,6 +38,7 @@ _SENTENCES = {
     "step": Wording("indication step {value}", "小台阶 {value}"),
     "step time": Wording("indication step lasted {value}", "小台阶持续 {value}"),
     "step phases": Wording("indication step on {value} phases", "小台阶出现在 {value} 相"),
+    "step pair": Wording("indication step on the wrong pair of phases", "小台阶出现的两相与平时不同"),
     "step dip": Wording("indication step drops by {value}", "小台阶中途下跌 {value}"),
 }
 _BESIDE_USUAL = Wording("{sentence}, usually {usual}", "{sentence}，通常为 {usual}")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.notes import Note, Wording
-from turnout_lib.station.detect.timeline import is_future
+from turnout_lib.station.detect.timeline import disused_since, is_future
 
 #: A turnout has habits once it has made so many throws.
 FEWEST_THROWS = 15
@@ -28,6 +28,7 @@ SILENT_STATION = Wording(
     "Nothing has come from {station} since {since:%Y-%m-%d}, while other stations went on. Check its monitor.",
     "{station} 自 {since:%Y-%m-%d} 起没有任何记录，而其他车站仍有记录。请检查该站的监测设备。",
 )
+DISUSED = Wording("out of use since {since:%Y-%m-%d}", "自 {since:%Y-%m-%d} 起停用")
 MISDATED = Wording("{throws:throw is|throws are} dated in the future", "{throws} 次动作的日期在未来")
 ALWAYS = Wording(
     "its {what} has always been {share:.0%} {way} that of like machines", "其{what}一直比同类转辙机{way} {share:.0%}"
@@ -39,8 +40,11 @@ OVER_LIKE = {
 }
 
 
-def silences(operations: pd.DataFrame) -> pd.DataFrame:
-    """For each turnout with habits: its ``usual`` longest rest, and whether it is ``silent`` by the latest throw of any."""
+def silences(operations: pd.DataFrame, visits: pd.DataFrame | None = None) -> pd.DataFrame:
+    """For each turnout with habits: its ``usual`` longest rest, and whether it is ``silent`` by the latest throw of any.
+
+    Turnouts that the ``visits`` have taken out of use are left out.
+    """
     dated = operations.loc[operations["time"].notna() & ~is_future(operations["time"]), ["turnout", "station", "time"]]
     dated = dated.sort_values("time", kind="stable", ignore_index=True)
     turnouts = dated.groupby("turnout")
@@ -50,6 +54,7 @@ def silences(operations: pd.DataFrame) -> pd.DataFrame:
     rests = turnouts["time"].diff() / pd.Timedelta(days=1)
     longest = rests.fillna(-1).groupby(numbers).idxmax()
     table["usual"] = rests.mask(rests.index.isin(longest)).groupby(numbers).max().to_numpy()
+    table = table.drop(disused_since(table["since"], visits).index)
     patience = pd.to_timedelta(np.maximum(SILENT_TIMES * table["usual"], SHORTEST_SILENCE_DAYS), "D")
     table = table.assign(silent_after=(table["since"] + patience).dt.floor("s"))
     table = table[
@@ -80,9 +85,10 @@ def silence_of(row: pd.Series) -> Note:
     return SILENT(days=row["days"], since=row["since"], usual=row["usual"])
 
 
-def remarks(operations: pd.DataFrame, silent: pd.DataFrame) -> dict[str, Note]:
+def remarks(operations: pd.DataFrame, silent: pd.DataFrame, disused: pd.Series) -> dict[str, Note]:
     """All that there is to remark on each turnout."""
     found = [(name, silence_of(row)) for name, row in silent[silent["silent"]].iterrows()]
+    found += [(name, DISUSED(since=since)) for name, since in disused.items()]
     misdated = operations["turnout"][is_future(operations["time"])].value_counts()
     found += [(name, MISDATED(throws=count)) for name, count in misdated.items()]
     latest = operations.groupby("turnout").tail(2).set_index("turnout")[list(OVER_LIKE)]  # one throw each way

@@ -7,7 +7,7 @@ from turnout_lib.readers.companions import MAINTENANCE_DEFAULTS
 from turnout_lib.readers.maintenance import LONGEST_TEST
 from turnout_lib.readers.turnouts import turnout_group
 
-ADJUSTED, REPLACED, TESTED, REFERENCE = "adjusted", "replaced", "tested", "reference"
+ADJUSTED, REPLACED, TESTED, REFERENCE, DISUSED = "adjusted", "replaced", "tested", "reference", "disused"
 #: A test that is logged with a time and no end is taken to last this long.
 TEST_LASTS = pd.Timedelta(hours=2)
 #: Clocks and time zones may differ by this much. A later date is a mistake.
@@ -42,7 +42,7 @@ def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:
     is_test = (visits["kind"] == TESTED) | ((visits["kind"] == "") & visits["until"].notna())
     is_renewal = visits["kind"].isin([REPLACED, REFERENCE])
     renewal = _latest(throws, visits[is_renewal])
-    service = _latest(throws, visits[~is_renewal & ~is_test])
+    service = _latest(throws, visits[~is_renewal & ~is_test & (visits["kind"] != DISUSED)])
     test = _latest(throws, _windows(visits[is_test]))
 
     day = throws["time"].dt.normalize()
@@ -70,6 +70,16 @@ def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:
         "test_timed": test["timed"].eq(True),
     }
     return pd.DataFrame(columns)
+
+
+def disused_since(last_throws: pd.Series, visits: pd.DataFrame | None) -> pd.Series:
+    """When each turnout was logged as out of use, if it has made no throw on a later day. Both series are by turnout."""
+    if visits is None or DISUSED not in set(visits.get("kind", ())):
+        return last_throws[:0]
+    turnouts = pd.Series(last_throws.index)
+    visits = _for_each_turnout(visits, turnouts, turnout_group(turnouts))
+    since = visits[visits["kind"] == DISUSED].groupby("turnout")["time"].max()
+    return since[since >= last_throws.dt.normalize().reindex(since.index)]
 
 
 def _seconds(times: pd.Series) -> pd.Series:

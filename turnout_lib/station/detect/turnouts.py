@@ -9,8 +9,8 @@ from turnout_lib.notes import Note
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import RISES
 from turnout_lib.station.detect.remarks import CHECK_SILENT, OVER_LIKE, remarks, silence_of, silences
-from turnout_lib.station.detect.timeline import believed, is_future
-from turnout_lib.station.detect.wear import LATEST, History, assess
+from turnout_lib.station.detect.timeline import believed, disused_since, is_future
+from turnout_lib.station.detect.wear import LATEST, OUT_OF_USE, History, assess
 from turnout_lib.station.options import StationOptions
 
 #: What a turnout's row takes from the throw that ranks it.
@@ -32,7 +32,10 @@ _MEASURED = ("worn level", "worn time", "level", "run", "hump")
 
 
 def maintenance_list(
-    operations: pd.DataFrame, options: StationOptions, earlier: pd.DataFrame | None = None
+    operations: pd.DataFrame,
+    options: StationOptions,
+    earlier: pd.DataFrame | None = None,
+    visits: pd.DataFrame | None = None,
 ) -> tuple[pd.DataFrame, dict[str, dict[str, Any]]]:
     """The list, and each turnout's trend as points to draw. ``earlier`` operations lengthen the trends, and aren't counted.
 
@@ -43,13 +46,16 @@ def maintenance_list(
     table = _tally(followed)
     if earlier is not None and len(earlier):
         followed = _in_order(pd.concat([earlier, operations], ignore_index=True))
-    silent = silences(followed)
-    remarked = remarks(followed, silent)
+    silent = silences(followed, visits)
+    disused = disused_since(table.set_index("turnout")["last_time"], visits)
+    remarked = remarks(followed, silent, disused)
     histories = _histories(followed)
     rows = []
     trends = {}
     for name in table["turnout"].tolist():
         row, trends[name] = assess(histories[name], options)
+        if name in disused.index:  # it wears no further
+            row = {key: row[key] for key in ("measure", "wear") if key in row} | {"no_forecast": OUT_OF_USE}
         note = row.pop("no_forecast")
         new_baselines = histories[name].baseline_number[-1]
         remark = remarked.get(name, Note(""))

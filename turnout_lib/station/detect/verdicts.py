@@ -54,7 +54,9 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     basis = np.where(throws["problem"] == "", found.baselines.basis[throws["series"]], terms.NONE)
     over = limits.over_limits(throws, options)
     score = in_blocks(lambda rows: (np.abs(compared.outside[rows]) / compared.spread[rows]).max(axis=1), len(throws))
-    unusual = throws[["evident", "position_lost", "position_strays", "restarted"]].any(axis=1) | over.any(axis=1)
+    unusual = throws[["evident", "position_lost", "position_strays", "restarted", "wrong_pair"]].any(axis=1) | over.any(
+        axis=1
+    )
     sudden = (score > options.sigmas) | unusual.to_numpy()
     lasting = compared.lasting.any(axis=1) & ~sudden
     gross = found.values[:, EFFORT] - compared.baseline[:, EFFORT]

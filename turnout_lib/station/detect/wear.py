@@ -28,6 +28,7 @@ TOO_SHORT = Wording(
 )
 JUST_CHANGED = Note("it has just changed, so its trend no longer describes it", "刚刚发生变化，原有趋势已不适用")
 NO_TREND = Note("its trend doesn't reach the limit within sight", "按目前趋势，可预见的时间内不会达到限值")
+OUT_OF_USE = Note("it is out of use", "已停用")
 FAILING = Note("it has a fault now, which a forecast of wear doesn't measure", "当前已有故障，劣化预测不能衡量该故障")
 
 

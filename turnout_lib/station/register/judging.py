@@ -103,8 +103,8 @@ def _judge_batch(store: Store) -> None:
         if unfinished := store.value("SELECT 1 FROM throws WHERE moment > ?", through):
             store.judge_again_from(through + 1)
         else:
-            _keep_turnouts(store, recent, options)
-            notes = [*doubts, *verdicts.notes, *notes_on_silence(silences(recent), recent["turnout"])]
+            _keep_turnouts(store, recent, options, visits)
+            notes = [*doubts, *verdicts.notes, *notes_on_silence(silences(recent, visits), recent["turnout"])]
             store.keep("notes", [in_both_languages(note) for note in notes])
         is_young = store.value("SELECT max(id) FROM throws") < CHECKPOINTS_FROM * recent["turnout"].nunique()
         if unfinished or (not is_young and throws["time"].notna().any()):
@@ -179,9 +179,9 @@ def _keep_events(store: Store, event_ids: set[str]) -> None:
         store.put("events", events(throws))
 
 
-def _keep_turnouts(store: Store, recent: pd.DataFrame, options: StationOptions) -> None:
+def _keep_turnouts(store: Store, recent: pd.DataFrame, options: StationOptions, visits: pd.DataFrame) -> None:
     """Each turnout's row of the maintenance list, with counts over its whole past."""
-    turnouts, trends = maintenance_list(recent, options)
+    turnouts, trends = maintenance_list(recent, options, visits=visits)
     turnouts = turnouts.drop(columns="operation_id")
     counts = store.table(
         "SELECT turnout, count(*) AS operations, sum(status = 'warning') AS warnings, sum(status = 'fault') AS faults, "

@@ -35,6 +35,9 @@ def departures(course: Course) -> Iterator[Departure]:
     present = has_step & course.departed("step phases")
     yield Departure("step phases", present, INDICATION, high_or_low(phases.value - phases.usual), GROSS, span, phases)
 
+    present = has_step & course.fact("wrong_pair")
+    yield Departure("step pair", present, INDICATION, terms.MISSING, MISSING_SIZE, span, gross=0.0)
+
     gap = Quote(*course.pair("step gap"))
     present = has_step & course.departed("step gap") & ~course.departed("step phases")
     side_effect = course.departed("drive step") | course.departed("imbalance")
