@@ -72,7 +72,7 @@ def restore_station(file: Path, station: Path) -> str:
 def standing_of(store: Store) -> str:
     """How many alarms wait."""
     alarms = read_alarms(store, most_closed=0)
-    return f"Alarms not closed: {len(alarms):,}, with {counted((alarms['status'] == FAULT).sum(), 'fault')} among them."
+    return f"Alarms not closed: {len(alarms):,}, including {counted((alarms['status'] == FAULT).sum(), 'fault')}."
 
 
 def quoted(path: Path | str) -> str:

@@ -1,5 +1,7 @@
 """Whatever the detector says reaches the store, its plan, its notifications and the Chinese."""
 
+import pandas as pd
+
 from tests.station.drawing import both, dc_station, on, station
 from turnout_lib import diagnose
 from turnout_lib.station import notify
@@ -57,7 +59,7 @@ def test_an_alarm_that_nobody_closed_lists_the_days_on_which_it_came_back(store,
         assert alarms["came_back"].tolist() == ["2025-01-08 2025-01-10"]
 
 
-def test_a_silent_turnout_and_a_limit_date_reach_the_list_and_the_plan(store, feed):
+def test_a_silent_turnout_and_a_limit_date_reach_the_list_and_the_plan_until_it_is_out_of_use(store, feed):
     curves = station(lambda turnout, throw: {"gain": 1 + (turnout == 1) * max(throw - 30, 0) / 360}, 4, 120)
     curves = curves[((curves.meta["turnout"] != "P0") | (curves.meta["number"] < 60)).to_numpy()]
     feed(store, curves)
@@ -71,6 +73,12 @@ def test_a_silent_turnout_and_a_limit_date_reach_the_list_and_the_plan(store, fe
     assert plan[["turnout", "job"]].to_numpy().tolist() == [["P1", "alarm"], ["P0", "silence"]]
     assert plan.at[0, "days"] < 7
     assert any("P0" in english and "P0" in chinese for english, chinese in store.setting("notes"))
+
+    with store.writing():  # after the station's latest throw
+        journal.log_visit(store, "P0", "disused", latest_time(store) + pd.Timedelta(days=1), None, journal.Signed())
+    catch_up(store)
+    assert week_plan(read_turnouts(store, alarms), alarms, latest_time(store))["turnout"].tolist() == ["P1"]
+    assert not store.setting("notes")
 
 
 def test_a_station_s_alarm_is_told_once_and_ends_with_a_new_reference(store, feed):
