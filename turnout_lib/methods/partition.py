@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 #: Small enough to do nothing but break ties between parts.
 _TIE_BREAK = 1e-9
@@ -72,6 +71,11 @@ def folds(y: np.ndarray, groups: np.ndarray | None, count: int, rng: Generator) 
 
     Small data gets fewer folds, or none. Folds with nothing to test, or one class to train on, are left out.
     """
+    from sklearn.model_selection import (
+        StratifiedGroupKFold,
+        StratifiedKFold,
+    )  # slow to import; a loaded model needs neither
+
     codes = _codes(y)
     count = min(count, np.bincount(codes).max())
     if count < 2:

@@ -223,7 +223,9 @@ class LabeledLDA(ClassifierMixin, TermEstimator):
     def _shares(self, counts: sparse.csr_array) -> np.ndarray:
         """Each document's topic shares, with every topic allowed."""
         phi = np.ascontiguousarray(self.components_.T * self.weights_)
-        topics = gibbs.infer(*_tokens(counts), phi, float(self.alpha), self.inference_sweeps, gibbs.uniform_pool(self.seed_))
+        topics = gibbs.infer(
+            *_tokens(counts), phi, float(self.alpha), self.inference_sweeps, gibbs.uniform_pool(self.seed_)
+        )
         return _to_shares(topics + self.alpha)
 
 
