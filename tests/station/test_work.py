@@ -130,3 +130,5 @@ def test_a_visit_is_judged_by_the_ten_throws_on_each_side_in_the_measure_that_ha
     assert effects.loc[0, ["rise_before", "rise_after"]].tolist() == pytest.approx([0.145, 0.02])
     counts = effects[["flagged_before", "throws_before", "flagged_after", "throws_after"]]
     assert counts.to_numpy().tolist() == [[4, 10, 0, 10], [4, 20, 0, 20], [0, 10, 0, 3], [0, 0, 0, 0]]
+    drives = throws.assign(turnout=throws["turnout"].map({"A": "3#-J1", "B": "3#-J2"}))
+    assert visit_effects(visits[:1].assign(turnout="3#"), drives)["throws_before"].item() == 20

@@ -10,6 +10,7 @@ import pandas as pd
 
 from turnout_lib.curves.container import UNKNOWN
 from turnout_lib.station.detect.terms import ALL_TURNOUTS, FAULT, FLAGGED, SUPPLY_FAULT, UNCHECKED, WEAR, gravity
+from turnout_lib.station.detect.timeline import is_future
 
 OPEN = "open"
 ACKNOWLEDGED = "acknowledged"
@@ -41,7 +42,11 @@ class Sign(NamedTuple):
         return self.diagnosis if self.diagnosis in (WEAR, UNCHECKED) else "sudden"
 
     def agrees_with(self, other: "Sign", follows: bool) -> bool:
-        """Whether two throws show one problem. Its name may come and go as it worsens, so a name alone isn't asked for."""
+        """Whether two throws show one problem.
+
+        A fault's name may change as it worsens. So two names may agree if two of these hold: the same stage, the same symptom,
+        and that one throw ``follows`` the other.
+        """
         if self.family != other.family:
             return False
         is_elsewhere = self.machine and other.machine and self.machine != other.machine
@@ -75,12 +80,17 @@ def signs(throws: pd.DataFrame) -> list[Sign]:
     return list(map(Sign, *shown, machines.tolist()))
 
 
+def whole_station(station: str) -> str:
+    """What stands for the turnout in an alarm on a whole station."""
+    return f"{station} {ALL_TURNOUTS}".strip()
+
+
 def subjects(throws: pd.DataFrame) -> pd.Series:
     """What each throw's alarm is about: its turnout or, if it is flagged for a common cause, all those of its station."""
     if "event_id" not in throws:
         return throws["turnout"]
     common = throws["event_id"][throws["status"].isin(FLAGGED) & (throws["event_id"] != "")]
-    names = {event: f"{event.partition(': ')[2]} {ALL_TURNOUTS}".strip() for event in common.unique()}
+    names = {event: whole_station(event.partition(": ")[2]) for event in common.unique()}
     return throws["turnout"].mask(throws.index.isin(common.index), common.map(names))
 
 
@@ -179,8 +189,8 @@ def describe(members: pd.DataFrame) -> pd.DataFrame:
 def alarms_of(throws: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
     """Each throw's alarm, and the alarms, of throws that no store remembers. All are open."""
     numbers, _ = gather(throws.assign(alarm=0))
-    is_future = throws["time"] > pd.Timestamp.now() + pd.Timedelta(days=1)  # such a throw shows no recovery
-    normal_so_far = (~throws["status"].isin(FLAGGED) & ~is_future).groupby(throws["turnout"]).cumsum()
+    shows_recovery = ~throws["status"].isin(FLAGGED) & ~is_future(throws["time"])
+    normal_so_far = shows_recovery.groupby(throws["turnout"]).cumsum()
     normal_after = normal_so_far.groupby(throws["turnout"]).transform("max") - normal_so_far
     alarms = describe(throws.assign(alarm=numbers).join(returns(throws, numbers))[numbers > 0])
     normal_since = alarms["alarm_id"].map(normal_after.groupby(numbers).min()).clip(upper=MOST_NORMAL_SINCE)

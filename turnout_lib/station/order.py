@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.alarms import CLOSED, FOLLOWS_WITHIN, FROM_LEAD, OPEN
-from turnout_lib.station.detect.terms import ALL_TURNOUTS, CUT, FAULT, STALLED, UNCHECKED, WEAR, gravity
+from turnout_lib.station.alarms import CLOSED, FOLLOWS_WITHIN, FROM_LEAD, OPEN, whole_station
+from turnout_lib.station.detect.terms import CUT, FAULT, STALLED, UNCHECKED, WEAR, gravity
 
 #: What is wrong now; what is new or has come back; what has passed but was never looked at; what has passed and was
 #: acknowledged; and what is closed.
@@ -58,11 +58,6 @@ def stations_of(alarms: pd.DataFrame, turnouts: pd.DataFrame) -> pd.Series:
     homes = dict(zip(turnouts["turnout"], turnouts["station"], strict=True))
     homes |= {whole_station(station): station for station in turnouts["station"].unique()}
     return alarms["turnout"].map(homes).fillna("")
-
-
-def whole_station(station: str) -> str:
-    """What stands for the turnout in an alarm on a whole station."""
-    return f"{station} {ALL_TURNOUTS}".strip()
 
 
 def _first_alarms(turnouts: pd.DataFrame, alarms: pd.DataFrame) -> pd.DataFrame:

@@ -1,8 +1,8 @@
 """What each series of throws looked like when it was healthy.
 
-A baseline is the median of a series' first throws, after three kinds of throw are set aside: those that no healthy machine
-makes, those that are grossly unlike its like machines, and those that come after its first change. So a machine that has
-always been faulty gets no baseline, and stays compared with its like machines however many throws it makes.
+A series' first baseline, its commissioning curve, is the median of its first throws. Three kinds are left out: those that no
+healthy machine makes, those that differ grossly from like machines, and those that come after its first change. So a machine
+that has always been faulty gets no baseline, and is compared with like machines however many throws it makes.
 """
 
 from dataclasses import dataclass
@@ -24,15 +24,15 @@ OPENING = 5
 EARLY = 40
 #: With fewer machines than this, none can be called unlike the others.
 FEWEST_PEERS = 3
-#: A machine's own character is worth a remark from this share of the difference that would make it unlike the others.
-REMARKABLE = 0.7
+#: A steady difference from like machines gets a remark from this share of the difference that would be flagged.
+WORTH_A_REMARK = 0.7
 #: A replacement may be another model, and come in other weather, so its efforts may differ this many times as much.
 NEW_MACHINE = 2.2
-#: However much machines differ, no weather moves a running level further than this from that of its history.
+#: A throw isn't learnt if its level is further than this from its own history's. No weather moves it so far.
 SINCE_HISTORY = 0.24
-#: An opening state that is worse than the usual one, and covers less than this share of the first throws, was a fault.
+#: If a series began harder than it went on, for less than this share of its first throws, it began with a fault.
 BRIEF_OPENING = 0.3
-#: A series' own scatter is steadied by that of like machines, which counts for this many throws.
+#: A series' own scatter is shrunk towards that of like machines, which counts for this many throws.
 PRIOR_THROWS = 12
 #: Until it can be measured, a machine's two directions are taken to differ by this share of what machines do.
 DIRECTIONS_DIFFER = 0.6
@@ -47,7 +47,7 @@ class Baselines:
     basis : ndarray of str
         What the series is compared with.
     centre, spread : ndarray of shape (series, measures)
-    vouched : ndarray of shape (series, measures)
+    known_healthy : ndarray of shape (series, measures)
         Its typical throw among those of the history or confirmed healthy, where it has no baseline of its own; else NaN.
     name, population : ndarray of str
         What to call its reference, and its like machines.
@@ -58,7 +58,7 @@ class Baselines:
     window, learnt_from : ndarray of bool
         The throws that were considered for a baseline, and those that are in one.
     over_like : ndarray of shape (series, efforts)
-        How far its baseline has always lain from its like machines, where that is remarkable; else 0.
+        How far its baseline has always lain from its like machines, where that is worth a remark; else 0.
     unlike : ndarray of bool
         The throws that are grossly unlike their like machines.
     needed : ndarray of bool
@@ -68,7 +68,7 @@ class Baselines:
     basis: np.ndarray
     centre: np.ndarray
     spread: np.ndarray
-    vouched: np.ndarray
+    known_healthy: np.ndarray
     name: np.ndarray
     population: np.ndarray
     interval_s: np.ndarray
@@ -86,7 +86,7 @@ class Baselines:
             basis=np.full(series, NONE, dtype=object),
             centre=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
             spread=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
-            vouched=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
+            known_healthy=np.full((series, len(NAMES)), np.nan, dtype=np.float32),
             name=np.full(series, "", dtype=object),
             population=np.full(series, "", dtype=object),
             interval_s=np.full(series, np.nan),
@@ -119,18 +119,18 @@ def learn(throws: pd.DataFrame, sigmas: float) -> Baselines:
         sound = kind.loc[kind["sound"], ["series", "past", "original"]]
         found.needed[sound.groupby("series").head(EARLY).index] = True
         found.needed[kind["series"].drop_duplicates().index] = True
-        teachers = _preferring(_preferring(sound, "past"), "original")
-        if len(teachers) < FEWEST_THROWS:
+        examples = _preferring(_preferring(sound, "past"), "original")
+        if len(examples) < FEWEST_THROWS:
             continue
-        each = OPENING if teachers["series"].nunique() >= FEWEST_THROWS else BASELINE_THROWS
-        populations = find_populations(kind.loc[teachers.groupby("series").head(each).index])
+        each = OPENING if examples["series"].nunique() >= FEWEST_THROWS else BASELINE_THROWS
+        populations = find_populations(kind.loc[examples.groupby("series").head(each).index])
         for number, members in kind.groupby(_homes(kind, populations)) if len(populations) > 1 else [(0, kind)]:
             _learn_population(found, members, populations[int(str(number))], sigmas)
     return found
 
 
 def _preferring(throws: pd.DataFrame, mark: str) -> pd.DataFrame:
-    """The marked throws, if there are enough. So neither a new file nor a replaced machine moves the others' references."""
+    """The throws that have this ``mark`` if they are enough, else all. It keeps later throws from moving a population."""
     return throws[throws[mark]] if throws[mark].sum() >= FEWEST_THROWS else throws
 
 
@@ -148,6 +148,7 @@ def _homes(throws: pd.DataFrame, populations: list[Population]) -> pd.Series:
 
 
 def _learn_population(found: Baselines, throws: pd.DataFrame, population: Population, sigmas: float) -> None:
+    """Give each series the best reference that it has throws for: like machines, then its turnout, then its own direction."""
     series = throws["series"].unique()
     found.basis[series] = LIKE
     found.name[series] = found.population[series] = population.name
@@ -156,24 +157,22 @@ def _learn_population(found: Baselines, throws: pd.DataFrame, population: Popula
     found.interval_s[series] = population.interval_s
     found.unlike[throws.index] = unlike = _unlike(throws, population, sigmas)
 
-    confirmed = throws["label"] == NORMAL
-    fit = (
-        throws["sound"] & ~throws["renewal_day"] & (throws["turnout"] != "") & (~unlike | confirmed | throws["chosen"])
-    )
+    accepted = (throws["label"] == NORMAL) | throws["chosen"]
+    fit = throws["sound"] & ~throws["renewal_day"] & (throws["turnout"] != "") & (~unlike | accepted)
     fit &= ~_lacks_own_step(throws)
     fit &= throws["past"] | _like_its_past(throws, throws[fit & throws["past"]], population, sigmas)
     window = _first(throws, fit, BASELINE_THROWS)
     found.needed[window.index] = found.window[window.index] = True
     window = window[_opens_with_its_machine(window)]
-    vouched = window[window["chosen"] | window["past"] | (window["label"] == NORMAL)].groupby("series")[NAMES].median()
-    found.vouched[vouched.index] = vouched.to_numpy()
+    known_healthy = window[window["past"] | accepted[window.index]].groupby("series")[NAMES].median()
+    found.known_healthy[known_healthy.index] = known_healthy.to_numpy()
     _learn_turnouts(found, throws, window, population)
     own = window[window.groupby("series")["series"].transform("size") >= FEWEST_OWN]
     if len(own):
         _learn_directions(found, own, population, sigmas)
     if population.machines >= FEWEST_PEERS:
         apart = (found.centre[series] - population.centre)[:, EFFORT]
-        found.over_like[series] = np.where(np.abs(apart) > REMARKABLE * population.unlike[EFFORT], apart, 0)
+        found.over_like[series] = np.where(np.abs(apart) > WORTH_A_REMARK * population.unlike[EFFORT], apart, 0)
 
 
 def _unlike(throws: pd.DataFrame, population: Population, sigmas: float) -> np.ndarray:
@@ -212,7 +211,7 @@ def _lacks_own_step(throws: pd.DataFrame) -> pd.Series:
 
 
 def _opens_with_its_machine(window: pd.DataFrame) -> pd.Series:
-    """Leaves out throws of unknown direction that only begin later: their position may have been lost with a fault."""
+    """False for a series of unknown direction that begins after its machine's first throws: a fault may have lost the position."""
     turn = window.groupby("machine").cumcount()
     return (window["heading"] != "") | (turn.groupby(window["series"]).transform("first") < OPENING)
 
@@ -223,7 +222,7 @@ def _scatter(window: pd.DataFrame, by: str) -> pd.DataFrame:
 
 
 def _steadied(spread: np.ndarray, throws: int, assumed: np.ndarray) -> np.ndarray:
-    """A spread that was measured on few ``throws``, drawn towards one that is ``assumed``."""
+    """A spread that was measured on few ``throws``, shrunk towards an ``assumed`` one, which counts as two throws."""
     return np.sqrt((throws * np.nan_to_num(spread) ** 2 + 2 * assumed**2) / (throws + 2))
 
 
@@ -260,13 +259,16 @@ def _learn_directions(found: Baselines, window: pd.DataFrame, population: Popula
     of_throw = counts.index.get_indexer(window["series"])
     healthy = window[_before_first_change(window, sigmas * np.hypot(spread[of_throw], least_spreads(window)))]
     found.adopt(OWN, healthy.groupby("series")[[*NAMES, "interval_s"]].median(), spread, window)
-    found.vouched[counts.index] = np.nan
+    found.known_healthy[counts.index] = np.nan
     found.complete[counts.index] = counts == BASELINE_THROWS
     found.learnt_from[healthy.index] = True
 
 
 def _before_first_change(window: pd.DataFrame, tolerance: np.ndarray) -> pd.Series:
-    """The throws that are like their series' opening, unless that opening was a brief fault, or no state at all."""
+    """The throws that are like their series' first few.
+
+    If those were a brief fault, or aren't like each other, the throws that are like the whole window's median are chosen.
+    """
     series = window["series"]
     opening = window.groupby("series").head(OPENING).groupby("series")[NAMES].median().loc[series].to_numpy()
     usual = window.groupby("series")[NAMES].median().loc[series].to_numpy()

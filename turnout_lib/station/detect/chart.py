@@ -1,30 +1,26 @@
 """Two control charts for each series of throws: one for sudden changes, and one for lasting ones.
 
-A series' *commissioning curve* is the median of its first healthy throws, and only a person replaces it.
+The first is a Shewhart chart of single throws. Its centre is a *healthy range*, which runs from the commissioning curve to the
+exponentially weighted moving average (EWMA) of the throws that passed. Its control limits lie ``options.sigmas`` standard
+deviations outside that range. The EWMA follows wear, greasing and adjustments, so none of those trips this chart.
 
-The first chart asks whether a throw is like the recent ones. Its range runs from the commissioning curve to the exponentially
-weighted moving average (EWMA) of the throws that passed. That average follows drift, greasing and adjustments.
+The second is an EWMA chart of the *net* change since commissioning: the change less what the whole station did too. Its
+bounds are fixed. So no change can creep past both charts, however small its steps.
 
-The second chart asks how far all that has led. It holds an EWMA of the change from the commissioning curve, net of what the
-station did too, to a fixed bound on each side. So nothing can creep away, in steps however small or with whatever excuse.
-
-All series take their next throw together, which keeps the work in NumPy.
+All series take their next throw together, so that the work stays in NumPy.
 """
 
-from dataclasses import dataclass
 from functools import reduce
-from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import common
-from turnout_lib.station.detect.baselines import BASELINE_THROWS
+from turnout_lib.station.detect.chart_records import Compared, Observed, State
 from turnout_lib.station.detect.columns import (
     AFTER_INRUSH,
     DRIFT,
     EFFORT,
-    FLOOR,
     LEVEL_OF_PART,
     MOST_EASED,
     NAMES,
@@ -38,185 +34,66 @@ from turnout_lib.station.detect.columns import (
 from turnout_lib.station.detect.spread import excess
 from turnout_lib.station.options import StationOptions
 
-#: The weight of the latest throw in the first chart's EWMA, and in the second's, which must not lag far behind a creep.
+#: The weight of the latest throw in the first chart's EWMA. The second's is larger, so that it lags little behind a creep.
 EWMA_WEIGHT, DRIFT_WEIGHT = 0.12, 0.24
-#: A series' scatter is averaged over so many throws. It may grow to this many times that at commissioning, and no further,
-#: or a fault that comes and goes would widen its own range.
-SCATTER_THROWS, WIDEST_SCATTER = 100, 1.6
-#: After a departure, nothing is learnt until a throw is back within this share of the threshold.
+#: A series' variance is averaged over at most so many throws.
+SCATTER_THROWS = 100
+#: After a departure, nothing is learnt until a throw is back within this share of the control limit. Otherwise a step to about
+#: the limit would be learnt from those of its throws that slip under it.
 BACK_WITHIN = 0.65
-#: A lasting change is told until it is back within this share of its bound, so that it doesn't come and go with the noise.
+#: A lasting change stays flagged until it is back within this share of its bound, so that noise doesn't switch it on and off.
 HYSTERESIS = 0.85
-#: A single throw shows a lasting change, or its end, if it is this many standard deviations past the bound, or inside it.
+#: A single throw overrules the second chart's EWMA if it is this many standard deviations past the bound, or inside it.
 CLEARLY = 2.5
-#: An EWMA and a baseline together scatter this share as much as single throws do. No bound lies within their noise.
+#: The difference between that EWMA and a commissioning curve scatters about this share as much as single throws do.
+#: No bound is drawn closer than ``options.sigmas`` times that.
 EWMA_SCATTER = 0.45
-#: A part of the run has changed by itself if it has moved clearly further than the level, and by this much more.
+#: All parts of the run rise with the level. One is flagged by itself only if it has moved clearly further, and this much more.
 BY_ITSELF = 0.02
 #: A part's mean shows about this share of the rise of a peak within it.
 PEAK_IN_PART = 0.93
-#: Chairs dry out unseen between a rarely used turnout's throws: by up to so much a day, and so much in all.
+#: Slide chairs dry out while a turnout rests, so its next throw may be harder: by so much for each day, and so much in all.
 DRYING_A_DAY, MOST_DRIED = 0.002, 0.08
-#: Where temperatures are recorded and don't account for a common change, its excuse fades over about so many days.
+#: A common change that the recorded temperature doesn't account for may be rain. That excuse fades over about so many days.
 PASSING_DAYS = 10
-#: No thaw makes a station this much quicker than it was over those days. It would take a rise of twelve degrees.
+#: No thaw makes a station this much quicker than its average over those days. It would take a rise of twelve degrees.
 QUICKEST_THAW = 12 * common.MOST_PER_DEGREE
-#: Before its response to temperature is believed, a series must have seen this many squared degrees of change.
+#: The regression on temperature is shrunk towards zero by this ridge term, in squared degrees.
 PRIOR_SQUARED_DEGREES = 30.0
 #: A series takes this many throws to settle after a visit.
 SETTLING = 4
-#: So many easier throws in a row are maintenance that nobody logged; so many confirmed ones, a new healthy state.
-LASTING, CONFIRMATIONS = 3, 2
+#: So many throws in a row make a change a lasting one. If they are easier, they are taken for a greasing that nobody logged.
+LASTING = 3
+#: An unusual state is healthy once a person has confirmed so many throws in a row.
+CONFIRMATIONS = 2
 #: A change that a person has confirmed as harmless raises no alarm until it has grown by this much more.
 BEYOND_CONFIRMED = 0.06
-#: A throw that is this much longer than usual, as a logarithm, is no healthy state, whatever its label says.
+#: A throw whose time is this far from the baseline's, as a logarithm, is no healthy state, whatever its label says.
 NEVER_HEALTHY = 0.5
 
-
-#: How far under its range a throw may fall after a visit, and how far over it an adjustment may take it.
+#: How far under its healthy range a throw may fall just after a visit, and how far over it just after an adjustment.
 EASED_BY_VISIT = by_kind({"level": MOST_EASED, "run": 0.12, "profile": 2 * MOST_EASED, "peak": 0.3})
 ADJUSTED_BY = by_kind({"level": 0.07, "run": 0.05, "profile": 0.1})
-#: How far under its commissioning curve and the weather a throw may lie, unlogged and at once, if nothing else has changed.
+#: How far under its commissioning curve a throw may fall with no visit logged. Once that has lasted, its humps may fall too.
 EASED_UNLOGGED = by_kind({"level": 0.14, "run": 0.05})
 _EASED_LASTINGLY = EASED_UNLOGGED + MOST_EASED * common.HUMPS
+#: The measures whose upper bound is the station's warning limit.
 _WEARS = np.isin(np.arange(len(NAMES)), [*EFFORT, *PARTS])
 _PEAKS = of_kind("peak")
 _IS_TIME = np.equal(common.COMMON, "time")
+#: Dry chairs raise the level and, less, the time. The ends of the profile then seem to sink, as they are shares of the level.
 _DRYING = by_kind({"level": 1, "run": 0.3}) - common.AGAINST[:2].sum(axis=0)
 
 
-class _Arrays:
-    """A dataclass of arrays that have the same number of rows."""
-
-    def __getitem__(self, rows: Any) -> Self:
-        return type(self)(**{name: array[rows] for name, array in vars(self).items()})
-
-    def __setitem__(self, rows: Any, other: Self) -> None:
-        for name, array in vars(self).items():
-            array[rows] = getattr(other, name)
-
-
-@dataclass
-class State(_Arrays):
-    """What is known of each series so far."""
-
-    #: The commissioning curve; the baseline, which is that with the efforts that greasing has lowered; and the EWMA.
-    commissioned: np.ndarray
-    baseline: np.ndarray
-    now: np.ndarray
-    variance: np.ndarray
-    widest_variance: np.ndarray
-    throws: np.ndarray
-    #: The EWMA of the net change from commissioning, and whether it was past a bound at the last throw.
-    drift: np.ndarray
-    drifted: np.ndarray
-    #: An unusual state that a person confirmed as healthy, and the net change at the last confirmation; or NaN.
-    vouched: np.ndarray
-    accepted: np.ndarray
-    #: The station's change, the temperature and the day, averaged as ``now`` is.
-    station: np.ndarray
-    temperature: np.ndarray
-    day: np.ndarray
-    #: The station's change averaged over ``PASSING_DAYS``, as of the series' last throw.
-    lasting_station: np.ndarray
-    last_day: np.ndarray
-    #: Sums for the regression of effort on temperature.
-    effort_by_degrees: np.ndarray
-    squared_degrees: np.ndarray
-    #: The last visit seen, the throws still to settle after it, and whether it was an adjustment.
-    serviced: np.ndarray
-    settling: np.ndarray
-    adjusted: np.ndarray
-    #: How many throws in a row have departed, been easier, or been confirmed; and the day on which the first departed.
-    departures: np.ndarray
-    easier: np.ndarray
-    confirmations: np.ndarray
-    departed_on: np.ndarray
-    renewals: np.ndarray
-
-    @classmethod
-    def starting(cls, centre: np.ndarray, spread: np.ndarray, serviced: np.ndarray) -> "State":
-        """Series that stand at their commissioning curves."""
-        count = len(centre)
-        counters = ("squared_degrees", "settling", "departures", "easier", "confirmations", "departed_on", "renewals")
-        variance = np.nan_to_num(spread) ** 2
-        return cls(
-            **{name: centre.copy() for name in ("commissioned", "baseline", "now")},
-            **{name: np.full_like(centre, np.nan) for name in ("vouched", "accepted")},
-            **{name: np.full(count, np.nan) for name in ("temperature", "day", "last_day")},
-            **{name: np.zeros((count, len(common.COMMON)), np.float32) for name in ("station", "lasting_station")},
-            **{name: np.zeros(count, dtype=bool) for name in ("drifted", "adjusted")},
-            **{name: np.zeros(count) for name in counters},
-            variance=variance,
-            widest_variance=WIDEST_SCATTER**2 * (variance + FLOOR**2),
-            throws=np.full(count, float(BASELINE_THROWS)),
-            drift=np.zeros_like(centre),
-            effort_by_degrees=np.zeros((count, len(EFFORT)), np.float32),
-            serviced=serviced.copy(),
-        )
-
-
-@dataclass
-class Observed(_Arrays):
-    """What the charts are told of each throw."""
-
-    values: np.ndarray
-    least_spread: np.ndarray
-    #: What its station has done since its series was commissioned, where it has peers; and where that excuse has run out.
-    station: np.ndarray
-    has_peers: np.ndarray
-    spent: np.ndarray
-    #: The degrees by which it is warmer than at commissioning, or NaN.
-    temperature: np.ndarray
-    day: np.ndarray
-    serviced: np.ndarray
-    adjusted: np.ndarray
-    service_day: np.ndarray
-    alternating: np.ndarray
-    confirmed: np.ndarray
-    #: Evident and labelled faults, and the like: nothing is learnt from them.
-    faulty: np.ndarray
-
-
-@dataclass
-class Compared(_Arrays):
-    """Each throw on its series' charts."""
-
-    baseline: np.ndarray
-    spread: np.ndarray
-    renewals: np.ndarray
-    #: Its distance outside the first chart's range, and from what was expected of all that can be common.
-    outside: np.ndarray
-    change: np.ndarray
-    #: Whether it is inside only because of its station's change, or as an easier throw that no visit accounts for.
-    by_station: np.ndarray
-    eased: np.ndarray
-    #: Whether its series was already departing on an earlier day.
-    long_departed: np.ndarray
-    #: The common change that it is excused; its net change; and the measures in which that is past the second chart's bound.
-    excuse: np.ndarray
-    net: np.ndarray
-    lasting: np.ndarray
-
-    @classmethod
-    def blank(cls, count: int) -> "Compared":
-        """Room for so many throws."""
-        return cls(
-            **{name: np.zeros((count, len(NAMES)), np.float32) for name in ("baseline", "spread", "outside", "net")},
-            **{name: np.zeros((count, len(common.COMMON)), np.float32) for name in ("change", "excuse")},
-            **{name: np.zeros(count, dtype=bool) for name in ("by_station", "eased", "long_departed")},
-            renewals=np.zeros(count),
-            lasting=np.zeros((count, len(NAMES)), dtype=bool),
-        )
-
-
-def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, vouched: np.ndarray) -> Compared:
-    """Compare throws with references that don't follow them."""
-    may_fall, may_rise = _for_station(np.clip(throws.station, -common.MOST_FALL, common.MOST_RISE) * ~throws.spent)
+def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, known_healthy: np.ndarray) -> Compared:
+    """Compare throws whose series has no chart yet with a fixed ``centre``: that of their turnout, or of like machines."""
+    may_fall, may_rise = _for_station(
+        np.clip(throws.station, -common.MOST_FALL, common.MOST_RISE) * ~throws.over_budget
+    )
     compared = Compared.blank(len(centre))
     compared.baseline = centre
     compared.spread = np.sqrt(np.fmax(spread, 0) ** 2 + throws.least_spread**2)
-    compared.outside = excess(throws.values, *_hull(centre - may_fall, centre + may_rise, vouched))
+    compared.outside = excess(throws.values, *_hull(centre - may_fall, centre + may_rise, known_healthy))
     compared.change = common.as_common(throws.values - centre)
     compared.net = net_change(throws.values, centre, throws.station)
     return compared
@@ -224,8 +101,7 @@ def against_fixed(throws: Observed, centre: np.ndarray, spread: np.ndarray, vouc
 
 def follow(state: State, throws: Observed, series: pd.Series, compared: Compared, options: StationOptions) -> None:
     """Take the throws that index ``series`` in order, updating ``state`` and filling their rows of ``compared``."""
-    # With the busiest series first, those that still have a throw at any turn are the first so many. So each turn
-    # works on a slice of the states, and nothing is copied.
+    # The series are sorted by their number of throws, so those that still have one are always a slice, which needs no copy.
     counts = series.value_counts()
     rank = counts.index.get_indexer(series)
     turn = series.groupby(series).cumcount().to_numpy()
@@ -241,7 +117,10 @@ def follow(state: State, throws: Observed, series: pd.Series, compared: Compared
 
 
 def net_change(values: np.ndarray, reference: np.ndarray, excuse: np.ndarray) -> np.ndarray:
-    """Each measure's change beyond what a common change accounts for. Parts of the run are in amperes or watts here."""
+    """Each measure's change from ``reference``, less what the common change ``excuse`` accounts for.
+
+    The parts of the run are returned as changes in amperes or watts, and no longer as shares of the level.
+    """
     change = excess(values, reference, reference)
     # In a longer run the inrush covers less of the first parts, and in a shorter one more.
     shift = -2 * change[:, [RUN]]
@@ -250,6 +129,7 @@ def net_change(values: np.ndarray, reference: np.ndarray, excuse: np.ndarray) ->
     # The inrush stands on the running level, so it hasn't changed by itself as far as it moves with that.
     level = change[:, EFFORT[:2]]
     change[:, _PEAKS] -= np.clip(change[:, _PEAKS], np.minimum(level, 0), np.maximum(level, 0))
+    # The excuse is a range: from what every machine surely felt of the common change, to all that it may have felt.
     excuse = excuse.astype(np.float32)
     surely = np.clip(excuse @ common.SURELY_FOLLOW, -common.MOST_ASSUMED, common.MOST_ASSUMED)
     change -= np.clip(change, *_hull(excuse @ common.MAY_FOLLOW, surely))
@@ -257,14 +137,17 @@ def net_change(values: np.ndarray, reference: np.ndarray, excuse: np.ndarray) ->
 
 
 def _hull(*points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The smallest range that holds all the points that aren't NaN."""
     return reduce(np.fmin, points), reduce(np.fmax, points)
 
 
 def _known(values: np.ndarray) -> np.ndarray:
+    """With 0 for NaN. It is several times quicker than ``np.nan_to_num``."""
     return np.where(np.isnan(values), 0, values)
 
 
 def _for_station(change: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far each measure may fall and may rise with this change of the station's."""
     felt = (common.MOST_FELT * change).astype(np.float32)
     return common.allowance(np.maximum(felt, 0), np.maximum(-felt, 0))
 
@@ -275,16 +158,17 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     state.serviced = throw.serviced
     slope = state.effort_by_degrees / (state.squared_degrees + PRIOR_SQUARED_DEGREES)[:, None]
     per_degree = np.clip(slope, -common.MOST_PER_DEGREE, common.MOST_PER_DEGREE)
-    expected = state.now.copy()
+    expected = state.ewma.copy()
     expected[:, EFFORT] += per_degree * _known(throw.temperature - state.temperature)[:, None]
     spread = np.sqrt(state.variance + throw.least_spread**2)
     tolerance = options.sigmas * spread
 
+    # The first chart: by itself, then with the range widened by what the station has done since the EWMA was formed.
     low, high = _healthy_range(state, throw, expected)
     outside = excess(throw.values, low, high)
     departs_alone = (np.abs(outside) > tolerance).any(axis=1)
     may_fall, may_rise = _for_station(throw.station - state.station)
-    low, high = np.minimum(low, state.now - may_fall), np.maximum(high, state.now + may_rise)
+    low, high = np.minimum(low, state.ewma - may_fall), np.maximum(high, state.ewma + may_rise)
     outside = excess(throw.values, low, high)
     departs = (np.abs(outside) > tolerance).any(axis=1)
     eased = _eased(state, throw, (low, high), tolerance, departs)
@@ -295,21 +179,23 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
     state.departed_on = np.where(state.departures > 0, state.departed_on, throw.day)
     state.departures = np.where(healthy, 0, state.departures + (how_far > 1))
 
-    # Only a rest excuses drying. Days spent departing don't, or a step would pass once it had lasted long enough.
+    # The allowance for drying must not grow while a series departs, or a step would pass once it had lasted long enough.
     state.day += ~healthy * _known(throw.day - state.last_day)
 
     # After a visit the old average is out of date, so the throws since then replace it.
     settles = healthy & (state.settling > 0) & ~throw.service_day
     weight = np.where(settles, 1 / (SETTLING + 1 - state.settling), EWMA_WEIGHT * healthy).astype(np.float32)[:, None]
+
+    # The second chart.
     excuse = _excuse(state, throw, per_degree)
     net = net_change(throw.values, state.commissioned, excuse)
     # Even just after a visit, one throw alone is too noisy to say where the series stands.
     state.drift += np.clip(weight, DRIFT_WEIGHT, 0.5) * healthy[:, None] * (net - state.drift)
     if throw.confirmed.any():
-        _vouch(state, throw, net, how_far > BACK_WITHIN)
+        _confirm(state, throw, net, how_far > BACK_WITHIN)
     lasting = _past_bounds(state, net, spread, options)
     state.drifted = np.where(healthy, lasting.any(axis=1), state.drifted)
-    # A throw that has become too easy is told against the commissioning curve, whatever greasings lie between.
+    # Each greasing lowers the baseline, so a throw that has become too easy is quoted against the commissioning curve.
     too_easy = (lasting & (net < 0))[:, EFFORT].any(axis=1)
     baseline = np.where(too_easy[:, None], state.commissioned, state.baseline)
     compared = Compared(
@@ -332,10 +218,10 @@ def _step(state: State, throw: Observed, options: StationOptions) -> Compared:
 
 
 def _healthy_range(state: State, throw: Observed, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first chart's range. It is wider after a long rest, and just after a visit."""
+    """The first chart's healthy range. It is wider after a long rest, and just after a visit."""
     dried = np.minimum(DRYING_A_DAY * _known(throw.day - state.day), MOST_DRIED).astype(np.float32)
     expected = expected + dried[:, None] * _DRYING
-    low, high = _hull(state.commissioned, state.baseline, state.now, expected, state.vouched)
+    low, high = _hull(state.commissioned, state.baseline, state.ewma, expected, state.known_healthy)
     settling = (state.settling > 0)[:, None]
     if not settling.any():
         return low, high
@@ -344,9 +230,9 @@ def _healthy_range(state: State, throw: Observed, expected: np.ndarray) -> tuple
 
 
 def _standing_out(state: State, throw: Observed) -> np.ndarray:
-    """Parts are relative to the level. So when the level falls, a part that stays as it was seems to rise by this much."""
-    seeming = np.zeros_like(state.now)
-    seeming[:, PARTS] = np.fmax((state.now - throw.values)[:, LEVEL_OF_PART], 0)
+    """How far each part seems to rise only because the level has fallen, of which it is a share."""
+    seeming = np.zeros_like(state.ewma)
+    seeming[:, PARTS] = np.fmax((state.ewma - throw.values)[:, LEVEL_OF_PART], 0)
     return seeming
 
 
@@ -358,7 +244,7 @@ def _begin_settling(state: State, which: np.ndarray, adjusted: np.ndarray | bool
 def _eased(
     state: State, throw: Observed, healthy: tuple[np.ndarray, np.ndarray], tolerance: np.ndarray, departs: np.ndarray
 ) -> np.ndarray:
-    """Departures that are only easier, as after a greasing that nobody logged. Those that last begin a settling."""
+    """Which departing throws are only easier, as after a greasing that nobody logged. If that lasts, it counts as a visit."""
     if not departs.any():
         state.easier[:] = 0
         return departs
@@ -378,18 +264,21 @@ def _eased(
 
 
 def _excuse(state: State, throw: Observed, per_degree: np.ndarray) -> np.ndarray:
-    """The common change that each throw is excused: its station's or, without peers, its own response to the temperature."""
+    """The common change that is taken off each throw's own: its station's or, without peers, its response to the temperature.
+
+    Where temperatures are recorded, it is at most what they account for, and what has only just begun.
+    """
     days = np.nan_to_num(throw.day - state.last_day)[:, None]
     state.last_day = throw.day
     by_temperature = common.MOST_PER_DEGREE * np.abs(throw.temperature)[:, None]  # NaN where none is recorded
     lasting = state.lasting_station - np.expm1(-days / PASSING_DAYS) * (throw.station - state.lasting_station)
     passing = throw.station - lasting
     # Weather makes throws quicker only by undoing the cold in which they were commissioned, and that takes weeks.
-    # The average doesn't follow a quicker jump, which so stays a jump for as long as it lasts.
+    # The average doesn't follow a faster fall, so that such a fall is never excused, however long it lasts.
     jumped = _IS_TIME & (np.maximum(passing, throw.station) < -QUICKEST_THAW - _known(by_temperature))
     state.lasting_station = np.where(jumped, state.lasting_station, lasting)
     excuse = np.sign(throw.station) * np.fmin(np.abs(throw.station), by_temperature + np.abs(passing))
-    excuse *= ~throw.spent & ~jumped
+    excuse *= ~throw.over_budget & ~jumped
     by_itself = per_degree * _known(throw.temperature)[:, None]
     excuse[:, : len(EFFORT)] += ~throw.has_peers[:, None] * by_itself
     return np.clip(excuse, -common.MOST_FALL, common.MOST_RISE)
@@ -405,20 +294,20 @@ def _past_bounds(state: State, net: np.ndarray, spread: np.ndarray, options: Sta
     up[:, EFFORT] = np.fmax(limit - (state.commissioned - state.baseline)[:, EFFORT], limit / 2)
     rising = net > 0
     sign = 2 * rising.astype(np.float32) - 1
-    bound = np.fmax(np.fmax(sign * up, -sign * down), sign * state.accepted + BEYOND_CONFIRMED)
+    bound = np.fmax(np.fmax(sign * up, -sign * down), sign * state.accepted_drift + BEYOND_CONFIRMED)
     margin = CLEARLY * spread
     by_itself = sign[:, PARTS] * (net[:, PARTS] - net[:, LEVEL_OF_PART]) > BY_ITSELF + margin[:, PARTS]
     margin[:, PARTS] = np.sqrt(margin[:, PARTS] ** 2 + margin[:, LEVEL_OF_PART] ** 2)
     average_bound = bound * np.where(state.drifted, HYSTERESIS, 1).astype(np.float32)[:, None]
     size = np.abs(net)
-    past = (size > bound + margin) | (
-        (sign * state.drift > average_bound) & (size > np.maximum(bound - margin, bound / 2))
-    )
+    clearly_past = size > bound + margin
+    clearly_back = size <= np.maximum(bound - margin, bound / 2)
+    past = clearly_past | ((sign * state.drift > average_bound) & ~clearly_back)
     past[:, PARTS] &= by_itself
     return past
 
 
-def _vouch(state: State, throw: Observed, net: np.ndarray, unusual: np.ndarray) -> None:
+def _confirm(state: State, throw: Observed, net: np.ndarray, unusual: np.ndarray) -> None:
     """Take a state into the healthy range once it is confirmed twice running, so that one wrong label blinds nothing."""
     ran_its_course = (np.abs(throw.values - state.baseline)[:, RUN] < NEVER_HEALTHY) & (
         (throw.values[:, STEP_TIME] > 0) | (state.baseline[:, STEP_TIME] == 0)
@@ -426,14 +315,14 @@ def _vouch(state: State, throw: Observed, net: np.ndarray, unusual: np.ndarray) 
     confirmed = throw.confirmed & ~throw.faulty & ran_its_course
     state.confirmations = np.where(confirmed & unusual, state.confirmations + 1, 0)
     new_state = state.confirmations >= CONFIRMATIONS
-    state.vouched[new_state] = throw.values[new_state]
+    state.known_healthy[new_state] = throw.values[new_state]
     state.drift[new_state] = net[new_state]
-    state.accepted[confirmed] = state.drift[confirmed]
+    state.accepted_drift[confirmed] = state.drift[confirmed]
 
 
 def _learn(state: State, throw: Observed, weight: np.ndarray, expected: np.ndarray, ordinary: np.ndarray) -> None:
     """Move the averages by ``weight``. Only ``ordinary`` throws say how throws scatter."""
-    change = _known(throw.values - state.now)
+    change = _known(throw.values - state.ewma)
     for name in ("temperature", "day"):
         average, observed = getattr(state, name), getattr(throw, name)
         np.copyto(average, observed, where=np.isnan(average))
@@ -442,7 +331,7 @@ def _learn(state: State, throw: Observed, weight: np.ndarray, expected: np.ndarr
     state.effort_by_degrees += counted[:, None] * change[:, EFFORT]
     state.squared_degrees += counted**2
 
-    state.now += weight * change
+    state.ewma += weight * change
     state.station += weight * (throw.station - state.station)
     state.temperature += weight[:, 0] * warming
     state.day += weight[:, 0] * _known(throw.day - state.day)
@@ -458,5 +347,5 @@ def _settle(state: State, counted: np.ndarray, spread: np.ndarray) -> None:
     after = (state.commissioned + state.drift)[:, EFFORT]
     lowered = done & (after < (state.baseline - 2 * spread)[:, EFFORT])
     state.baseline[:, EFFORT] = np.where(lowered, after, state.baseline[:, EFFORT])
-    state.accepted[:, EFFORT] = np.where(done, np.nan, state.accepted[:, EFFORT])
+    state.accepted_drift[:, EFFORT] = np.where(done, np.nan, state.accepted_drift[:, EFFORT])
     state.renewals += lowered.any(axis=1)

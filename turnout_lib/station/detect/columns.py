@@ -26,18 +26,18 @@ MOST_EASED = 0.16
 
 @dataclass(frozen=True)
 class Measure:
-    """One measured quantity. The sizes were set on the simulated machines and the healthy throws of one real export.
+    """One measured quantity.
 
     Attributes
     ----------
     floor : float
-        No spread is taken to be smaller, so that a change too small to matter never counts.
+        The smallest standard deviation that the charts assume, so that a change too small to matter is never flagged.
     between : float
         The spread between healthy machines that is assumed until there are enough of them to measure it.
     unlike : float
-        A steady difference from like machines is the machine's own character up to this size.
+        A machine may differ from like machines by this much and still be healthy.
     drift : float
-        How far it may move from the commissioning curve, in all, without a person's word. For a rise in level, in time or
+        The second chart's bound: how far it may move from the commissioning curve, in all. For a rise in level, in time or
         in a part of the run, the station's ``warning_limit`` takes its place.
     rises_only : bool
         Whether a fall is harmless.
@@ -127,7 +127,7 @@ def parts_between(first: float, last: float) -> np.ndarray:
 UNLOCK, LOCK = parts_between(0.12, 0.3), parts_between(0.75, 1)
 #: The parts that the inrush reaches into.
 AFTER_INRUSH = parts_between(0, 0.16)
-#: What rises as a turnout wears, by its name in the verdicts: the largest rise among these columns.
+#: The verdicts' columns of wear. Each is the largest rise among these measures.
 RISES = {
     "rise_level": EFFORT[:1], "rise_power": EFFORT[1:2], "rise_time": EFFORT[2:], "rise_lock": LOCK, "rise_unlock": UNLOCK,
 }  # fmt: skip

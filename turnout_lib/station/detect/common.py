@@ -1,8 +1,8 @@
 """What a station's machines do together, and how much of that may be excused.
 
 Weather and supply move every machine at once; a fault moves one. So a change is *common* if nearly all turnouts show it that
-day, or if turnout after turnout shows it for a *spell* within the day. A common change is allowed for, but only within a
-budget of size and of days. Past that it is no weather, and becomes one alarm for the station.
+day, or if turnout after turnout shows it for a *spell* within the day. A common change is excused, but only within a
+budget of size and of days. Past that it can't be weather, and becomes one alarm for the station.
 """
 
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ from turnout_lib.station.detect.columns import (
     parts_between,
 )
 
-#: What can be common. The last two are the humps of unlocking and locking, which heat raises.
+#: The quantities that weather or supply can move. The last two are the humps of unlocking and locking, which heat raises.
 COMMON = ["level", "power", "time", "voltage", "unlock", "lock"]
 #: The measure that stands for each.
 COMMON_COLUMNS = np.array([*EFFORT, VOLTAGE, UNLOCK[1], LOCK[2]])
@@ -37,8 +37,8 @@ MOST_RISE, MOST_FALL = np.array([0.24, 0.24, 0.32, 0.15, 0.24, 0.24]), 0.35
 BEYOND_ANY_WEATHER = 0.7
 #: A change is the station's if at least this many turnouts are seen, and all but this share of them show it.
 FEWEST_TURNOUTS, EXEMPT = 3, 0.3
-#: Slide chairs also dry out together, but a turnout that was just greased shows the weather alone. So fewer are exempt
-#: from a rise in level.
+#: A rise in level must show on more of them. Slide chairs dry out together too, and only the few turnouts that were just
+#: greased can tell that from weather.
 EXEMPT_FROM_LEVEL = 0.15
 #: The station's change is the median of its turnouts', but at most this many times what nearly all of them show.
 UNEVEN = np.array([1.25, 1.25, 2.0, 1.25, 1.25, 1.25])
@@ -46,11 +46,12 @@ UNEVEN = np.array([1.25, 1.25, 2.0, 1.25, 1.25, 1.25])
 HUMPS_BY_CHANCE = 0.03
 #: On a quiet day, a turnout's last throws stand for it for this many days.
 STANDS_FOR_DAYS = 3
-#: The most that one degree can do to an effort.
+#: The most that one degree Celsius can change an effort, as a share.
 MOST_PER_DEGREE = 0.015
 #: A machine feels a common change up to this many times as much as its station does.
 MOST_FELT = 1.5
-#: No machine is assumed to have followed its station by more than this, so one that felt nothing stays within its bounds.
+#: A machine that doesn't follow its station has changed too, net of the weather. At most this much is counted against it
+#: for that, which keeps one that is merely sheltered within its bounds.
 MOST_ASSUMED = 0.11
 
 #: A throw takes part in a spell if it has moved by this many standard deviations.
@@ -110,7 +111,8 @@ AGAINST = _table(
 )
 #: A low supply lowers the peak and the step, even where it shows as more current or a longer throw.
 _SAGS = _table({name: [of_kind("peak", "step")] for name in COMMON[:3]})
-#: The same for parts of the run in amperes or watts: those that may move with it, and by what share some surely do.
+#: For the second chart, whose parts are in amperes or watts and so move with the level too: the measures that may follow a
+#: common change in full, and the share of it that every machine is expected to show.
 MAY_FOLLOW = WITH + _table({name: [PROFILE[signal]] for name, signal in _LEVELS.items()})
 SURELY_FOLLOW = 0.8 * _table(
     {name: [[LEVEL[signal]], PROFILE[signal]] for name, signal in _LEVELS.items()} | {"time": [[RUN]]}
@@ -132,7 +134,7 @@ def allowance(rises: np.ndarray, falls: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 def peer_groups(series: pd.DataFrame, populations: np.ndarray) -> np.ndarray:
-    """A number for each series, shared by those that feel the same weather; -1 where there are too few to tell it.
+    """A number for each series, shared by those that feel the same weather; -1 where they are too few to show it.
 
     They are a station's like machines. A population that is too small joins the station's largest.
     """
@@ -148,7 +150,11 @@ def peer_groups(series: pd.DataFrame, populations: np.ndarray) -> np.ndarray:
 
 
 def daily_changes(throws: pd.DataFrame, changes: np.ndarray) -> np.ndarray:
-    """For each throw, what its ``peers`` shared on its ``day`` of their ``changes`` from their baselines; NaN don't count."""
+    """For each throw, the change that its ``peers`` had in common on its ``day``.
+
+    ``changes`` are each throw's own from its commissioning curve, or NaN. On a day when fewer than half the turnouts are
+    thrown, the latest throws of the others count too.
+    """
     place = ["peers", "day"]
     usable = (np.fmax.reduce(np.abs(changes), axis=1) < BEYOND_ANY_WEATHER) & throws["day"].notna()
     seen = throws[place].assign(turnout=throws["group_number"], **dict(zip(COMMON, changes.T, strict=True)))
@@ -161,7 +167,7 @@ def daily_changes(throws: pd.DataFrame, changes: np.ndarray) -> np.ndarray:
 
 
 def _shared(days: "pd.api.typing.DataFrameGroupBy") -> pd.DataFrame:
-    """The median over turnouts, but not much over what nearly all of them show. So no turnout can excuse itself."""
+    """The turnouts' median change, capped near what nearly all of them show, so that a few faulty ones can't excuse themselves."""
     above = days.quantile(EXEMPT, interpolation="lower")
     above[["level", "power"]] = days.quantile(EXEMPT_FROM_LEVEL, interpolation="lower")[["level", "power"]]
     below = days.quantile(1 - EXEMPT, interpolation="higher")
@@ -179,10 +185,10 @@ class Spells(NamedTuple):
     dips: np.ndarray
 
     @classmethod
-    def of(cls, throws: pd.DataFrame, changes: np.ndarray, spreads: np.ndarray, telling: np.ndarray) -> "Spells":
-        """Find them in ``changes`` from what was expected: of ``COMMON``, then of the dips. Only ``telling`` throws count."""
+    def of(cls, throws: pd.DataFrame, changes: np.ndarray, spreads: np.ndarray, usable: np.ndarray) -> "Spells":
+        """Find them among the ``usable`` throws. ``changes`` and ``spreads`` hold ``COMMON``, and then each signal's dip."""
         supply = throws.groupby(["station", "kind", "day"]).ngroup().to_numpy()
-        rows = np.flatnonzero(telling & throws["time"].notna().to_numpy())
+        rows = np.flatnonzero(usable & throws["time"].notna().to_numpy())
         rows = rows[np.argsort(supply[rows], kind="stable")]
         time, turnout = throws["time"].to_numpy(), throws["group_number"].to_numpy()
 
@@ -242,8 +248,11 @@ def _spell_sizes(
     return sizes
 
 
-def spent(throws: pd.DataFrame, changes: np.ndarray, by_temperature: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where the excuse for each throw's common ``changes`` has run out; and one throw of each day that was charged."""
+def over_budget(throws: pd.DataFrame, changes: np.ndarray, by_temperature: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which of each throw's common ``changes`` are too large, or have lasted too long, to be excused.
+
+    Also marks one throw of each day that was charged to a budget. A memory keeps those, and so knows what has been used.
+    """
     run_out = (changes > MOST_RISE) | (changes < -MOST_FALL)
     unaccounted = changes - np.clip(changes, -by_temperature, by_temperature)
     charged = np.zeros(len(throws), dtype=bool)

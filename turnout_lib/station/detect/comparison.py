@@ -7,7 +7,8 @@ import pandas as pd
 
 from turnout_lib.station.detect import common, terms
 from turnout_lib.station.detect.baselines import Baselines, learn
-from turnout_lib.station.detect.chart import Compared, Observed, State, against_fixed, follow, net_change
+from turnout_lib.station.detect.chart import against_fixed, follow, net_change
+from turnout_lib.station.detect.chart_records import Compared, Observed, State
 from turnout_lib.station.detect.columns import DRIFT, NAMES, SIGNALS, of_kind
 from turnout_lib.station.detect.common import COMMON, COMMON_COLUMNS, Spells
 from turnout_lib.station.detect.memory import Memory
@@ -32,15 +33,21 @@ class Comparison:
 
     Attributes
     ----------
+    values : ndarray of shape (throws, measures)
     compared : Compared
-        With its spells allowed for, too.
+        What the charts found, revised for spells.
     station_wide : ndarray of bool
         Whether its lasting change is one that its station shares, and is no longer excused.
     shared : ndarray of shape (throws, SHARED)
+        The common changes of its day and of its spells.
     charged : ndarray of bool
         The throws that show how much of each budget has been used.
     judged : ndarray of bool
         False for throws that a memory holds only as context.
+    since : Timestamp
+        The midnight before the last throw.
+    settled_series, settled_state
+        The keys of the series whose baselines were complete by then, and their charts' state at that time.
     """
 
     values: np.ndarray
@@ -69,10 +76,12 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
         group_number=pd.factorize(openers["turnout_group"])[0][series],
         day_number=(throws["day"] - pd.Timestamp(0)) / pd.Timedelta(days=1),
     )
+
+    # What the station did each day, and how that differs from the days on which each series was commissioned.
     sound = ~(throws["evident"] | throws["set_aside"] | throws["renewal_day"]).to_numpy()
-    telling = has_own[series] & sound & (throws["original"] & ~throws["in_test"] & (places["peers"] >= 0)).to_numpy()
+    usable = has_own[series] & sound & (throws["original"] & ~throws["in_test"] & (places["peers"] >= 0)).to_numpy()
     changes = in_blocks(lambda rows: common.as_common(values[rows] - baselines.centre[series[rows]]), len(values))
-    changes[~telling] = np.nan
+    changes[~usable] = np.nan
     daily = _as_remembered(throws, _DAILY, common.daily_changes(places, changes))
 
     conditions = np.column_stack([daily, throws["temperature"].to_numpy(dtype=float)])
@@ -80,13 +89,13 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
     at_first = at_first.reindex(range(len(has_own))).to_numpy()[series]
     warming = conditions[:, -1] - at_first[:, -1]
     by_temperature = np.nan_to_num(common.MOST_PER_DEGREE * np.abs(warming))[:, None] * np.not_equal(COMMON, "voltage")
-    spent, charged = common.spent(places, daily, by_temperature)
+    over_budget, charged = common.over_budget(places, daily, by_temperature)
     observed = Observed(
         values=values,
         least_spread=least_spreads(throws),
         station=(daily - np.nan_to_num(at_first[:, :-1])).astype(np.float32),
         has_peers=places["peers"].to_numpy() >= 0,
-        spent=spent,
+        over_budget=over_budget,
         temperature=warming,
         day=places["day_number"].to_numpy(),
         serviced=throws["serviced"].to_numpy(),
@@ -97,6 +106,7 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
         faulty=~sound,
     )
 
+    # Series with a baseline of their own are charted, from where a memory left off. The rest have a fixed reference.
     keys = openers["series_key"].to_numpy()
     state = State.starting(baselines.centre, baselines.spread, openers["serviced"].to_numpy())
     judged = np.ones(len(throws), dtype=bool)
@@ -106,9 +116,10 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
         judged = ~(throws["time"] < memory.since).to_numpy() | ((remembered < 0) & has_own)[series]
     charted = has_own[series] & judged & (throws["problem"] == "").to_numpy()
     compared = Compared.blank(len(throws))
-    fixed = (array[series[~charted]] for array in (baselines.centre, baselines.spread, baselines.vouched))
+    fixed = (array[series[~charted]] for array in (baselines.centre, baselines.spread, baselines.known_healthy))
     compared[~charted] = against_fixed(observed[~charted], *fixed)
 
+    # The last day may not be over, so the state to remember is taken before it.
     since = throws["day"].max()
     earlier = (throws["time"] < since).to_numpy()
     follow(state, observed, throws["series"][charted & earlier], compared, options)
@@ -119,8 +130,8 @@ def compare(throws: pd.DataFrame, options: StationOptions, memory: Memory | None
     has_reference = np.isin(baselines.basis, [terms.OWN, terms.TURNOUT])[series]
     spells = _spells(throws, places, compared, judged & has_reference & sound & ~compared.long_departed)
     in_spells = spells.rises - spells.falls
-    spells_spent, spells_charged = common.spent(places, in_spells, by_temperature)
-    _allow_for_spells(compared, values, spells, spent | spells_spent, options.sigmas)
+    spells_over, spells_charged = common.over_budget(places, in_spells, by_temperature)
+    _allow_for_spells(compared, values, spells, over_budget | spells_over, options.sigmas)
     return Comparison(
         values=measured,
         baselines=baselines,
@@ -145,18 +156,20 @@ def _as_remembered(throws: pd.DataFrame, columns: list[str], found: np.ndarray) 
 
 
 def _larger(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """A spell may be part of its day's change, or come on top of an opposite one."""
+    """A day's change and a spell's together: the larger if they go the same way, since it includes the other; else their sum."""
     return np.where(one * other > 0, np.where(np.abs(one) > np.abs(other), one, other), one + other)
 
 
-def _spells(throws: pd.DataFrame, places: pd.DataFrame, compared: Compared, telling: np.ndarray) -> Spells:
+def _spells(throws: pd.DataFrame, places: pd.DataFrame, compared: Compared, usable: np.ndarray) -> Spells:
     dips = of_kind("dip")
     changes = np.hstack([compared.change, compared.outside[:, dips]])
-    found = Spells.of(places, changes, compared.spread[:, [*COMMON_COLUMNS, *dips]], telling)
+    found = Spells.of(places, changes, compared.spread[:, [*COMMON_COLUMNS, *dips]], usable)
     return Spells(*np.split(_as_remembered(throws, _SPELLS, np.hstack(found)), [len(COMMON), 2 * len(COMMON)], axis=1))
 
 
-def _allow_for_spells(compared: Compared, values: np.ndarray, spells: Spells, spent: np.ndarray, sigmas: float) -> None:
+def _allow_for_spells(
+    compared: Compared, values: np.ndarray, spells: Spells, over_budget: np.ndarray, sigmas: float
+) -> None:
     """Spells can be found only once every throw has been charted, so both charts' findings are revised for them."""
     rows = np.flatnonzero(np.hstack(spells).any(axis=1))
     tolerance = sigmas * compared.spread[rows]
@@ -164,7 +177,7 @@ def _allow_for_spells(compared: Compared, values: np.ndarray, spells: Spells, sp
     compared.outside[rows] = left = spells.at(rows).beyond(compared.outside[rows])
     compared.by_station[rows] = (compared.by_station[rows] | departed) & (np.abs(left) <= tolerance).all(axis=1)
 
-    rows = rows[~spent[rows].any(axis=1)]
+    rows = rows[~over_budget[rows].any(axis=1)]
     excused = spells.at(rows)
     net = compared.net[rows]
     compared.lasting[rows] &= np.abs(excused.beyond(net)) >= np.minimum(np.abs(net), DRIFT / 2)
@@ -173,11 +186,11 @@ def _allow_for_spells(compared: Compared, values: np.ndarray, spells: Spells, sp
 
 
 def _is_station_wide(compared: Compared, values: np.ndarray, station: np.ndarray) -> np.ndarray:
-    """Whether most of each throw's largest lasting change is its station's too."""
+    """Whether the ``station``'s change, excused or not, accounts for over half of each throw's largest lasting change."""
     wide = np.zeros(len(values), dtype=bool)
     rows = np.flatnonzero(compared.lasting.any(axis=1))
-    told = np.abs(compared.net[rows]) * compared.lasting[rows]
+    whole = np.abs(compared.net[rows]) * compared.lasting[rows]
     own = np.abs(net_change(values[rows], compared.baseline[rows], station[rows])) * compared.lasting[rows]
     can_be_common = common.MAY_FOLLOW.any(axis=0)
-    wide[rows] = (own * can_be_common).max(axis=1) < (told * can_be_common).max(axis=1) / 2
+    wide[rows] = (own * can_be_common).max(axis=1) < (whole * can_be_common).max(axis=1) / 2
     return wide

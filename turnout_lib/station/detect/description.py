@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.station.detect import reasons, terms
-from turnout_lib.station.detect.chart import Compared
+from turnout_lib.station.detect.chart_records import Compared
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, RUN, SIGNALS, VOLTAGE
 from turnout_lib.station.detect.departures.course import Course
 from turnout_lib.station.detect.departures.find import find_departures
@@ -21,7 +21,7 @@ EVIDENCE = {
 #: All that describes a throw. Its type is known by its usual run, where none is stated.
 DESCRIPTION = TOLD | EVIDENCE | {f"second_{name}": blank for name, blank in terms.SIGNS.items()}
 DESCRIPTION |= dict.fromkeys(("size", "usual_run_s", "usual_level"), np.nan)
-#: Where nothing departs, what is told is the furthest measure, and those that are this share as far.
+#: A throw that isn't flagged is described by its furthest measure, and by any that are this share as far out.
 NEARLY = 0.8
 #: A departure beside the leading one is a fault of its own from this size.
 SECOND_FAULT_FROM = 0.12
@@ -31,7 +31,7 @@ def describe(course: Course, departures: pd.DataFrame) -> pd.DataFrame:
     """The ``DESCRIPTION`` of each throw. The stretch covers all that the reason tells."""
     rows = np.arange(len(course.values))
     departures = departures.assign(
-        second=_is_second_fault(departures) & course.ran_its_course[departures["row"]],
+        second=_is_second_fault(departures),
         times=departures["value"] / departures["usual"] / np.exp(departures["drift"]),
     )
     second = departures[departures["second"]].set_index("row").reindex(rows)
@@ -83,7 +83,7 @@ def _is_second_fault(departures: pd.DataFrame) -> pd.Series:
     """The motor's run and the indication are two circuits, so a departure of each, neither a side effect, is two faults."""
     of_indication = departures["stage"] == terms.INDICATION
     other_circuit = of_indication != of_indication.groupby(departures["row"]).transform("first")
-    # An odd step also moves the edge between itself and the run.
+    # A faulty step also moves the edge between itself and the run a little, which is no second fault.
     clear = (departures["size"] > SECOND_FAULT_FROM) | (departures["wording"] == "position")
     candidates = other_circuit & ~departures["companion"] & clear
     return candidates & (candidates.groupby(departures["row"]).cumsum() == 1)

@@ -19,7 +19,7 @@ TOLD = {
         "涉及 {turnouts} 组道岔的 {throws} 次动作。",
     ),
 }
-#: The same once their excuse has run out.
+#: The same once they are over their budget, and so no longer excused.
 ALARMS = {
     terms.WEAR: Wording(
         "One alarm for the station{station}, from {start} to {end}: its turnouts have all become harder or slower, by too much "

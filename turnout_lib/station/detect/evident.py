@@ -13,9 +13,9 @@ from turnout_lib.station.options import StationOptions
 LEAST_PEAK = {"A": 0.15, "W": 25.0}
 #: Phases that differ by this share of their mean: one of them carries nothing.
 LOST_PHASE = 0.9
-#: A stall is a run with no step that rises, and is then held for this long.
+#: A run is a stall if it has no step, and its load rose and was then held for this long.
 HELD_FOR_S = 3.0
-#: For a run of so many seconds, the least rise that is a stall.
+#: The least such rise, as a logarithm, for a run of at least so many seconds. The longer the run, the less proof is needed.
 STALL_RISES = {7.0: 0.3, 11.0: 0.035}
 #: The shortest and longest run of a stated type that the catalogue lacks: it may be a hump machine, or a slow low-voltage one.
 ANY_TYPE_S = (0.4, 25.0)

@@ -6,29 +6,32 @@ import pandas as pd
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.columns import COLUMN, DRIVE, LEVEL, SIGNALS, UNLOCKED_AT, of_kind
 from turnout_lib.station.detect.departures.course import LEAST_INRUSH, Course
+from turnout_lib.station.detect.motor import SHORTEST_RUN_S
 from turnout_lib.station.detect.positions import MOST_LATELY, RETURNS, STARTS_IN_X, lately
 
 #: Where the direction doesn't say so, a restart is a reversal only if the run's length differs by this share.
 OTHER_LENGTH = 0.12
 #: There and back takes at most this many times a whole throw.
 THERE_AND_BACK = 2.4
-#: A motor that works this many times as hard as usual for a quarter of its run was reversed because it was blocked.
-BLOCKED = {"alternating": 1.1, "other": 1.35}
+#: A motor that works this many times as hard as usual, for this share of its run, was reversed because it was blocked.
+BLOCKED, BLOCKED_SHARE = {"alternating": 1.1, "other": 1.35}, 0.3
 #: A throw back begins within this time of the end of the throw that it reverses.
 REVERSED_WITHIN_S = 8.0
 #: A test gauge stops the blades near the end of their travel. Only a DC machine's friction current is tested sooner.
 GAUGE_FROM = 0.7
 #: No routine raises the step this far over its range.
 DOUBLED_STEP = 0.4
-_UNTOLD = ("", "X-X")
+_NO_DIRECTION = ("", "X-X")
 
 
 def neighbours(rows: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
     """What the throws before and after each one say of it.
 
-    It is ``thrown_back`` if the next goes the other way at once, and that one ``throws_back``. It ``came_back`` if its own
-    record shows the way back, and ``turned_back`` in either case. It comes ``after_unfinished`` if the one before stopped
-    part-way that day. And its turnout ``reverses_often`` if, by the end of its day, it is over the budget for reversals.
+    ``thrown_back``: the next throw goes the other way at once. That next one ``throws_back``.
+    ``came_back``: its own record shows the way back.
+    ``turned_back``: it was thrown back, or came back.
+    ``after_unfinished``: the throw before it stopped part-way, on the same day.
+    ``reverses_often``: by the end of its day, its turnout is over the budget for reversals.
     """
     by_record = rows.assign(unfinished=unfinished & ~rows["absent"] & ~rows["spare"]).groupby("record")
     throws = rows[["record", "turnout", "time", "day", "heading", "direction", "in_test"]]
@@ -62,7 +65,7 @@ def neighbours(rows: pd.DataFrame, unfinished: pd.Series) -> pd.DataFrame:
 
 
 def routine_causes(course: Course, leading: pd.DataFrame) -> np.ndarray:
-    """For each throw, the wording of what explains it, or an empty string. ``leading`` is its leading departure."""
+    """For each throw, the key in ``reasons.CAUSES`` of what explains it, if anything does. ``leading`` describes each."""
     step_height = np.any([course.outside[:, COLUMN[f"{signal} step"]] > DOUBLED_STEP for signal in SIGNALS], axis=0)
     sound = ~course.dead & ~course.fact("lost_phase") & ~(step_height & (course.fact("kind") != "power"))
     is_new_machine = course.fact("renewal_day") & ~course.fact("unlike") & ~course.fact("wrong_pair")
@@ -92,10 +95,10 @@ def _unblocked(course: Course) -> np.ndarray:
     for signal in SIGNALS:
         profile, usual = course.profiles(signal)
         most = np.where(course.alternating & (signal == DRIVE), BLOCKED["alternating"], BLOCKED["other"])
-        after_inrush = course.run_s[:, None] * np.linspace(0, 1, profile.shape[1]) > 0.4
+        after_inrush = course.run_s[:, None] * np.linspace(0, 1, profile.shape[1]) > SHORTEST_RUN_S
         drift = np.exp(np.maximum(course.expected - course.usual, 0)[:, LEVEL[signal]])
         hard = after_inrush & (profile > (most * drift * np.quantile(usual, 0.75, axis=1))[:, None])
-        easy &= hard.mean(axis=1) < 0.3
+        easy &= hard.mean(axis=1) < BLOCKED_SHARE
     return easy
 
 
@@ -109,7 +112,7 @@ def _reversed(course: Course) -> np.ndarray:
         course.interrupted | (other_length & (course.times_as_long > UNLOCKED_AT))
     )
     second_inrush = (course.values[:, of_kind("spike")] > LEAST_INRUSH).any(axis=1)
-    twice_started = course.fact("restarted") | (np.isin(direction, _UNTOLD) & second_inrush)
+    twice_started = course.fact("restarted") | (np.isin(direction, _NO_DIRECTION) & second_inrush)
     as_far_back = np.abs(course.share_at(course.fact("restart_s")) - 0.5) < OTHER_LENGTH / 2
     twice_started &= (clearly_other | as_far_back | (course.fact("machines") > 1)) & ~course.lacks_step
     stopped_to_return = course.cut & course.fact("thrown_back")

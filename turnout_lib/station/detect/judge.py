@@ -110,9 +110,9 @@ def judge(
     judged = pd.Series(found.judged).groupby(rows["record"]).all().to_numpy()
     table = runs.join(table, rows).assign(time=given["time"], dated_ahead=is_future(given["time"]))
     table = table.set_axis(order)[judged].sort_index().reset_index(drop=True)
-    operations, lessons = name_faults(table, memory.lessons if memory else None, types, options)
+    operations, labelled_faults = name_faults(table, memory.labelled_faults if memory else None, types, options)
     operations["event_id"] = event_ids(operations)
-    return Verdicts(operations, references, partial(_remember, given, rows, found, lessons))
+    return Verdicts(operations, references, partial(_remember, given, rows, found, labelled_faults))
 
 
 def notes_on(operations: pd.DataFrame, common: pd.DataFrame) -> list[Note]:
@@ -131,7 +131,10 @@ def notes_on(operations: pd.DataFrame, common: pd.DataFrame) -> list[Note]:
 def _placed(
     throws: pd.DataFrame, visits: pd.DataFrame | None, types: Profiles, options: StationOptions
 ) -> pd.DataFrame:
-    """A row for each machine's run in ``throws``, with all that is known of it before any comparison."""
+    """A row for each machine's run in ``throws``, with all that is known of it before any comparison.
+
+    Nothing is learnt from a row that is ``set_aside``: a labelled fault, one dated in the future, or a restarted motor.
+    """
     labels = throws["label"].mask(throws["label"] == terms.CONFIRMED, terms.NORMAL)
     labelled_fault = ~labels.isin([terms.NORMAL, *_NO_FINDING])
     records = throws.assign(time=throws["clock"], label=labels, set_aside=labelled_fault | is_future(throws["time"]))
@@ -150,7 +153,8 @@ def _placed(
     )
 
 
-def _remember(throws: pd.DataFrame, rows: pd.DataFrame, found: Comparison, lessons: pd.DataFrame) -> Memory:
+def _remember(throws: pd.DataFrame, rows: pd.DataFrame, found: Comparison, labelled_faults: pd.DataFrame) -> Memory:
+    """Keep the throws that baselines, habits and budgets are worked out from, and each turnout's latest."""
     age = found.since - rows["time"]
     needed = (
         found.baselines.needed | rows["shows_position"] | rows["opening"] | (found.charged & (age < LONGEST_BUDGET))
@@ -161,4 +165,4 @@ def _remember(throws: pd.DataFrame, rows: pd.DataFrame, found: Comparison, lesso
     shared = np.where(earlier.to_numpy()[:, None], found.shared[~rows["record"].duplicated()], np.nan)
     remembered = throws[kept].drop(columns=["clock", *SHARED], errors="ignore")
     remembered = remembered.join(pd.DataFrame(shared[kept], remembered.index, SHARED))
-    return Memory(found.since, remembered, lessons, found.settled_series, found.settled_state)
+    return Memory(found.since, remembered, labelled_faults, found.settled_series, found.settled_state)

@@ -37,7 +37,7 @@ SETTLED_S, SETTLED_SHARE = 0.5, 0.11
 STOPPING_SHARE = 0.95
 #: A dip or a spike is measured against the samples this long before and after it.
 DIP_REACH_S, SPIKE_REACH_S = 0.28, 0.16
-#: Waves are the ripple of means over this time, and a rise is between means over that.
+#: Waves are measured as the ripple of moving means over the first time. A lasting rise compares means over the second.
 WAVE_BLOCK_S, RISE_BLOCK_S = 0.16, 0.32
 #: Ripple under this share of the level is of no interest.
 LEAST_RIPPLE = 0.002
@@ -240,7 +240,7 @@ def _across_phases(drive: np.ndarray, marks: Landmarks, interval_s: float) -> Co
         "late imbalance": _gap(_levels(phases, marks, 0.8, 1)),
         "phase gap": _gap(_parts(phases, marks)).max(axis=1),
         "step gap": 1 - np.where(carrying, steps, np.inf).min(axis=0).clip(max=height) / height,
-        "stepless phase": np.where((carrying.sum(axis=0) == 2) & (~carrying).any(axis=0), steps.argmin(axis=0), np.nan),
+        "stepless phase": np.where((~carrying).sum(axis=0) == 1, steps.argmin(axis=0), np.nan),
     }
 
 
@@ -304,7 +304,10 @@ def _root_second_difference(signal: Records, apart: int) -> np.ndarray:
 def _texture(
     channels: np.ndarray, mean: Records, marks: Landmarks, interval_s: float, level: np.ndarray, least: np.ndarray
 ) -> Columns:
-    """Ripple and waves, as the standard deviation that second differences imply. Roots keep a few edges from counting."""
+    """Ripple and waves, as the standard deviation that second differences imply.
+
+    Their square roots are averaged, so that a few sharp edges count for little.
+    """
 
     def size(roots: Records, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         mean_root = roots.means(np.column_stack([left, np.maximum(right, left + 1)]))[:, 0]
@@ -324,7 +327,7 @@ def _texture(
 def _excursion(
     name: str, signal: Records, marks: Landmarks, reach_s: float, interval_s: float, level: np.ndarray
 ) -> Columns:
-    """How far the signal briefly rises over both its neighbourhoods, and from when to when it does half as much."""
+    """The highest brief rise over the samples both before and after it, and the seconds between which it is over half as high."""
     reach = max(1, round(reach_s / interval_s))
     last = marks.stop - 2
     later = np.where(signal.position + reach < last[:, None], signal.shifted(reach), signal.at(last[:, None]))

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from turnout_lib.station.detect.chart import State
+from turnout_lib.station.detect.chart_records import State
 
-_TABLES = ("throws", "lessons")
+_TABLES = ("throws", "labelled_faults")
 
 
 @dataclass(frozen=True)
@@ -22,17 +22,17 @@ class Memory:
     ----------
     throws : DataFrame
         The throws that give the baselines, and those of the last few days.
-    lessons : DataFrame
+    labelled_faults : DataFrame
         How each labelled fault looked.
     series : ndarray of str
         The keys of the series whose baselines are complete.
     state : State
-        Their state at ``since``.
+        Their charts' state at ``since``.
     """
 
     since: pd.Timestamp
     throws: pd.DataFrame
-    lessons: pd.DataFrame
+    labelled_faults: pd.DataFrame
     series: np.ndarray
     state: State
 
@@ -50,14 +50,11 @@ class Memory:
         """Read what ``to_bytes`` gave."""
         arrays = dict(np.load(io.BytesIO(content)))
         since = pd.Timestamp(str(arrays.pop("since")))
-        throws, lessons = (_read_table(arrays.pop(f"{name} table")) for name in _TABLES)
-        return cls(since, throws, lessons, arrays.pop("series"), State(**arrays))
+        throws, labelled_faults = (read_parquet(arrays.pop(f"{name} table").tobytes()) for name in _TABLES)
+        return cls(since, throws, labelled_faults, arrays.pop("series"), State(**arrays))
 
 
-def _read_table(content: np.ndarray) -> pd.DataFrame:
-    """Without threads, which can outlive the buffer that they read and abort the process as it exits."""
-    return (
-        pq.ParquetFile(pa.BufferReader(content.tobytes()), pre_buffer=False)
-        .read(use_threads=False)
-        .to_pandas(use_threads=False)
-    )
+def read_parquet(content: bytes) -> pd.DataFrame:
+    """A table from Parquet's bytes. Arrow's threads are left out: one that outlives its buffer aborts the process at exit."""
+    file = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False)
+    return file.read(use_threads=False).to_pandas(use_threads=False)

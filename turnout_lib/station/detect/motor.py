@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-#: Anything is happening once a record passes this share of its peak, or later, of its running level.
+#: A record is active above this share of its peak. Once its running level is known, that share of the level is used.
 ACTIVE_OF_PEAK, ACTIVE_OF_LEVEL = 0.03, 0.06
 #: A record that begins and ends under this share of its running level begins and ends idle.
 IDLE_OF_LEVEL = 0.15
@@ -13,8 +13,9 @@ IDLE_OF_LEVEL = 0.15
 INRUSH_WITHIN_S, START_OF_INRUSH = 1.2, 0.6
 #: A step lasts at least this long.
 SHORTEST_STEP_S = 0.28
-#: It begins with a fall of this share of the running level, and lies under that share of the level late in the run.
-#: Phase currents fall far, and power may hardly fall at all. A lone current is mostly a DC motor's, whose load may halve.
+#: A step begins with a fall of at least the first share of the running level, and lies under the second share of it.
+#: Phase currents fall far, and power may hardly fall at all. A lone current is mostly a DC motor's, whose load may halve
+#: with no step.
 CURRENT_STEP = (0.15, 0.72)
 STEP_IN = {"power": (0.08, 0.93), "current": (0.15, 0.45)}
 #: A tail that is hardly under the level is a step only up to this length.
@@ -23,8 +24,10 @@ LONGEST_FAINT_STEP_S = 1.3
 DYING_SAMPLES, DYING = 3, 0.72
 #: A tail under this share of the running level is a step however long it is.
 SURELY_STEP = 0.35
-#: A step may be this many times as high as it ends.
+#: A step may begin this many times as high as it ends.
 NEAR_TAIL = 1.35
+#: A fall isn't the motor's stop if the signal later recovers this share of it.
+RECOVERS = 0.75
 #: A fall that comes sooner than this is the end of the inrush.
 SHORTEST_RUN_S = 0.4
 #: A further inrush reaches this share of the first, and is this many times what comes just before it and soon after.
@@ -107,12 +110,14 @@ def find_landmarks(drive: np.ndarray, lengths: np.ndarray, interval_s: float, ki
     """The landmarks of ``drive``, of shape (channels, records, samples). Without a step, ``stop`` is ``end``."""
     mean = Records(drive.mean(axis=0))
     highest = Records(drive.max(axis=0))
+    # A first look gives the running level, as the median of a stretch between the inrush and the step.
     active = highest.samples > ACTIVE_OF_PEAK * highest.samples.max(axis=1, keepdims=True)
     first = first_true(active)
     span = last_true(active) + 1 - first
     level = mean.typical(first + 0.15 * span, first + 0.55 * span)
     level = np.where(level > 0, level, highest.samples.max(axis=1) / 4)
 
+    # With it, activity can be told from a sensor's offset at rest.
     idle = np.minimum(highest.samples[:, 0], highest.at(lengths[:, None] - 1)[:, 0])
     idle = np.where(idle < IDLE_OF_LEVEL * level, np.maximum(idle, 0), 0)
     active = highest.samples > (idle + ACTIVE_OF_LEVEL * level)[:, None]
@@ -163,9 +168,10 @@ def _fall_to_tail(
     shortest = max(2, round(SHORTEST_STEP_S / interval_s))
     tail = signal.typical(end - shortest - 2, end, 7)[:, None]
     near_tail = np.maximum(NEAR_TAIL * tail, SURELY_STEP * level[:, None])
-    falls = (fall > least_fall * level[:, None]) & (highest_later < np.minimum(near_tail, after + 0.75 * fall))
+    falls = (fall > least_fall * level[:, None]) & (highest_later < np.minimum(near_tail, after + RECOVERS * fall))
     falls &= signal.between(start + SHORTEST_RUN_S / interval_s, end - shortest + 1)
     lands_on_tail = fall - np.maximum(after - tail, 0)
+    # The motor stops at the steepest sample of that fall.
     near = np.where(falls, lands_on_tail, -np.inf).argmax(axis=1)[:, None] + np.arange(-2, 3)
     stop = near[:, 0] + (signal.at(near - 1) - signal.at(near)).argmax(axis=1)
     return np.where(falls.any(axis=1) & (end - stop >= shortest), np.maximum(stop, start + 1), end)

@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from turnout_lib.curves.container import PHASES
 from turnout_lib.machines.catalogue import Profiles, possible_types, profiles, read_profiles
 from turnout_lib.machines.fault import Fault
 from turnout_lib.machines.signs import Sign
@@ -15,6 +14,7 @@ from turnout_lib.notes import Note, Wording
 from turnout_lib.readers.class_names import class_key
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.description import EVIDENCE
+from turnout_lib.station.detect.measures import unit_of
 from turnout_lib.station.options import StationOptions
 
 ADVICE = ["diagnosis_zh", "likely_cause", "likely_cause_zh", "check_first", "check_first_zh"]
@@ -32,7 +32,7 @@ _NAMES_CIRCUMSTANCE = re.compile(
 #: A test is named by what it tests, so any word may come with it, but for those that say that it failed.
 _TEST, _FAILED = re.compile(r"(?i)(?<![a-z])test|试验|测试|实验"), re.compile(r"(?i)fail|found|不良|不合格|失败|发现")
 _NO_NAME = ("", terms.NORMAL, terms.UNKNOWN, terms.UNCHECKED, terms.WEAR, terms.FAULT, terms.WARNING, *terms.ROUTINES)
-#: A label is taken to correct a suggestion if at least this share of its examples had that suggestion.
+#: A label replaces the catalogue's suggestion if at least this share of its examples had that suggestion. Fewer may be slips.
 CORRECTS = 0.25
 #: What a throw must share with labelled ones to be given their label. A profile is a machine's types and its place in a record.
 LIKENESS = ["profile", "stage", "symptoms", "ending", "suggested"]
@@ -91,7 +91,7 @@ def _fits(sign: Sign, throws: Mapping[str, np.ndarray]) -> np.ndarray:
 
 
 def _closeness(fault: Fault, throws: Mapping[str, np.ndarray]) -> np.ndarray:
-    """0 where none of a fault's signs fits; else the more, the more conditions the best one has."""
+    """0 where none of a fault's signs fits; else 1, and 1 more for each condition of the strictest that does."""
     return np.max(
         [_fits(sign, throws) * (1 + sign.conditions) for sign in fault.signs] or [0 * throws["also_long"]], axis=0
     )
@@ -142,37 +142,41 @@ def _suggest(throws: pd.DataFrame, types: Profiles) -> pd.DataFrame:
 
 
 def name_faults(
-    operations: pd.DataFrame, lessons: pd.DataFrame | None, types: Profiles, options: StationOptions
+    operations: pd.DataFrame, labelled_faults: pd.DataFrame | None, types: Profiles, options: StationOptions
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """``operations`` with names and advice, and the lessons: each labelled throw's ``LIKENESS`` and ``label``."""
+    """``operations`` with names and advice, and the ``LIKENESS`` and ``label`` of every labelled fault so far."""
     described = operations[operations["ending"] != ""]
     family = _families(described, types, options.machine_type)
     profile = family + " " + described["machine"].fillna(0).astype(str) + "/" + described["machines"].astype(str)
     operations = operations.assign(
         family=family.reindex(operations.index, fill_value=""), profile=profile.reindex(operations.index, fill_value="")
     )
-    waiting = operations[operations["diagnosis"] == terms.UNKNOWN]
-    symptoms = waiting["symptom"].mask(waiting["ending"] == terms.STALLED, terms.LONG)
-    waiting = waiting.assign(symptoms=symptoms).join(_suggest(waiting, types))
-    twice = waiting[(waiting["second_stage"] != "") & ~waiting["sensor"]]
+    unnamed = operations[operations["diagnosis"] == terms.UNKNOWN]
+    symptoms = unnamed["symptom"].mask(unnamed["ending"] == terms.STALLED, terms.LONG)
+    unnamed = unnamed.assign(symptoms=symptoms).join(_suggest(unnamed, types))
+    twice = unnamed[(unnamed["second_stage"] != "") & ~unnamed["sensor"]]
     second = _suggest(twice.assign(**{name: twice[f"second_{name}"] for name in terms.SIGNS}), types)["suggested"]
     second = second[(second != terms.UNKNOWN) & (second != twice["suggested"])]
 
-    labelled = waiting.loc[
-        waiting["label"].map(is_fault_name).astype(bool), ["operation_id", "turnout", "time", *LIKENESS, "label"]
+    labelled = unnamed.loc[
+        unnamed["label"].map(is_fault_name).astype(bool), ["operation_id", "turnout", "time", *LIKENESS, "label"]
     ]
-    lessons = pd.concat([lessons, labelled]).drop_duplicates(["operation_id", "turnout", "time"], keep="last")
-    taught = waiting[LIKENESS].join(candidates(lessons).drop_duplicates(LIKENESS).set_index(LIKENESS), on=LIKENESS)
-    own_label = waiting["label"].where(waiting.index.isin(labelled.index))
-    by_labels = own_label.notna() | taught["label"].notna()
+    labelled_faults = pd.concat([labelled_faults, labelled]).drop_duplicates(
+        ["operation_id", "turnout", "time"], keep="last"
+    )
+    of_like_throws = unnamed[LIKENESS].join(
+        candidates(labelled_faults).drop_duplicates(LIKENESS).set_index(LIKENESS), on=LIKENESS
+    )
+    own_label = unnamed["label"].where(unnamed.index.isin(labelled.index))
+    by_labels = own_label.notna() | of_like_throws["label"].notna()
     named = {
-        "diagnosis": own_label.fillna(taught["label"]).fillna(waiting["suggested"]),
-        "confidence": taught["share"].astype(float).fillna(waiting["confidence"]).mask(own_label.notna(), 1.0),
+        "diagnosis": own_label.fillna(of_like_throws["label"]).fillna(unnamed["suggested"]),
+        "confidence": of_like_throws["share"].astype(float).fillna(unnamed["confidence"]).mask(own_label.notna(), 1.0),
         "basis": pd.Series(
-            np.select([by_labels, waiting["suggested"] != terms.UNKNOWN], [terms.LABELS, terms.SUGGESTION], ""),
-            waiting.index,
+            np.select([by_labels, unnamed["suggested"] != terms.UNKNOWN], [terms.LABELS, terms.SUGGESTION], ""),
+            unnamed.index,
         ),
-        "suggested": waiting["suggested"],
+        "suggested": unnamed["suggested"],
     }
     operations = operations.assign(
         diagnosis=named["diagnosis"].reindex(operations.index).fillna(operations["diagnosis"]).astype(str),
@@ -181,12 +185,12 @@ def name_faults(
         suggested=named["suggested"].reindex(operations.index, fill_value="").astype(str),
         second_diagnosis=second.reindex(operations.index, fill_value="").astype(str),
     )
-    return with_advice(operations, types), lessons
+    return with_advice(operations, types), labelled_faults
 
 
-def candidates(lessons: pd.DataFrame) -> pd.DataFrame:
+def candidates(labelled_faults: pd.DataFrame) -> pd.DataFrame:
     """The labels that each ``LIKENESS`` has had, commonest first, with their ``share``. A stray one is left out."""
-    counts = lessons.groupby([*LIKENESS, "label"]).size().rename("count").reset_index()
+    counts = labelled_faults.groupby([*LIKENESS, "label"]).size().rename("count").reset_index()
     of_label = counts["count"] / counts.groupby("label")["count"].transform("sum")
     counts["share"] = counts["count"] / counts.groupby(LIKENESS)["count"].transform("sum")
     confirms = counts["label"].map(class_key) == counts["suggested"].map(class_key)
@@ -201,8 +205,8 @@ def _families(throws: pd.DataFrame, types: Profiles, default_type: str) -> pd.Se
 
     @cache
     def family(stated: str, kind: str, has_step: bool, run_s: float, level: float) -> str:
-        alternating = kind.partition(" ")[0] in (*PHASES, "power", "current")
-        motor = "DC" if kind == "current" and not has_step else "AC" if alternating else ""
+        is_known_drive = unit_of(kind) in ("A", "W")
+        motor = "DC" if kind == "current" and not has_step else "AC" if is_known_drive else ""
         return "|".join(possible_types(types, stated or default_type, motor, run_s, level))
 
     throws = throws.fillna({"usual_run_s": 0, "usual_level": 0})

@@ -15,10 +15,10 @@ FEWEST_THROWS = 8
 FEWEST_MACHINES, SMALLEST_SHARE = 5, 0.12
 #: ... or, however few its machines, this share.
 LARGE_SHARE = 0.4
-#: What may part two populations, and by how much at least.
+#: The measures that may divide machines into two populations, and the least difference in each that does.
 _GAPS = {"step time": 0.3, "drive level": 0.25, "run": 0.2}
-#: No fault moves the idle time before a throw. Machines that differ by this much in it have other recorders, and one of
-#: those may not show the step.
+#: No fault moves the idle time before a throw. So machines that differ by this much in it have different recorders, and
+#: one of those may not record the step at all.
 _OTHER_RECORDER_S = 0.2
 #: The assumed spread between machines counts for as much as this many machines.
 PRIOR_MACHINES = 3
@@ -26,8 +26,10 @@ PRIOR_MACHINES = 3
 _TAILS = np.where(np.isin(np.arange(len(NAMES)), of_kind("profile", "spike", "dip")), 1.3, 1.0)
 #: In choosing a throw's population, no measure counts as further off than this many standard deviations.
 _FURTHEST = 4
-#: Each of these counts once in that choice. The details move together, so all of them count as only this many.
-_TELLING, _DETAILS, _DETAILS_WEIGH = of_kind("run", "step time", "level", "peak"), of_kind("profile", "ripple"), 2
+#: Each of these counts once in that choice.
+_MAIN = of_kind("run", "step time", "level", "peak")
+#: These move together, so all of them count as only so many measures.
+_DETAILS, _DETAILS_WEIGH = of_kind("profile", "ripple"), 2
 
 
 @dataclass(frozen=True)
@@ -64,12 +66,12 @@ class Population:
         )
 
     def misfit(self, throws: pd.DataFrame) -> np.ndarray:
-        """How badly each throw fits. No one measure, and no one fault, can outvote the rest."""
+        """How badly each throw fits, as a Gaussian's negative log-likelihood. Each term is capped, so that no fault decides it."""
         spread = np.hypot(self.spread, FLOOR)
         terms = np.minimum(((throws[NAMES].to_numpy() - self.centre) / spread) ** 2, _FURTHEST**2) + 2 * np.log(spread)
         recorder = np.minimum(np.abs(throws["start_s"].to_numpy() - self.start_s) / _OTHER_RECORDER_S, 1)
         details = np.nan_to_num(terms[:, _DETAILS]).mean(axis=1)
-        return np.nansum(terms[:, _TELLING], axis=1) + _DETAILS_WEIGH * details + (_FURTHEST * recorder) ** 2
+        return np.nansum(terms[:, _MAIN], axis=1) + _DETAILS_WEIGH * details + (_FURTHEST * recorder) ** 2
 
 
 def is_alternating(kind: str) -> bool:
@@ -84,6 +86,7 @@ def find_populations(throws: pd.DataFrame) -> list[Population]:
 
 
 def _split(typical: pd.DataFrame) -> list[pd.Index]:
+    """Divide the series at a clear gap in one measure, again and again. ``typical`` has each one's medians."""
     for name, least in _GAPS.items():
         ordered = typical.sort_values(name)
         values = ordered[name].to_numpy()

@@ -28,32 +28,35 @@ def lately(happened: pd.Series, turnout: pd.Series) -> pd.Series:
 
 
 def positions(throws: pd.DataFrame) -> pd.DataFrame:
-    """Whether each throw's position can be checked; is lost; strays; and shows its turnout's habit.
+    """What the reported positions say of each throw.
 
-    A position *strays* if, again and again, the turnout ends where it began or has lost its indication while at rest.
+    ``position_checked``: its turnout usually reports a position, so that an X would mean something.
+    ``position_lost``: it is checked, and ends in X.
+    ``position_strays``: again and again, its turnout ends where it began, or loses its indication while at rest.
+    ``shows_position``: the turnout's habits are learnt from this throw, so a memory must keep it.
     """
     direction = throws["direction"]
     turnout = pd.Series(pd.factorize(throws["turnout"])[0], throws.index)
     known = direction.isin([*GOES_OVER, *RETURNS, *STARTS_IN_X, *ENDS_IN_X])
     ends_in_x = direction.isin(ENDS_IN_X)
-    telling = known & ~throws["in_test"] & ~throws["evident"] & (throws["turnout"] != "") & throws["ends_record"]
-    turn = telling.groupby(turnout).cumsum()
-    early = telling & (turn <= EARLY)
+    usable = known & ~throws["in_test"] & ~throws["evident"] & (throws["turnout"] != "") & throws["ends_record"]
+    turn = usable.groupby(turnout).cumsum()
+    early = usable & (turn <= EARLY)
 
     def count(which: pd.Series) -> pd.Series:
         return which.groupby(turnout).transform("sum")
 
     def is_habit(kept: pd.Series) -> pd.Series:
-        from_the_first = count(kept & telling & (turn <= FIRST_THROWS)) == FIRST_THROWS
+        from_the_first = count(kept & usable & (turn <= FIRST_THROWS)) == FIRST_THROWS
         return from_the_first | (count(kept & early) >= np.maximum(USUAL_SHARE * count(early), FEWEST_REPORTS))
 
-    confirmed = telling & ends_in_x & (throws["label"] == NORMAL)
+    confirmed = usable & ends_in_x & (throws["label"] == NORMAL)
     confirmations = confirmed.groupby(turnout).cumsum()
     checked = known & (~ends_in_x | (is_habit(~ends_in_x) & (confirmations < CONFIRMATIONS)))
 
     last_of_record = throws["ends_record"]
     was_lost = ends_in_x[last_of_record].groupby(turnout).shift(fill_value=True).reindex(throws.index, fill_value=True)
-    odd = telling & (direction.isin(RETURNS) | (direction.isin(STARTS_IN_X) & ~was_lost))
+    odd = usable & (direction.isin(RETURNS) | (direction.isin(STARTS_IN_X) & ~was_lost))
     odd &= is_habit(direction.isin(GOES_OVER))
     often = lately(odd[last_of_record], turnout[last_of_record]).reindex(throws.index) > MOST_LATELY
     found = {

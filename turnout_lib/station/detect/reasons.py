@@ -10,6 +10,10 @@ from turnout_lib.station.detect import terms
 
 #: A reason tells at most this many departures, and none under this share of the leading one's size.
 MOST_TOLD, WORTH_TELLING = 3, 0.3
+#: These are told however small they are.
+_ALWAYS_TOLD = ["held", "run", "cut", "position", "lost at rest", "friction", "over_time", "over_current", "over_power"]
+#: These move with nearly any fault, so they aren't told as its side effects.
+_ONLY_AS_CAUSE = ["ripple", "waves", "hump", "peak", "phase gap"]
 
 #: The sentence for each kind of departure. ``what`` is current or power, and ``at`` a moment in seconds.
 _SENTENCES = {
@@ -58,13 +62,9 @@ _WHOLE_SENTENCES = {
     "over_current": Wording("running current {value}, over the limit of {usual}", "动作电流 {value}，超过限值 {usual}"),
     "over_power": Wording("running power {value}, over the limit of {usual}", "动作功率 {value}，超过限值 {usual}"),
     "friction": Wording("friction current {value}, beyond the limit of {usual}", "摩擦电流 {value}，超出限值 {usual}"),
-    "worn time": Wording(
-        "{risen}: throw took {value}, usually {usual}",
-        "{risen}：动作用时 {value}，通常为 {usual}",
-    ),
+    "worn time": Wording("{risen}: throw took {value}, usually {usual}", "{risen}：动作用时 {value}，通常为 {usual}"),
     "worn level": Wording(
-        "{risen}: running {what} {value}, usually {usual}",
-        "{risen}：动作{what} {value}，通常为 {usual}",
+        "{risen}: running {what} {value}, usually {usual}", "{risen}：动作{what} {value}，通常为 {usual}"
     ),
 }
 _RISEN = Wording("risen {gross:.0%} over its baseline", "比基准上升 {gross:.0%}")
@@ -96,27 +96,17 @@ CAUSES = {
     "test": (terms.TEST, Note("stopped during a logged test: ", "在登记的试验时段内受阻：")),
     "reversed": (terms.REVERSED, Note("reversed part-way by the operator: ", "转换途中被回操：")),
     "from midway": (terms.REVERSED, Note("thrown back from part-way: ", "从中途位置回操：")),
-    "replacement day": (
-        terms.MAINTAINED,
-        Note("the machine was replaced that day: ", "当天更换了转辙机："),
-    ),
-    "eased": (
-        terms.MAINTAINED,
-        Note("easier than before, as after greasing: ", "比此前轻快，类似涂油之后："),
-    ),
+    "replacement day": (terms.MAINTAINED, Note("the machine was replaced that day: ", "当天更换了转辙机：")),
+    "eased": (terms.MAINTAINED, Note("easier than before, as after greasing: ", "比此前轻快，类似涂油之后：")),
     "confirmed": (terms.CONFIRMED, Note("a person found nothing wrong: ", "经人工确认无异常：")),
     "supply": (
         terms.SUPPLY,
-        Note(
-            "the station's machines all did this, as when the supply changes: ",
-            "全站转辙机同时出现，符合电源波动：",
-        ),
+        Note("the station's machines all did this, as when the supply changes: ", "全站转辙机同时出现，符合电源波动："),
     ),
     "weather": (
         terms.WEATHER,
         Note(
-            "the station's machines all did this, as when the weather changes: ",
-            "全站转辙机同时出现，符合天气变化：",
+            "the station's machines all did this, as when the weather changes: ", "全站转辙机同时出现，符合天气变化："
         ),
     ),
     "cold": (terms.WEATHER, Note("the temperature accounts for this: ", "可由气温解释：")),
@@ -128,17 +118,14 @@ CAUSES = {
 
 
 def worth_telling(departures: pd.DataFrame) -> pd.DataFrame:
-    """The departures that the reasons tell: the leading one, and the next largest that say something else."""
+    """The departures that the reasons quote: the leading one, and the next largest that say something else."""
     by_throw = departures.groupby("row")
     leading = by_throw["size"].transform("first").clip(upper=1)
-    always = departures["second"] | departures["wording"].isin(
-        ["held", "run", "cut", "position", "lost at rest", "friction", "over_time", "over_current", "over_power"]
-    )
-    told = departures[(departures["size"] >= WORTH_TELLING * leading) | always | (by_throw.cumcount() == 0)]
-    told = told[
-        ~told["wording"].isin(["ripple", "waves", "hump", "peak", "phase gap"])
-        | ~told["companion"]
-        | ~told["row"].duplicated()
+    is_leading = by_throw.cumcount() == 0
+    is_large = departures["size"] >= WORTH_TELLING * leading
+    is_echo = departures["companion"] & departures["wording"].isin(_ONLY_AS_CAUSE)
+    told = departures[
+        is_leading | departures["second"] | departures["wording"].isin(_ALWAYS_TOLD) | (is_large & ~is_echo)
     ]
     told = told.drop_duplicates(["row", "wording"])
     return told[(told.groupby("row").cumcount() < MOST_TOLD) | told["second"]]

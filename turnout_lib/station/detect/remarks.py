@@ -8,7 +8,7 @@ from turnout_lib.station.detect.timeline import disused_since, is_future
 
 #: A turnout has habits once it has made so many throws.
 FEWEST_THROWS = 15
-#: It is silent after this many times its second longest rest (the longest may have been an outage too), and so many days at least.
+#: It is silent after this many times its second longest rest, and so many days at least. The longest may have been an outage.
 SILENT_TIMES, SHORTEST_SILENCE_DAYS = 2.5, 3
 #: A note names at most so many turnouts.
 MOST_NAMED = 10
@@ -21,7 +21,7 @@ CHECK_SILENT = Note(
     "whether it has been thrown; if so, its monitor's channel", "该道岔是否扳动过；如扳动过，检查其监测通道"
 )
 SILENT_TURNOUTS = Wording(
-    "Silent for far longer than is their habit, while other turnouts went on: {names}. Check the monitor.",
+    "Silent for far longer than usual, while other turnouts went on: {names}. Check the monitor.",
     "以下道岔没有记录的时间远超平时，而其他道岔仍有记录：{names}。请检查监测设备。",
 )
 SILENT_STATION = Wording(
@@ -67,7 +67,8 @@ def silences(operations: pd.DataFrame, visits: pd.DataFrame | None = None) -> pd
 def notes_on_silence(table: pd.DataFrame, heard_from: pd.Series) -> list[Note]:
     """One note for each station that has fallen silent as a whole, and one for all other silent turnouts.
 
-    A file that is ``heard_from`` only a few of its history's turnouts was chosen so, which is no silence of the rest.
+    ``heard_from`` are the new file's turnouts. If it has only a few of the history's, someone chose those, and the rest
+    aren't silent.
     """
     whole = table.groupby("station")["silent"].transform("all") & (table["station"] != "")
     notes = [

@@ -32,8 +32,8 @@ def split(records: pd.DataFrame) -> pd.DataFrame:
     counts only if the motor was held in it.
     """
     starts = records["starts"].fillna(1).to_numpy(dtype=int)
-    telling = is_opening(records) & ~records["direction"].isin(RETURNS) & records["starts"].notna()
-    usual = records["starts"].where(telling).groupby(records["machine"]).quantile(1 - SHOWN_BY, interpolation="lower")
+    usable = is_opening(records) & ~records["direction"].isin(RETURNS) & records["starts"].notna()
+    usual = records["starts"].where(usable).groupby(records["machine"]).quantile(1 - SHOWN_BY, interpolation="lower")
     machines = records["machine"].map(usual).fillna(1).to_numpy(dtype=int)
     # A model of an earlier release measured a crossover's machines as one.
     problem = records["problem"].mask(records["starts"].isna() & (machines > 1), records["kind"])

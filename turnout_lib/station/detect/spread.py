@@ -1,4 +1,4 @@
-"""How far a throw lies outside a healthy range, in standard deviations."""
+"""The standard deviations of the measures, and how far a throw lies outside a healthy range."""
 
 from collections.abc import Callable
 
@@ -25,10 +25,12 @@ from turnout_lib.threads import in_threads
 MEDIAN_DISTANCE, FLANK_DISTANCE = 0.674, 1.645
 #: A distance of this many standard deviations is an outlier, and says nothing about the spread.
 OUTLIER = 6
-#: One step of the sensor, or one sample, counts as at most this many standard deviations.
+#: A change of one sensor step, or of one sample, may count as at most this many standard deviations.
 ONE_STEP = 2.2
-#: Ripple of under this many steps of the sensor is only its flicker, and so never departs.
-FLICKER, _NEVER_DEPARTS = 2.2, 10
+#: Ripple of under this many sensor steps is only the last digit's flicker.
+FLICKER = 2.2
+#: A spread so wide that its measure never departs.
+_NEVER_DEPARTS = 10
 #: In power alone the motor's stop is uncertain by a few samples, which adds this spread to the last two parts of the run
 #: and to the step's time.
 EDGE_IN_POWER = (0.012, 0.025, 0.045)
@@ -45,7 +47,7 @@ def in_blocks(work: Callable[[slice], np.ndarray], throws: int) -> np.ndarray:
 
 
 def robust_spread(differences: pd.DataFrame) -> np.ndarray:
-    """Each measure's standard deviation about 0, judged by the middle and by the flanks, and blind to outliers."""
+    """Each measure's standard deviation about 0: the larger of those that its median and its 90th percentile imply."""
     distances = differences.abs()
     middle = distances.median() / MEDIAN_DISTANCE
     flanks = distances.where(distances <= OUTLIER * np.hypot(middle, FLOOR)).quantile(0.9) / FLANK_DISTANCE
@@ -77,7 +79,7 @@ def excess(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """How far each value lies outside its range, with its sign; 0 for whatever can't be compared, or is harmless."""
     zero = np.zeros_like(values)  # NumPy compares with an array four times as fast as with a number
     outside = np.fmax(values - high, zero) + np.fmin(values - low, zero) * _FALL_COUNTS
-    # Where the reference records no step, none is missed. One may appear with a new recorder, but not one that never ends.
+    # A reference without a step has none to compare. A new recorder may begin to show one, which departs only if it never ends.
     stepless = np.flatnonzero(~(high[:, STEP_TIME] > 0))
     too_long = np.fmax(outside[stepless, STEP_TIME] - LONGEST_STEP_S, 0)
     outside[np.ix_(stepless, STEP)] = 0

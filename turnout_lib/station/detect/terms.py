@@ -17,7 +17,7 @@ SYMPTOMS = HIGH, LOW, LONG, SHORT, ROUGH, DIP, SPIKE, MISSING = (
 #: How a throw ended: it ran its course, the motor was held until something cut it off, or the motor stopped early.
 COMPLETED, STALLED, CUT = "completed", "stalled", "cut"
 
-#: What tells a throw's second fault from its first, in ``second_`` columns.
+#: What describes a throw's second fault, in ``second_`` columns, and the value of each where there is none.
 SIGNS = {"stage": "", "symptom": "", "ending": "", "evidence": "", "times": float("nan"), "at": float("nan")}
 
 #: What a throw is compared with.

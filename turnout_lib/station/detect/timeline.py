@@ -30,12 +30,14 @@ def believed(times: pd.Series) -> pd.Series:
 def place(throws: pd.DataFrame, visits: pd.DataFrame | None) -> pd.DataFrame:
     """A row for each of ``throws``, which are in order of time.
 
-    ``machine`` numbers a turnout between replacements, and ``series`` a machine's throws that go one way; ``series_key``
-    names a series in a way that holds from one run to the next. ``original`` marks a turnout's first machine,
-    and ``chosen`` one whose reference a person chose.
-    ``renewed`` and ``serviced`` are the times of the last new machine and of the last other work, in seconds.
-    ``renewal_day`` and ``service_day`` mark throws
-    that may have come before or after a visit that has only a date.
+    ``machine``, ``series``         Numbers for a turnout's machine between replacements, and for its throws of one ``heading``
+    ``series_key``                  A name for the series that holds from one run to the next
+    ``renewed``, ``serviced``       The time, in seconds, of the last replacement or new reference, and of the last other work
+    ``original``, ``chosen``        Whether it is the turnout's first machine; whether a person chose its reference
+    ``adjusted``                    Whether that other work was an adjustment
+    ``renewal_day``, ``service_day``
+                                    Whether a visit that day has no hour, so that the throw may have come before or after it
+    ``in_test``, ``test_timed``     Whether it lies in a logged test; whether that test's hours are known
     """
     groups = turnout_group(throws["turnout"])
     visits = _for_each_turnout(visits, throws["turnout"], groups)

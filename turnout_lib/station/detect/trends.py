@@ -16,13 +16,13 @@ GROUPS = 40
 #: The onsets that are tried, in lengths of the history before its end; and the powers of growth, with their prior weights.
 ONSETS = np.concatenate([np.geomspace(0.06, 0.9, 14), [1, 1.25, 1.5, 2, 3, 4]])
 POWERS = {1: 0.4, 2: 0.25, 3: 0.2, 6: 0.15}
-#: The size that a rise is expected to have before any is seen. A curve must beat "no rise at all" by more, the larger this is.
+#: The prior's width for the size of a rise. The wider it is, the better a curve must fit to be preferred to no rise at all.
 PRIOR_RISE = 0.15
 #: A rise is clear from this size, and this many standard errors. Rain alone can do less.
 CLEAR_RISE, CLEAR_ERRORS = 0.05, 5
 #: No rise is forecast beyond a doubling: the turnout would have failed.
 MOST_RISE = 1.0
-#: No curve is the true one. Growth ahead is uncertain by this share of itself, and by this much of the level an operation.
+#: No fitted curve is exactly right. So future growth is uncertain by this share of itself, and drifts by this much a throw.
 #: Both were set on simulated histories.
 BENDING, WANDER = 0.35, 0.0002
 #: No forecast reaches further ahead than this many times the history that it rests on.
@@ -74,6 +74,7 @@ class Forecast:
         unexplained = np.maximum(unexplained_if_flat - by**2 * squares, 1e-9)
         noise = np.sqrt(unexplained / (GROUPS - 3))
         by_error = noise / np.sqrt(squares)
+        # Each curve's weight is its approximate marginal likelihood. The last is that of no rise at all.
         fit = -GROUPS / 2 * np.log(np.append(unexplained, unexplained_if_flat))
         weights = np.exp(fit - fit.max()) * np.append(_PRIOR * np.minimum(by_error / PRIOR_RISE, 1), 1)
 
@@ -140,9 +141,10 @@ class Greasings:
         return rises - (np.arange(len(rises))[:, None] < self.at) @ self.by
 
     def outlasted(self, left: np.ndarray, throws: int, limit: float) -> np.ndarray:
-        """The operations ``left`` without greasing, lengthened if one is due first and each cycle peaks higher than the last.
+        """The operations ``left`` to a turnout that is greased regularly, given those that it has without greasing.
 
-        The soonest stays, since a greasing may be missed.
+        If a greasing is due before the limit, and each cycle peaks higher than the last, the limit is reached when those
+        peaks reach it. The soonest date is never put back, since a greasing may be missed.
         """
         if len(self.at) < 2:
             return left

@@ -32,12 +32,13 @@ from turnout_lib.station.detect.remarks import OVER_LIKE
 from turnout_lib.station.detect.spread import excess, in_blocks
 from turnout_lib.station.options import StationOptions
 
-#: A large departure is a fault only if it is also this many times the threshold.
+#: A large departure is a fault only if it also lies this many times as far out as the control limit.
 CLEARLY = 1.3
-#: A normal throw that comes this near the threshold is described too, in ``near_`` columns: a trained model may know it.
+#: A normal throw that reaches this share of the control limit is described too, in ``near_`` columns, for a trained model to
+#: judge. Against like machines the limits are wider, so the share is smaller.
 NEAR_MISS_FROM, NEAR_MISS_OF_LIKE = 0.7, 0.55
 _WEAR_WORDINGS = ("worn time", "worn level")
-#: What a common cause is told by. It moves the rest only as a side effect.
+#: The measures that the reason for a common cause may quote. It moves the others only as a side effect.
 _TOLD_OF_COMMON = np.isin(range(len(NAMES)), [*EFFORT, VOLTAGE, *of_kind("dip"), *np.flatnonzero(HUMPS)])
 _COPIED = [
     "operation_id", "turnout", "turnout_group", "station", "time", "direction", "machine_type", "kind", "label",
@@ -59,8 +60,8 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     )
     sudden = (score > options.sigmas) | unusual.to_numpy()
     lasting = compared.lasting.any(axis=1) & ~sudden
-    gross = found.values[:, EFFORT] - compared.baseline[:, EFFORT]
-    unfinished = throws["evident"] | ((gross[:, -1] < np.log(UNFINISHED_WITHOUT_STEP)) & (throws["step time"] == 0))
+    harder = found.values[:, EFFORT] - compared.baseline[:, EFFORT]
+    unfinished = throws["evident"] | ((harder[:, -1] < np.log(UNFINISHED_WITHOUT_STEP)) & (throws["step time"] == 0))
     rises = _rises(found, np.isin(basis, [terms.OWN, terms.TURNOUT]))
     throws = pd.concat([throws, rises, over, neighbours(throws, unfinished)], axis=1).assign(
         basis=basis,
@@ -71,8 +72,8 @@ def verdicts(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     )
 
     quiet = ~sudden & ~lasting
-    # Only a rise that the weather accounts for most of is put down to it.
-    weathered = ((gross > np.log1p(options.warning_limit)) & (compared.net[:, EFFORT] < gross / 2)).any(axis=1)
+    # A rise past the warning limit that neither chart flags is put down to the weather, if that accounts for over half of it.
+    weathered = ((harder > np.log1p(options.warning_limit)) & (compared.net[:, EFFORT] < harder / 2)).any(axis=1)
     allowed_for = quiet & (compared.by_station | compared.eased | (weathered & (basis == terms.OWN)))
     nearness = np.where(basis == terms.LIKE, NEAR_MISS_OF_LIKE, NEAR_MISS_FROM) * options.sigmas
     described = [
@@ -183,12 +184,10 @@ def _flagged(throws: pd.DataFrame, found: Comparison, options: StationOptions) -
     table = describe(course, departures)
 
     clear = (throws["score"] > CLEARLY * options.sigmas) | throws["evident"] | ~throws["sudden"]
-    gross = (departures["size"] >= departures["gross"]) & (
-        clear.to_numpy()[departures["row"]] | (departures["gross"] == 0)
-    )
-    is_fault = (np.bincount(departures["row"], gross, len(table)) > 0) | (
-        throws[list(RISES)] > options.fault_limit
-    ).any(axis=1)
+    always_a_fault = departures["gross"] == 0
+    gross = (departures["size"] >= departures["gross"]) & (clear.to_numpy()[departures["row"]] | always_a_fault)
+    past_fault_limit = (throws[list(RISES)] > options.fault_limit).any(axis=1)
+    is_fault = (np.bincount(departures["row"], gross, len(table)) > 0) | past_fault_limit
 
     causes = routine_causes(course, table).astype(object)
     failed_test = limits.friction_out_of_range(course, options) & (causes == "test")
@@ -211,13 +210,13 @@ def _allowed_for(throws: pd.DataFrame, found: Comparison) -> pd.DataFrame:
     rows = throws.index.to_numpy()
     compared = found.compared[rows]
     values = found.values[rows]
-    # They are told as they differ from the baseline, so nothing of that difference is taken as expected.
+    # The reason quotes the whole difference from the baseline, with none of it called expected.
     change = values - compared.baseline
     outside = excess(values, compared.baseline, compared.baseline) * (_TOLD_OF_COMMON | compared.eased[:, None])
     table = describe_furthest(throws, replace(compared, change=change[:, EFFORT]), values, outside)
 
-    # The supply is judged by the voltage where that is recorded. Otherwise it is what lowers the step,
-    # or lowers the level by more than any weather.
+    # Supply or weather? The voltage says, where it is recorded. Otherwise it is the supply if the step fell, which weather
+    # leaves alone; if there was a dip; or if the level fell by more than any weather lowers it.
     moved = change / compared.spread
     level_fell = np.fmin.reduce((compared.change[:, :2] / compared.spread[:, list(LEVEL.values())]), axis=1) < -MOVED
     step = moved[:, COLUMN["drive step"]]

@@ -13,8 +13,10 @@ from turnout_lib.station.options import StationOptions
 
 #: What the columns of ``RISES`` are called in the list of turnouts.
 MEASURES = ("running level", "running power", "throw time", "lock peak", "unlock peak")
-#: Wear is the median of so many of the latest throws. A trend is drawn with at most that many points.
-LATEST, MOST_POINTS = 10, 240
+#: Wear is the median of so many of the latest throws.
+LATEST = 10
+#: A trend is drawn with at most so many points.
+MOST_POINTS = 240
 #: So many flagged throws, going on to the latest, are a step and not an incident.
 PERSISTENT = 5
 #: The lock's peaks rise with the level, so they are followed only where they have outgrown it by this much.
@@ -27,7 +29,9 @@ TOO_SHORT = Wording(
     "needs {throws:more throw|more throws} since its baseline was set", "自确定基准以来还需 {throws} 次动作"
 )
 JUST_CHANGED = Note("it has just changed, so its trend no longer describes it", "刚刚发生变化，原有趋势已不适用")
-NO_TREND = Note("its trend doesn't reach the limit within sight", "按目前趋势，可预见的时间内不会达到限值")
+NO_TREND = Note(
+    "at its present trend it won't reach the limit in the foreseeable future", "按目前趋势，可预见的时间内不会达到限值"
+)
 OUT_OF_USE = Note("it is out of use", "已停用")
 FAILING = Note("it has a fault now, which a forecast of wear doesn't measure", "当前已有故障，劣化预测不能衡量该故障")
 
@@ -109,6 +113,7 @@ def _outlook(rises: np.ndarray, wear: float, limit: float) -> tuple[Forecast | N
     """One measure's forecast, and its operations left: the likeliest, the soonest and the latest."""
     greasings = Greasings.of(rises)
     forecast = Forecast.of(greasings.ungreased(rises))
+    # A forecast that is far from the latest throws has been overtaken by a step.
     if forecast and abs(np.median(forecast.level) - wear) > max(2.5 * forecast.scatter, GREASED_BY) + _lag(forecast):
         forecast = None
     if wear >= limit:

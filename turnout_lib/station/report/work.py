@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from turnout_lib.station.alarms import CLOSED, OPEN
+from turnout_lib.readers.turnouts import turnout_group
+from turnout_lib.station.alarms import CLOSED, OPEN, whole_station
 from turnout_lib.station.detect.terms import FAULT, FLAGGED, NORMAL, WARNING, WEAR
-from turnout_lib.station.order import NEW, NOW, whole_station
+from turnout_lib.station.order import NEW, NOW
 
 #: The plan covers a week. A turnout is near its wear limit if that is likely within two.
 PLAN_DAYS = 7
 NEAR_DAYS = 14
-#: Wear is planned by its soonest date only if its likeliest is within so many days. Beyond that the soonest is mostly doubt.
+#: Wear is planned by its soonest date only if its likeliest is within so many days. Further out, it says little.
 LIKELY_WITHIN_DAYS = 31
 #: The days within which a fault is due, by its alarm's group. Any other alarm is due within the week.
 FAULT_DUE = {NOW: 0, NEW: 1}
@@ -81,7 +82,7 @@ def week_plan(turnouts: pd.DataFrame, alarms: pd.DataFrame, latest: pd.Timestamp
 def visit_effects(visits: pd.DataFrame, throws: pd.DataFrame) -> pd.DataFrame:
     """``visits`` with the ``throws`` on each side: their count, how many were flagged, and their median rise.
 
-    The ``measure`` is the one that had risen most before the visit. A visit to all turnouts pools theirs.
+    The ``measure`` is the one that had risen most before the visit. A visit to several drives, or to all, pools theirs.
     """
     if visits.empty:
         return visits
@@ -91,10 +92,16 @@ def visit_effects(visits: pd.DataFrame, throws: pd.DataFrame) -> pd.DataFrame:
     times = throws["time"].to_numpy()
     is_flagged = throws["status"].isin(FLAGGED).to_numpy()
     rows_of = throws.groupby("turnout").indices
+    drives = pd.Series(list(rows_of), dtype=str)
+    covered = (
+        {name: [name] for name in drives}
+        | drives.groupby(turnout_group(drives)).agg(list).to_dict()
+        | {"": list(drives)}
+    )
     ends = pd.to_datetime(visits.reindex(columns=["until"])["until"]).fillna(visits["time"])
     effects = []
     for turnout, start, end in zip(visits["turnout"], visits["time"].to_numpy(), ends.to_numpy(), strict=True):
-        visited = [rows_of.get(turnout, np.arange(0))] if turnout or not rows_of else rows_of.values()
+        visited = [rows_of[name] for name in covered.get(turnout, [])] or [np.arange(0)]
         sides = {
             "before": np.concatenate([rows[times[rows] < start][-COMPARED_THROWS:] for rows in visited]),
             "after": np.concatenate([rows[times[rows] >= end][:COMPARED_THROWS] for rows in visited]),

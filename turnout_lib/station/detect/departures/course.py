@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import INTERVAL_S
-from turnout_lib.station.detect.chart import Compared
+from turnout_lib.station.detect.chart_records import Compared
 from turnout_lib.station.detect.columns import (
     COLUMN,
     DRIVE,
@@ -30,31 +30,33 @@ from turnout_lib.station.detect.terms import COMPLETED, CUT, LIKE, LOCKING, STAL
 #: Without a reference, stages are told from the time that machines with such a drive usually take.
 TYPICAL_RUN_S = {"current": 3.3}
 TYPICAL_AC_RUN_S = 5.0
-#: A run this many times the usual one, with a lasting rise or without its step, is a stall; so is one that has both
-#: and is that many times the usual.
-STALL_TIMES, SHORT_STALL_TIMES = 1.5, 1.15
+#: A run this many times as long as usual is a stall if its load stays high, or if it lacks its step.
+STALL_TIMES = 1.5
+#: If both are so, this many times is enough.
+SHORT_STALL_TIMES = 1.15
 #: The least lasting rise that tells a stall from a slow throw.
 LEAST_RISE = 0.035
-#: A DC machine's clutch is slipping if, from this share of its usual run, it draws this many times its usual final current;
-#: or if it runs that many times as long.
-AFTER_THE_THROW, FRICTION_TIMES, DC_STALL_TIMES = 0.93, 1.3, 2.0
+#: A DC machine's clutch is slipping if, from this share of its usual run on, it draws this many times its usual final current.
+AFTER_THE_THROW, FRICTION_TIMES = 0.93, 1.3
+#: It is also slipping if it runs this many times as long as usual, at any current.
+DC_STALL_TIMES = 2.0
 #: A DC motor that runs long at this many times its usual current isn't turning.
 SEIZED_TIMES = 3.2
-#: Without a rise, a level this far over the expected one tells the same.
+#: A load that never rose is still held high if it ends this far over the expected level.
 HELD_HIGH = 0.12
 #: Whatever its length, a throw that didn't arrive was blocked if its load rose by this much and stayed so for this long.
 BLOCKED_BY, BLOCKED_FOR_S = 0.2, 0.7
-#: A run under this share of the usual one didn't finish, whatever follows it; or under that share, if no step does.
+#: A run under the first share of the usual one didn't finish, even if a step follows. Without a step, the second share holds.
 UNFINISHED, UNFINISHED_WITHOUT_STEP = 0.62, 0.78
 #: A motor that draws under this share of its usual level, and never arrives, didn't run.
 NEVER_RAN = 0.4
 #: In power alone, a step as high as the running level looks like a run that is longer by the step's time, within this.
 MERGED_WITHIN_S = 0.3
-#: An inrush stands this share of the running level over it, and a dip of that share is a pause.
+#: A spike of the first share of the running level is an inrush, and a dip of the second is a pause.
 LEAST_INRUSH, PAUSE = 0.35, 0.9
 #: A step or a peak moves with the level if their changes agree within this share.
 WITH_THE_LEVEL = 0.25
-#: A stall's edge is found a little early, and people draw the start of locking from here on.
+#: Unlocking and locking each reach this much further into the run, since the edge of a fault is found only roughly.
 STAGE_MARGIN = 0.03
 
 
@@ -69,7 +71,7 @@ class Course:
     """Throws with their ``values``, how far they lie ``outside`` their range, and which measure ``departs``.
 
     Those arrays have the shape (throws, measures). ``usual`` is the baseline, which reasons quote; it is NaN without a
-    reference. What is ``expected`` takes in the wear and the weather of the time, and so tells stages and symptoms.
+    reference. ``expected`` adds the wear and the weather of the time, and is what stages and symptoms are judged against.
     """
 
     def __init__(
@@ -97,9 +99,7 @@ class Course:
         self.stop_s = self.start_s + self.run_s
         self.times_as_long = self.run_s / self.expected_run_s
         self.longer = departs[:, RUN] & (outside[:, RUN] > 0)
-        self.shorter = (
-            departs[:, RUN] & (outside[:, RUN] < 0) & (self.run_s < self.expected_run_s - eased * MERGED_WITHIN_S)
-        )
+        self.shorter = departs[:, RUN] & (self.run_s < self.expected_run_s - eased * MERGED_WITHIN_S)
         self.lacks_step = (self.step_s == 0) & (self.usual_step_s > 0)
         self.alternating = throws["kind"].map(is_alternating).to_numpy(dtype=bool)
         self.direct = self.fact("kind") == "current"
@@ -126,7 +126,7 @@ class Course:
         return np.exp(self.values[:, LEVEL[signal]]), np.exp(self.usual[:, LEVEL[signal]])
 
     def level_change(self, signal: str) -> np.ndarray:
-        """The level over the expected one, as a logarithm. Among like machines, one that doesn't depart is the machine's own."""
+        """The level over the expected one, as a logarithm. Against like machines it is 0 unless it departs, as machines differ."""
         change = (self.values - self.expected)[:, LEVEL[signal]]
         return change * (self.departs[:, LEVEL[signal]] | (self.fact("basis") != LIKE))
 
@@ -149,7 +149,7 @@ class Course:
         return self.start_s + share * self.run_s
 
     def seconds_of_part(self, share: np.ndarray) -> np.ndarray:
-        """The same for an edge of the profile, which ends just before the motor stops. A sample covers its interval."""
+        """The seconds of an edge of the profile, which ends just before the motor stops. A sample's time is its middle."""
         interval_s = np.maximum(self.fact("interval_s"), INTERVAL_S)
         length_s = np.exp(self.values[:, RUN]) - np.maximum(CONTACTS_OPEN_S, interval_s)
         return self.start_s + share * length_s - interval_s / 2
@@ -170,11 +170,20 @@ class Course:
         return np.where(self.in_power, power, drive)
 
     @cached_property
+    def rise(self) -> np.ndarray:
+        """The load's largest lasting rise, as a logarithm."""
+        return self.of_load(self.fact("drive rise"), self.fact("power rise"))
+
+    @cached_property
+    def rise_s(self) -> np.ndarray:
+        """The seconds of the record at which it comes."""
+        return self.of_load(self.fact("drive rise_s"), self.fact("power rise_s"))
+
+    @cached_property
     def held_at(self) -> tuple[np.ndarray, np.ndarray]:
         """The final level, and the usual running level, of the signal that shows a stall."""
-        return self.of_load(self.final(DRIVE), self.final(POWER)), self.of_load(
-            self.levels(DRIVE)[1], self.levels(POWER)[1]
-        )
+        final = self.of_load(self.final(DRIVE), self.final(POWER))
+        return final, self.of_load(self.levels(DRIVE)[1], self.levels(POWER)[1])
 
     @cached_property
     def held_over_expected(self) -> np.ndarray:
@@ -184,12 +193,11 @@ class Course:
     @cached_property
     def held_from(self) -> np.ndarray:
         """How far through the usual run a stall began: at its rise, else at once if it is high, else at the usual end."""
-        rise = self.of_load(self.fact("drive rise"), self.fact("power rise"))
-        at = (self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) - self.start_s) / self.expected_run_s
+        at = (self.rise_s - self.start_s) / self.expected_run_s
         over_usual = self.held_over_expected
         first_part = self.of_load(*(self.profiles(signal)[0][:, 0] for signal in (DRIVE, POWER)))
         high_at_once = (over_usual > 2 * LEAST_RISE) & (np.log(first_part / self.held_at[0]) > -over_usual / 2)
-        rose = (rise >= LEAST_RISE / 2) & ~((rise < 0.4 * over_usual) & high_at_once)
+        rose = (self.rise >= LEAST_RISE / 2) & ~((self.rise < 0.4 * over_usual) & high_at_once)
         return np.select([rose, high_at_once], [at, 0], 1)
 
     @cached_property
@@ -201,9 +209,8 @@ class Course:
     def dead(self) -> np.ndarray:
         """Whether the motor never ran."""
         level, usual = self.levels(DRIVE)
-        return self.fact("dead") | (
-            (level < NEVER_RAN * usual) & (self.times_as_long < UNFINISHED) & ~self.fact("lost_phase")
-        )
+        hardly_ran = (level < NEVER_RAN * usual) & (self.times_as_long < UNFINISHED)
+        return self.fact("dead") | (hardly_ran & ~self.fact("lost_phase"))
 
     @cached_property
     def starved(self) -> np.ndarray:
@@ -221,10 +228,8 @@ class Course:
     def blocked(self) -> np.ndarray:
         """Whether the motor was held until the blades were thrown back, which may be sooner than a throw would end."""
         least = BLOCKED_BY * self.of_load(self.shows_load(DRIVE), self.shows_load(POWER))
-        rose = (self.of_load(self.fact("drive rise"), self.fact("power rise")) > least) & (
-            self.held_over_expected > least
-        )
-        held = self.stop_s - self.of_load(self.fact("drive rise_s"), self.fact("power rise_s")) > BLOCKED_FOR_S
+        rose = (self.rise > least) & (self.held_over_expected > least)
+        held = self.stop_s - self.rise_s > BLOCKED_FOR_S
         # A throw of the usual length may have locked hard, and arrived, unless the record itself shows the way back.
         other_length = self.longer | self.shorter | (self.fact("came_back") & self.departs.any(axis=1))
         never_arrived = self.lacks_step | (self.fact("turned_back") & (self.step_s == 0) & other_length)
@@ -240,10 +245,9 @@ class Course:
     @cached_property
     def stalled(self) -> np.ndarray:
         """Whether the motor was held, and no step followed."""
-        rise = self.of_load(self.fact("drive rise"), self.fact("power rise"))
         over_usual = self.held_over_expected
         level_departs = self.of_load(self.departed("drive level"), self.departed("power level"))
-        rose = (over_usual > LEAST_RISE / 2) & (rise > LEAST_RISE) & (self.held_from < SHORT_STALL_TIMES)
+        rose = (over_usual > LEAST_RISE / 2) & (self.rise > LEAST_RISE) & (self.held_from < SHORT_STALL_TIMES)
         held_high = rose | ((over_usual > HELD_HIGH) & level_departs)
         final, usual_final = (profile[:, -2] for profile in self.profiles(DRIVE))
         at_friction = self.direct & (
@@ -256,18 +260,14 @@ class Course:
             | ((self.times_as_long > SHORT_STALL_TIMES) & held_high & self.lacks_step)
             | at_friction
         )
-        # Several runs are long without any stall, so the last must end held.
-        stalled &= ~self.fact("restarted") | (
-            self.profiles(DRIVE)[0][:, -4:].min(axis=1) > FRICTION_TIMES * usual_final
-        )
+        stalled &= ~self.fact("restarted")  # several runs are long without any stall; each is also judged by itself
         return self.fact("stalled") | self.blocked | (stalled & self.longer & (self.step_s == 0) & ~self.step_merged)
 
     @cached_property
     def cut(self) -> np.ndarray:
         """Whether the motor stopped before the end of the throw."""
-        early = self.shorter & (
-            self.lacks_step | (self.times_as_long < np.where(self.step_s > 0, UNFINISHED, UNFINISHED_WITHOUT_STEP))
-        )
+        unfinished = self.times_as_long < np.where(self.step_s > 0, UNFINISHED, UNFINISHED_WITHOUT_STEP)
+        early = self.shorter & (self.lacks_step | unfinished)
         return ((early | self.fact("brief")) & ~self.blocked) | self.dead
 
     @cached_property

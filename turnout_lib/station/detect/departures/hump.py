@@ -8,11 +8,14 @@ from turnout_lib.station.detect.departures.course import Course, stage_at
 from turnout_lib.station.detect.departures.departure import Span
 from turnout_lib.station.detect.motor import first_true, last_true
 
-#: A hump reaches as far as the profile keeps this share of its height. One that covers this share of the run is the level.
-FOOT, WHOLE_RUN = 0.4, 0.8
+#: A hump reaches as far as the profile keeps this share of its height.
+FOOT = 0.4
+#: One that covers this share of the run is a change of the level.
+WHOLE_RUN = 0.8
 #: A hump accounts for a longer throw if its load is at least this share of that difference.
 EXPLAINS_TIME = 0.25
-#: A hump from the start is unlocking's if it ends by this share of the travel; one to the end is locking's from that.
+#: A hump that opens the run is in unlocking if it ends by the first share of the travel. One that closes the run is in locking
+#: if it begins after the second.
 OPENS_UNTIL, CLOSES_FROM = 0.5, 0.6
 #: A profile that goes up and down this many times is waves.
 SWINGS = 1.5

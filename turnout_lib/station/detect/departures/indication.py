@@ -11,8 +11,9 @@ from turnout_lib.station.detect.departures.departure import GROSS, Departure, Qu
 from turnout_lib.station.detect.motor import SHORTEST_STEP_S
 from turnout_lib.station.detect.terms import INDICATION
 
-#: A missing step differs by all of itself.
+#: A missing step differs from the usual one by 100%.
 MISSING_SIZE = 1.0
+#: The step's time varies more than a level does, and so does its steadiness. These changes in them are faults.
 GROSS_TIME, GROSS_BREAK = 0.6, 0.5
 
 
@@ -39,7 +40,7 @@ def departures(course: Course) -> Iterator[Departure]:
     yield Departure("step pair", present, INDICATION, terms.MISSING, MISSING_SIZE, span, gross=0.0)
 
     gap = Quote(*course.pair("step gap"))
-    present = has_step & course.departed("step gap") & ~course.departed("step phases")
+    present = has_step & course.departed("step gap")
     side_effect = course.departed("drive step") | course.departed("imbalance")
     yield Departure("step gap", present, INDICATION, terms.LOW, gap.value - gap.usual, span, gap, companion=side_effect)
 

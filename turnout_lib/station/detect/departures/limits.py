@@ -54,7 +54,7 @@ def departures(course: Course, options: StationOptions) -> Iterator[Departure]:
 
 
 def _position(course: Course) -> Iterator[Departure]:
-    """A lost position is always a fault. Whatever is wrong with the curve tells more, so these lead only by default."""
+    """A lost position is always a fault. Its size is 0, so that anything wrong with the curve leads before it."""
     span = Span(course.stop_s, course.stop_s + np.fmax(np.fmax(course.step_s, course.usual_step_s), SHADED_S))
     present = course.fact("position_lost") & ~course.cut
     yield Departure(

@@ -12,7 +12,7 @@ from turnout_lib.station.detect.departures.hump import Hump
 from turnout_lib.station.detect.evident import LOST_PHASE
 from turnout_lib.station.detect.measures import SETTLED_S
 
-#: Sizes that outrank any measured difference, and each other in this order.
+#: The largest departure leads. These have no natural size, so they get ones that outrank any measured difference.
 DEAD, PHASE_LOST, NO_THROW, RESTARTED = 30.0, 20.0, 10.0, 5.0
 #: A motor that stops at once, at this many times its usual level, has a short circuit.
 SHORT_CIRCUIT = 2.5
@@ -20,8 +20,9 @@ SHORT_CIRCUIT = 2.5
 WORTH_TELLING = 0.02
 #: The phase protector ends a throw that begins without a phase within this time.
 PROTECTED_S = 2.0
+#: Phases that differ by this share more than usual are a fault.
 GROSS_IMBALANCE = 0.2
-#: A change of voltage moves the power by its square, and so leads whatever it causes.
+#: Power goes with the square of the voltage. So a change of voltage counts this many times, and leads whatever it causes.
 VOLTAGE_COUNTS = 2.5
 
 
@@ -112,7 +113,7 @@ def _restart(course: Course) -> Departure:
     """One inrush more than the turnout has machines: the supply was broken, or the motor turned round."""
     at_s = course.fact("restart_s")
     present = course.fact("restarted") & (course.ending != terms.STALLED)
-    # Many more are noise, unless they add to the run and the first inrush is the usual one.
+    # Three or more extra inrushes are taken for noise, unless they lengthen the run and the first inrush is as usual.
     hunts = course.longer & ~course.departed("drive peak")
     present &= hunts | (course.fact("starts") <= course.fact("machines") + 2)
     span = Span(at_s - SETTLED_S / 2, at_s + SETTLED_S / 2)

@@ -19,6 +19,7 @@ ONE_SIDED = 1.7
 DROP_OUT = 0.3
 #: Ripple throughout the run makes slow swings too. They are waves only at this many times its size.
 WAVES_OVER_RIPPLE = 2.5
+#: A dip or a spike is a fault from the first size, and a change of the inrush from the second.
 GROSS_EVENT, GROSS_PEAK = 0.4, 0.8
 
 
@@ -47,6 +48,7 @@ class Signal:
 
         self.dipped = self._is_dip()
         self.spiked = self._is_spike()
+        # Only one of these leads: a dip or spike, waves, ripple, or else the hump.
         eventful = self.dipped | self.spiked
         rough = (self.ripple > self.height * ~hump.whole) & ~eventful
         self.wavy = (self.waves > 0) & (hump.swings | (self.waves > self.height)) & ~eventful
@@ -165,6 +167,7 @@ class Signal:
     def _peak(self) -> Departure:
         value, usual = np.exp(self._pair("peak"))
         change = self._added("peak")
+        beside_a_hump = self.hump.local & ~self.by_inrush & ~self.course.clipped(self.name)
         return Departure(
             "peak",
             present=(self._departed("peak") | (self.ran & self.by_inrush)) & ~self.course.dead,
@@ -174,7 +177,5 @@ class Signal:
             span=Span(self.course.start_s, self.course.start_s + SETTLED_S),
             quote=Quote(value, usual, self.unit),
             gross=GROSS_PEAK,
-            companion=~self.ran
-            | self.hump.whole
-            | (self.hump.local & ~self.by_inrush & ~self.course.clipped(self.name)),
+            companion=~self.ran | self.hump.whole | beside_a_hump,
         )
