@@ -71,10 +71,8 @@ def folds(y: np.ndarray, groups: np.ndarray | None, count: int, rng: Generator) 
 
     Small data gets fewer folds, or none. Folds with nothing to test, or one class to train on, are left out.
     """
-    from sklearn.model_selection import (
-        StratifiedGroupKFold,
-        StratifiedKFold,
-    )  # slow to import; a loaded model needs neither
+    # Slow to import, and a loaded model never needs them.
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
     codes = _codes(y)
     count = min(count, np.bincount(codes).max())
