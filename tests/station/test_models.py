@@ -8,6 +8,7 @@ from turnout_lib import InputError, StationOptions, diagnose, diagnose_logs, loa
 from turnout_lib.simulate.fleet import simulate_fleet
 from turnout_lib.simulate.kinds import simulate
 from turnout_lib.simulate.logs import simulate_logs
+from turnout_lib.station.detect.measures import MEASURED
 from turnout_lib.writers import write_curves
 
 COUNTS = {"normal": 120, "obstruction": 10, "poor relay contact": 10}
@@ -49,6 +50,13 @@ def test_a_model_opens_whose_faults_all_lie_on_a_rarer_kind_of_machine(tmp_path)
     save_model(train(read_curves(export)), tmp_path / "m")
     found = diagnose(rare, model=load_model(tmp_path / "m")).operations
     assert (found["diagnosis"][rare.labels == "early stop"] == "early stop").all()
+
+
+@pytest.mark.filterwarnings("error::pandas.errors.PerformanceWarning")
+def test_a_reference_that_lacks_a_later_measure_is_measured_again(model, fleet):
+    older = replace(model, throws=model.throws.drop(columns=MEASURED[-1]).assign(starts=2.0, runs=b"another layout"))
+    found = diagnose(fleet[100:], model=older).operations
+    assert (found["diagnosis"] == fleet.labels[100:]).mean() > 0.9
 
 
 def test_data_that_does_not_match_is_refused(model, fleet):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from turnout_lib.curves.container import META_DEFAULTS, Curves
-from turnout_lib.station.detect.measures import META, measure
+from turnout_lib.station.detect.measures import MEASURED, META, measure
 
 #: Today's efforts, by their names then.
 _EFFORTS = {"drive run": "run", "drive level": "drive level", "power level": "power level"}
@@ -19,7 +19,7 @@ _EFFORTS = {"drive run": "run", "drive level": "drive level", "power level": "po
 
 def measured_again(throws: pd.DataFrame, examples: Curves) -> pd.DataFrame:
     """``throws`` as ``measure`` would give them, as far as the ``examples`` among them allow."""
-    if "starts" in throws:  # a measure that release 0.3.0 added
+    if {"starts", *MEASURED} <= set(throws):
         return throws
     meta = throws.reindex(columns=META).fillna({name: META_DEFAULTS[name] for name in ("station", "label")})
 
@@ -29,14 +29,17 @@ def measured_again(throws: pd.DataFrame, examples: Curves) -> pd.DataFrame:
 
     rows = numbered(throws["operation_id"]).get_indexer(numbered(examples.meta["operation_id"]))
     first = measure(replace(examples, meta=meta.iloc[rows])).set_axis(throws.index[rows])
-    if "drive rest" not in throws:  # a measure that only the first release had
-        return pd.concat([first, throws.drop(first.index)]).sort_index().fillna({"runs": b""}).reset_index(drop=True)
-    # The efforts were measured a little differently, so each series is shifted to agree with its re-measured examples.
+    if "drive rest" in throws:  # a measure that only the first release had
+        later = meta.join(_efforts_of_first_release(throws, first)).dropna(subset="run")
+    else:  # ``runs`` packs the measures in their old order, so a record's several starts are no longer told apart
+        later = throws.drop(columns=["starts", "runs"], errors="ignore")
+    joined = pd.concat([first, later.drop(first.index, errors="ignore")]).sort_index()
+    # The copy joins the columns into a few blocks. pandas warns of a table that has one for each.
+    return joined.fillna({"runs": b""}).astype(first.dtypes).reset_index(drop=True).copy()
+
+
+def _efforts_of_first_release(throws: pd.DataFrame, first: pd.DataFrame) -> pd.DataFrame:
+    """They were measured a little differently, so each series is shifted to agree with its ``first`` throws, measured again."""
     then = throws[list(_EFFORTS)].rename(columns=_EFFORTS)
-    series = [throws["turnout"], throws["direction"]]
-    offsets = (first[list(then)] - then).groupby(series).transform("median")
-    later = meta.join(throws[["kind", "problem", "start_s"]]).join((then + offsets).astype(np.float32))
-    later = later.drop(first.index).dropna(subset="run")
-    return (
-        pd.concat([first, later]).sort_index().fillna({"runs": b""}).astype(first.dtypes).reset_index(drop=True).copy()
-    )
+    offsets = (first[list(then)] - then).groupby([throws["turnout"], throws["direction"]]).transform("median")
+    return throws[["kind", "problem", "start_s"]].join((then + offsets).astype(np.float32))
