@@ -70,7 +70,7 @@ class _Batch(NamedTuple):
         """The samples, followed by zeros, of shape (channels, throws, samples)."""
         samples = np.zeros((len(self.curves[0]), len(self.curves), self.lengths.max() + 2), dtype=np.float32)
         recorded = np.arange(samples.shape[2]) < self.lengths[:, None]
-        for channel, joined in zip(samples, np.concatenate(self.curves, axis=1, dtype=np.float32), strict=True):
+        for channel, joined in zip(samples, np.concatenate(self.curves, axis=1), strict=True):
             channel[recorded] = joined
         return samples
 

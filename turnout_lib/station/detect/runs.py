@@ -9,12 +9,13 @@ import pandas as pd
 
 from turnout_lib.station.detect import terms
 from turnout_lib.station.detect.baselines import BASELINE_THROWS
-from turnout_lib.station.detect.columns import NAMES, RISES
+from turnout_lib.station.detect.columns import NAMES, RISES, RUN
 from turnout_lib.station.detect.measures import MEASURED, TINY, each_run
 from turnout_lib.station.detect.positions import RETURNS
 
 #: A turnout has as many machines as this share of its first records show. The rest may have stopped short.
 SHOWN_BY = 0.3
+_START = MEASURED.index("start_s")
 #: The measures of a machine that never started.
 _NEVER_STARTED = dict.fromkeys(NAMES, np.nan) | dict.fromkeys(("run", "drive level", "drive peak"), np.log(TINY))
 
@@ -39,36 +40,36 @@ def split(records: pd.DataFrame) -> pd.DataFrame:
     problem = records["problem"].mask(records["starts"].isna() & (machines > 1), records["kind"])
     count = np.select([problem != "", machines == 1], [1, np.minimum(starts, 2)], np.maximum(starts, machines))
 
-    record = np.arange(len(records)).repeat(count)
-    number = np.arange(len(record)) - (np.cumsum(count) - count)[record]
-    rows = records.assign(problem=problem, machines=machines, restarted=starts > machines, restart_s=np.nan)
+    # The runs of the records that have several, one record after another.
     several = starts > 1
     measured = each_run(records["runs"][several])
     first_run = np.cumsum(starts * several) - starts * several
-    rows.loc[starts > machines, "restart_s"] = measured[
-        (first_run + machines)[starts > machines], MEASURED.index("start_s")
-    ]
-    rows = rows.drop(columns="runs").iloc[record].reset_index(drop=True)
-    starts, machines = starts[record], machines[record]
+    restarted = starts > machines
+    restart_s = np.full(len(records), np.nan)
+    restart_s[restarted] = measured[(first_run + machines)[restarted], _START]
+    facts = records.drop(columns=["runs", *MEASURED])
+    facts = facts.assign(problem=problem, machines=machines, restarted=restarted, restart_s=restart_s)
 
+    record = np.arange(len(records)).repeat(count)
+    number = np.arange(len(record)) - (np.cumsum(count) - count)[record]
+    starts, machines = starts[record], machines[record]
     run = number - (machines == 1)  # a single machine's first row is its whole record
     is_run = (starts > 1) & (run >= 0) & (run < starts)
     absent = (machines > 1) & (run >= starts)
-    if is_run.any():
-        rows.loc[is_run, MEASURED] = measured[(first_run[record] + run)[is_run]]
-    if absent.any():
-        rows.loc[absent, "start_s"] = (rows["start_s"] + np.exp(rows["run"]))[absent]
-        rows.loc[absent, NAMES] = np.array(list(_NEVER_STARTED.values()), dtype=np.float32)
+    values = records[MEASURED].to_numpy(dtype=np.float32)[record]
+    values[is_run] = measured[(first_run[record] + run)[is_run]]
+    values[absent, _START] += np.exp(values[absent, RUN])
+    values[absent, : len(NAMES)] = list(_NEVER_STARTED.values())
+    rows = facts.iloc[record].reset_index(drop=True)
+    rows = pd.concat([rows, pd.DataFrame(values, columns=MEASURED, copy=False)], axis=1)
+
     turn = np.minimum(number + 1, machines)
     rows = rows.assign(record=record, turn=turn, absent=absent, spare=number >= machines)
     rows["ends_record"] = number + 1 == np.minimum(machines, count[record])
     if (turn > 1).any():
-        rows["series_key"] = rows["series_key"] + np.where(turn > 1, np.char.mod("|machine %d", turn), "").astype(
-            object
-        )
-        rows = rows.assign(
-            **{name: rows.groupby([name, "turn"], sort=False).ngroup() for name in ("machine", "series")}
-        )
+        rows["series_key"] += np.where(turn > 1, np.char.mod("|machine %d", turn), "").astype(object)
+        for name in ("machine", "series"):
+            rows[name] = rows.groupby([name, "turn"], sort=False).ngroup()
     return rows
 
 
@@ -97,11 +98,10 @@ def join(verdicts: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     own = verdicts.loc[counts & ~rows["spare"], [*RISES, "score", "sudden"]].groupby(rows["record"])
     joined[[*RISES, "score"]] = own[[*RISES, "score"]].max()
     joined["sudden"] = own["sudden"].any() | joined["sudden"]
-    # Another machine's departure tells more than a second one of the same machine.
+    # The record's second fault is another machine's, if one has any.
     flagged = ranked[verdicts.loc[ranked, "diagnosis"] == terms.UNKNOWN].difference(chosen.index, sort=False)
-    others = rows.loc[
-        flagged[~rows.loc[flagged, "spare"] & (rows.loc[flagged, "machines"] > 1)], "record"
-    ].drop_duplicates()
+    others = rows.loc[flagged, ["record", "spare", "machines"]]
+    others = others["record"][~others["spare"] & (others["machines"] > 1)].drop_duplicates()
     for name in terms.SIGNS:
         joined.loc[others, f"second_{name}"] = verdicts.loc[others.index, name].to_numpy()
     for name, comma in (("reason", "; "), ("reason_zh", "；")):

@@ -35,6 +35,8 @@ GREASED_BY, EITHER_SIDE = 0.03, 8
 _ONSET, _POWER = (grid.ravel() for grid in np.meshgrid(ONSETS, list(POWERS)))
 _PRIOR = np.repeat(list(POWERS.values()), len(ONSETS)) / len(ONSETS)
 _FUTURES = 300
+#: Times a sorted sample of futures, this gives what ``np.quantile`` would, far sooner.
+_QUANTILE_WEIGHTS = np.maximum(1 - np.abs(np.arange(_FUTURES) - np.outer(QUANTILES, _FUTURES - 1)), 0)
 #: Every forecast uses the same draws, so that the same throws always give the same dates.
 _NORMAL = np.random.default_rng(0).normal(size=(5, _FUTURES))
 
@@ -94,8 +96,8 @@ class Forecast:
         ahead = np.asarray(ahead)[..., None]
         grown = self.by * ((1 + ahead / self.age) ** self.power - 1)
         chance = self.scatter * _NORMAL[3] + WANDER * ahead * _NORMAL[4]
-        futures = np.sort(np.minimum(self.level + grown + chance, MOST_RISE))  # quantiles are found faster in order
-        return np.quantile(futures, QUANTILES, axis=-1)
+        futures = np.sort(np.minimum(self.level + grown + chance, MOST_RISE))
+        return _QUANTILE_WEIGHTS @ futures.T
 
     def operations_left(self, limit: float) -> np.ndarray:
         """Operations until the trend reaches ``limit``: likeliest, soonest and latest. NaN is beyond the forecast's reach."""

@@ -19,6 +19,7 @@ const listed = everyThrow.filter((row) => !row.earlier).reverse().sort(byColumn(
 const visits = rowsOf(content.visits);
 
 const throwsOf = (name) => throwsByTurnout.get(name) ?? [];
+const groupOf = (name) => overview.turnouts.find((row) => row.turnout === name)?.turnout_group;
 const throwsIn = (alarm) => everyThrow.filter((row) => row.alarm === alarm);
 const neighbour = (row, step) => throwsOf(row.turnout)[throwsOf(row.turnout).indexOf(row) + step];
 
@@ -52,7 +53,7 @@ const source = {
     return { rows: turnout === undefined ? listed : [...throwsOf(turnout)].reverse() };
   },
   turnout: (name) => ({
-    visits: visits.filter((visit) => [name, ""].includes(visit.turnout)),
+    visits: visits.filter((visit) => [name, groupOf(name), ""].includes(visit.turnout)),
     ahead: own(content.forecasts, name),
     points: setup.logs ? [] : throwsOf(name).map((row, i) => Object.assign(row, { number: i + 1 })),
   }),

@@ -110,10 +110,10 @@ lock peak: [locking peak, 锁闭峰值]
 trend_note:
   - "Each mark is a throw: ■ fault, ▲ warning, blue ● explained. Dashed lines are the limits, and green lines visits."
   - "每个点是一次动作：■ 故障，▲ 预警，蓝色 ● 已知原因。虚线为限值，绿线为检修。"
-forecast_note: ["The blue band holds 90% of throws to come, if nothing is maintained.", "蓝色区域为不检修时 90% 的预测区间。"]
+forecast_note: ["With no maintenance, 90% of future throws should lie in the blue band.", "蓝色区域为不检修时 90% 的预测区间。"]
 no_baseline:
-  - "This turnout has no baseline of its own yet, so the marks show only when it threw."
-  - "本道岔还没有自己的基准，图中的点只表示动作时间。"
+  - "This turnout has no baseline of its own yet, so the marks show only the times of its throws."
+  - "本道岔还没有自己的基准，图中的点只表示动作发生的时刻。"
 trend_hint: [" A mark opens its throw. Drag to zoom.", "点击可查看该次动作，拖动可放大。"]
 thinned: [" A mark opens its throw. Drag to zoom in and see every throw.", "点击可查看该次动作，拖动放大后可看到每一次动作。"]
 unmeasured: [no rise measured, 无上升值]
@@ -195,7 +195,7 @@ at_once: [at once, 立即]
 within_days: ["within {0|day|days}", "{0} 天内"]
 job: [What, 项目]
 signed: ["Done, by", 完成签字]
-check_curve: [the curve first; it fits no known fault, 先看曲线，暂无相符的故障]
+check_curve: [the curve itself, which fits no known fault, 先看曲线，暂无相符的故障]
 job_wear: [wear nears its limit, 劣化接近限值]
 why_wear: ["{0} is {1} over its baseline", "{0}比基准上升 {1}"]
 why_date: ["at the limit on {0}", "预计到限：{0}"]
