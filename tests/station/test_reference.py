@@ -127,6 +127,16 @@ def test_day_by_day_gives_the_verdicts_of_all_at_once():
     assert len(memory.throws) < len(throws)
 
 
+def test_a_memory_keeps_a_turnouts_wiring_and_a_stations_jump():
+    curves = three_phases(station(lambda _, throw: {"times": 0.78} if throw > 90 else None, 4, 140, a_day=4))
+    crossed = rows_of(curves, 0, range(136, 140))
+    for row in np.flatnonzero(crossed):
+        curves[row][[1, 2]] = curves[row][[2, 1]]
+    throws = measure(curves)
+    resumed = judge(throws[-16:], memory=judge(throws[:-16]).memory).operations[-16:]
+    assert resumed["diagnosis"].tolist() == np.where(crossed[-16:], "indication wiring fault", "supply fault").tolist()
+
+
 @pytest.mark.parametrize("limit", [{"max_power_w": 800}, {"max_current_a": 2.3}])
 def test_a_level_over_the_stations_limit_is_a_fault_though_it_is_the_machines_own(limit):
     curves = three_phases(station(on(1, range(8), level=870), 2, 8))

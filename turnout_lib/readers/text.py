@@ -53,6 +53,8 @@ def check_file(path: Path) -> None:
 
 def decode(name: str, data: bytes, encoding: str | None = None) -> Decoded:
     """The bytes of the file ``name`` as text."""
+    if not encoding and data.startswith(codecs.BOM_UTF8):  # chardet would say so too, but takes 50 ms to load
+        encoding = "utf-8-sig"
     encoding = encoding or _encoding_of(_words(data)[:_BYTES_JUDGED])
     try:
         utf8 = _as_utf8(data, encoding)
