@@ -25,7 +25,7 @@ UPLOT = {
 @pytest.mark.parametrize("command", [["lint"], ["fmt", "--check"], ["check", *(f / "main.js" for f in FOLDERS)]])
 def test_the_scripts_pass_the_linter_the_formatter_and_the_type_checker(command, tmp_path):
     offline = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(tmp_path), "NO_COLOR": "1"}
-    done = subprocess.run([find_deno_bin(), *command], cwd=ROOT, env=offline, capture_output=True, encoding="utf-8")
+    done = subprocess.run([find_deno_bin(), *command], cwd=ROOT, env=offline, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 

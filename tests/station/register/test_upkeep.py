@@ -154,7 +154,9 @@ def test_a_restore_brings_back_a_store_whatever_has_become_of_it(jammed, season,
 
 def test_only_a_backup_is_written_over_and_only_a_whole_one_is_restored(jammed, season, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("mine")
-    for file in (notes, jammed.folder / FILE_NAME):
+    (another := tmp_path / "west").mkdir()  # with no lock file, as on Windows
+    shutil.copy(jammed.folder / FILE_NAME, another)
+    for file in (notes, jammed.folder / FILE_NAME, another / FILE_NAME):
         with pytest.raises(InputError, match="another name"):
             back_up(jammed.folder, file)
     back_up(jammed.folder, cut := tmp_path / "cut")

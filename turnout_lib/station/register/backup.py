@@ -32,8 +32,8 @@ _APPLICATION_ID_AT = slice(68, 72)
 
 def back_up(station: Path, file: Path) -> int:
     """Write the store as it is at one instant, and return its number of throws. Only an earlier backup is written over."""
-    if file.name == FILE_NAME and (file.parent / LOCK_NAME).exists():
-        raise InputError(f"{file} is a station's own store. Give the backup another name.")
+    if file.name.lower() == FILE_NAME:
+        raise InputError(f"{FILE_NAME} is the name of a station's own store. Give the backup another name.")
     if file.is_file() and file.stat().st_size and not _is_ours(file):
         raise InputError(f"{file} exists and isn't a backup of a station. Choose another name.")
     with open_to_read(station) as store:
