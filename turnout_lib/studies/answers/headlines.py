@@ -63,9 +63,10 @@ def two_leaks_matter(papers: Mapping[str, Headline]) -> bool:
     return gainers == {"autoencoder", "dbn"}
 
 
-def no_repair_wins(papers: Mapping[str, Headline]) -> bool:
-    """Whether no repaired method is clearly ahead of the best rival that has the same input."""
-    return all(side(paper.repaired_score - paper.repaired_rival_score) <= 0 for paper in papers.values())
+def only_the_som_wins(papers: Mapping[str, Headline]) -> bool:
+    """Whether, of the repaired methods, the SOM's index alone is clearly ahead of the best rival that has the same input."""
+    winners = {name for name, paper in papers.items() if side(paper.repaired_score - paper.repaired_rival_score) > 0}
+    return winners == {"som"}
 
 
 def least_error_from_few(situations: Mapping[str, Situation]) -> float:
@@ -104,12 +105,12 @@ def _finding(papers: Mapping[str, Headline]) -> Sentence:
     large, small = (_points(papers[name].gaps[STATED_LEAK]) for name in ("autoencoder", "dbn"))
     return _checked(
         f"We rebuilt five published methods and tested them on simulated data, where two owe {large} and {small} points "
-        "of accuracy to test data that helped to make the model. Even after our repairs, none of the five clearly beats "
+        "of accuracy to test data that helped to make the model. Even after our repairs, only the SOM clearly beats "
         "the best rival that is given the same input.",
         "我们复现了五种已发表的方法，并在仿真数据上检验："
         f"其中两种的准确率分别有 {large} 和 {small} 个百分点来自参与了建模的测试数据。"
-        "即使经过我们的改进，五种方法也都没有明显胜过输入相同的最佳对比方法。",
-        [two_leaks_matter(papers), no_repair_wins(papers)],
+        "即使经过我们的改进，也只有 SOM 明显胜过输入相同的最佳对比方法。",
+        [two_leaks_matter(papers), only_the_som_wins(papers)],
     )
 
 
