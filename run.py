@@ -39,7 +39,10 @@ def set_up(target: str) -> None:
     if stamp.exists():
         return
     print("Setting up .venv. The first time, this takes a few minutes.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    if not any(
+        TOOLS.glob("pip*")
+    ):  # making it again would replace its python.exe, which Windows refuses while that runs
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     if platform.system() == "Linux" and not shutil.which("nvidia-smi"):
         install_torch_without_cuda()
     call("python", "-m", "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", target)
