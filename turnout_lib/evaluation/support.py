@@ -15,12 +15,7 @@ FEWEST_RECORDS, FEWEST_CLASS_UNITS = 5, 2
 TESTED_SHARE = 0.5
 
 YES, THINLY, NO = Note("yes", "是"), Note("too thinly", "样本太少"), Note("no", "否")
-_UNITS = {
-    splits.TURNOUT: ("turnouts", "组道岔"),
-    splits.TRAIN: ("trains", "列车"),
-    splits.SPELL: ("spells of time", "个时段"),
-    splits.RECORD: ("records", "条记录"),
-}
+_UNITS_IN_CHINESE = {splits.TURNOUT: "组道岔", splits.TRAIN: "列车", splits.SPELL: "个时段", splits.RECORD: "条记录"}
 _SPLITS = {
     BY_MACHINE: Wording(
         "The {number} {units} are divided into {folds} folds, and each fold is tested on a model of the others. "
@@ -75,7 +70,8 @@ _FEW_UNITS = Wording(
 
 def units_in_words(kind: str) -> Note:
     """A kind of unit in the plural, as it follows a number."""
-    return Note(*_UNITS.get(kind, (f"{kind}s", "个单元")))
+    noun, of, rest = kind.partition(" of ")
+    return Note(f"{noun}s{of}{rest}", _UNITS_IN_CHINESE.get(kind, "个单元"))
 
 
 def protocol(plan: CrossValidation) -> list[Note]:

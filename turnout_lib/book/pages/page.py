@@ -222,7 +222,8 @@ class Page:
                 f"The scores of {len(SEEDS)} seeds were recorded on {facts_of(records, 'date')}, at commit "
                 f"{facts_of(records, 'commit')}. Each seed simulates new data, and none was used to choose a setting."
             )
-        told.append(f"Brackets give 95% intervals, which allow for chance in which {self.unit}s were tested.")
+        units = support.units_in_words(self.unit)
+        told.append(f"Brackets give 95% intervals, which allow for chance in which {units} were tested.")
         told.append("They allow for the seeds too." if records else "They don't allow for chance in training itself.")
         show.say(" ".join(told))
         show.keep(seeds=self.evidence.seeds, live_seeds=live, costs=self.evidence.costs)

@@ -46,9 +46,7 @@ def forecasts_of(shape: str, count: int, seed: int) -> pd.DataFrame:
         rises[:, 0] = wear[:seen] + weather + rng.normal(0, THROW_SCATTER, seen)
         never = np.zeros(seen, dtype=bool)
         undated = np.full(seen, np.datetime64("NaT", "ns"))
-        row, _ = assess(
-            History(undated, rises, never, never, never, ~never, 0 * never), StationOptions()
-        )
+        row, _ = assess(History(undated, rises, never, never, never, ~never, 0 * never), StationOptions())
         rows.append([len(wear) - seen, *(row.get(f"operations_left{end}", np.nan) for end in ("", "_low", "_high"))])
     truth, likeliest, soonest, latest = np.nan_to_num(np.array(rows).T, nan=np.inf, posinf=np.inf)
     times = np.maximum(likeliest / truth, truth / np.maximum(likeliest, 1))
