@@ -185,7 +185,8 @@ def judge_after(
         twins = new[_SAME_THROW].merge(dated[[*_SAME_THROW, "label", "place"]], how="left")
         places = np.setdiff1d(np.arange(len(past)), twins["place"].dropna())
         new = new.assign(label=twins["label"].fillna("").array, past=twins["place"].notna().array)
-        new = pd.concat([past.iloc[places].assign(past=True), new], ignore_index=True)
+        if len(places):
+            new = pd.concat([past.iloc[places].assign(past=True), new], ignore_index=True)
     verdicts = judge(new, visits, options)
     operations = verdicts.operations.iloc[len(places) :].reset_index(drop=True)
     return verdicts, operations, verdicts.operations.iloc[: len(places)].assign(place=places)

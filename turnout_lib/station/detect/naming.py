@@ -167,11 +167,12 @@ def name_faults(
     of_like_throws = unnamed[LIKENESS].join(
         candidates(labelled_faults).drop_duplicates(LIKENESS).set_index(LIKENESS), on=LIKENESS
     )
-    own_label = unnamed["label"].where(unnamed.index.isin(labelled.index))
-    by_labels = own_label.notna() | of_like_throws["label"].notna()
+    has_own_label = unnamed.index.isin(labelled.index)
+    by_labels = has_own_label | of_like_throws["label"].notna()
+    label = np.where(has_own_label, unnamed["label"], of_like_throws["label"])
     named = {
-        "diagnosis": own_label.fillna(of_like_throws["label"]).fillna(unnamed["suggested"]),
-        "confidence": of_like_throws["share"].astype(float).fillna(unnamed["confidence"]).mask(own_label.notna(), 1.0),
+        "diagnosis": unnamed["suggested"].mask(by_labels, label),
+        "confidence": of_like_throws["share"].astype(float).fillna(unnamed["confidence"]).mask(has_own_label, 1.0),
         "basis": pd.Series(
             np.select([by_labels, unnamed["suggested"] != terms.UNKNOWN], [terms.LABELS, terms.SUGGESTION], ""),
             unnamed.index,

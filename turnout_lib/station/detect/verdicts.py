@@ -127,7 +127,7 @@ def _among_normal(described: list[pd.DataFrame], index: pd.Index) -> pd.DataFram
     """One table of the ``described`` throws, with a normal row for each other one of ``index``."""
     normal = pd.DataFrame([_NORMAL], index=[-1])
     parts = [part.assign(**{name: _NORMAL[name] for name in _NORMAL if name not in part}) for part in described]
-    table = pd.concat([*parts, normal])[list(_NORMAL)].astype(normal.dtypes)
+    table = pd.concat([part[list(_NORMAL)].astype(normal.dtypes) for part in (*parts, normal)])
     return table.take(table.index.get_indexer(index)).set_axis(index)  # a throw that isn't found takes the last row
 
 
