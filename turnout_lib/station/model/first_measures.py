@@ -32,10 +32,11 @@ def measured_again(throws: pd.DataFrame, examples: Curves) -> pd.DataFrame:
     if "drive rest" in throws:  # a measure that only the first release had
         later = meta.join(_efforts_of_first_release(throws, first)).dropna(subset="run")
     else:  # ``runs`` packs the measures in their old order, so a record's several starts are no longer told apart
-        later = throws.drop(columns=["starts", "runs"], errors="ignore")
-    joined = pd.concat([first, later.drop(first.index, errors="ignore")]).sort_index()
+        later = throws.drop(columns="starts", errors="ignore")
+    later = later.assign(runs=b"").reindex(columns=first.columns).astype(first.dtypes)
+    joined = pd.concat([first, later.drop(first.index, errors="ignore")])
     # The copy joins the columns into a few blocks. pandas warns of a table that has one for each.
-    return joined.fillna({"runs": b""}).astype(first.dtypes).reset_index(drop=True).copy()
+    return joined.sort_index().reset_index(drop=True).copy()
 
 
 def _efforts_of_first_release(throws: pd.DataFrame, first: pd.DataFrame) -> pd.DataFrame:
