@@ -10,11 +10,13 @@ for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 # Commands' output is decoded as UTF-8 here. Into a pipe, Windows would write its own code page.
 os.environ["PYTHONIOENCODING"] = "utf-8"
 
+import matplotlib  # noqa: E402
 import psutil  # noqa: E402
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 from playwright.sync_api import sync_playwright  # noqa: E402
 
+matplotlib.use("agg")  # on a desktop, each figure would otherwise get a window
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

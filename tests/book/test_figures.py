@@ -10,8 +10,7 @@ from turnout_lib.plots.marks import marks
 
 
 @pytest.fixture(autouse=True)
-def no_window():
-    plt.switch_backend("agg")
+def closed_afterwards():
     yield
     plt.close("all")
 

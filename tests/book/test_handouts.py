@@ -34,7 +34,6 @@ def cells_of(path, kind):
 
 
 def run(*cells):
-    plt.switch_backend("agg")
     with plt.rc_context():
         exec("\n".join(cells), {})
     plt.close("all")
