@@ -90,6 +90,8 @@ def train(
     """
     options = options or StationOptions()
     with warnings.catch_warnings():
+        # pandas hides this itself, but by changing filters that all threads share, so another thread can undo that.
+        warnings.filterwarnings("ignore", "All-NaN slice", RuntimeWarning)
         warnings.simplefilter("ignore", ConvergenceWarning)
         if isinstance(data, Logs):
             return train_on_logs(data, method, options.costs, seed, split)
