@@ -42,7 +42,7 @@ jobs:
         with: {python-version: "3.11", activate-environment: true}
       - run: uv pip install --resolution lowest-direct --torch-backend cpu --editable .
       - run: uv pip install hypothesis playwright pytest xlwt
-      - run: pytest tests/readers tests/station/test_models.py
+      - run: pytest tests/readers tests/station --ignore tests/station/test_scripts.py
       - run: turnout build --quick
 
   site:
