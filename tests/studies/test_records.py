@@ -1,9 +1,8 @@
-import sys
-
 """The recorded scores are those that today's code gives."""
 
 import re
 import shutil
+import sys
 from dataclasses import replace
 
 import pandas as pd
