@@ -13,8 +13,10 @@ from filelock import FileLock, Timeout
 from turnout_lib.errors import InputError
 
 PACKAGE = Path(__file__).parent
+#: Whether the library runs from the project's folder, where it may have been edited, and not from a wheel.
+IS_CHECKOUT = not (PACKAGE / "_shipped").is_dir()
 #: The folder that holds ``chapters/``, ``data/`` and ``docs/``: inside the package in a wheel, beside it in a checkout.
-SHIPPED = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parent
+SHIPPED = PACKAGE.parent if IS_CHECKOUT else PACKAGE / "_shipped"
 #: The hidden folder, inside an output folder, that holds its lock, its scratch space and the digests of what was written.
 MARKER = ".turnout"
 #: A virus scanner holds a new file open for a moment on Windows, so a refused move is tried again after these pauses.

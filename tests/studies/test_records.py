@@ -5,9 +5,11 @@ import shutil
 import sys
 from dataclasses import replace
 
+import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
+from turnout_lib.book.pages import page
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.runner import run_jobs
 from turnout_lib.files import PACKAGE, SHIPPED
@@ -15,10 +17,10 @@ from turnout_lib.methods.rbf import network
 from turnout_lib.methods.table import OURS
 from turnout_lib.studies.comparisons import curves
 from turnout_lib.studies.records.recording import stale_methods
-from turnout_lib.studies.records.registry import STUDIES, study
+from turnout_lib.studies.records.registry import STUDIES, experiment, study
 from turnout_lib.studies.records.store import all_scores, read_records
 
-as_recorded = pytest.mark.skipif(sys.platform != "linux", reason="two networks' probes round differently elsewhere")
+as_recorded = pytest.mark.skipif(sys.platform != "linux", reason="the 1-D CNN's probe rounds differently elsewhere")
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -34,6 +36,16 @@ def test_a_record_is_current_and_says_where_it_came_from(name):
 def test_a_change_to_one_method_leaves_the_others_current(monkeypatch):
     monkeypatch.setattr(network, "RIDGE", 1e-2)
     assert set(stale_methods(study("hydraulic"))) == {"plain RBF", "cost-sensitive RBF"}
+
+
+@pytest.mark.parametrize(("is_checkout", "seeds"), [(True, 1), (False, 8)])
+def test_only_an_edited_checkout_loses_a_chapter_s_records(monkeypatch, tmp_path, is_checkout, seeds):
+    monkeypatch.setenv("TURNOUT_CACHE", str(tmp_path))
+    monkeypatch.setattr(page, "IS_CHECKOUT", is_checkout)
+    monkeypatch.setattr(page, "stale_methods", lambda _: {"alarms": "its probe gives other answers"})
+    monkeypatch.delitem(experiment("som").parts, "forecasts")  # which is slow
+    with plt.rc_context():
+        assert page.Page("som", 0, quick=False).run().scores["seed"].nunique() == seeds
 
 
 def test_other_settings_or_another_data_hash_make_records_stale():

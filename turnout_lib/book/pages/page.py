@@ -15,6 +15,7 @@ from turnout_lib.evaluation.crossvalidation import AT_RANDOM, BY_MACHINE, BY_TIM
 from turnout_lib.evaluation.evidence import Evidence
 from turnout_lib.evaluation.splits import TEST_SHARE, TRAIN, TURNOUT, Data, split
 from turnout_lib.evaluation.verdicts import FAILS, HOLDS, INCONCLUSIVE, NOT_TESTABLE, UNCLEAR, VERDICTS
+from turnout_lib.files import IS_CHECKOUT
 from turnout_lib.logs import Logs
 from turnout_lib.methods.partition import thin
 from turnout_lib.notes import Note, Wording, counted, in_language, joined
@@ -235,7 +236,10 @@ class Page:
             return []
         paper = experiment(self.study)
         changed = any((value or None) != (paper.settings[name] or None) for name, value in settings.items())
-        return [] if changed or stale_methods(paper.study) else list(read_records(self.study).values())
+        # A wheel's code is the code that was recorded. Its probes could differ only by the user's libraries or processor.
+        if changed or (IS_CHECKOUT and stale_methods(paper.study)):
+            return []
+        return list(read_records(self.study).values())
 
     def verdicts(self) -> None:
         """The table of the paper's claims. A quick build draws no verdicts, and nor does too little data."""

@@ -157,10 +157,8 @@ def _probe_data() -> Curves:
 
 
 _CHOICES = {choices.READING: choices.readings, choices.SELECTION: choices.selections, choices.REPAIR: choices.repairs}
-_AT_RANDOM = {
-    **{f"{name}, {PUBLISHED}": partial(network, PUBLISHED, name) for name in (MODEL, WIDER)},
-    f"{MODEL}, {ASSUMED}": partial(network, ASSUMED, MODEL),
-}
+_AS_PUBLISHED = {f"{name}, {PUBLISHED}": partial(network, PUBLISHED, name) for name in (MODEL, WIDER)}
+_AT_RANDOM = _AS_PUBLISHED | {f"{MODEL}, {ASSUMED}": partial(network, ASSUMED, MODEL)}
 _NETWORKS = (*_AT_RANDOM, MODEL, WIDER, UNTRAINED, BLIND, REPAIRED, OTHER_TYPE, *_CHOICES)
 EXPERIMENT = Experiment(
     "dbn",
@@ -179,6 +177,7 @@ EXPERIMENT = Experiment(
     probe_settings={"particles": 2},
     split=split_machines,
     seeds=dict.fromkeys(_CHOICES, DEVELOPMENT_SEEDS[:3]) | {choices.READING: DEVELOPMENT_SEEDS, OTHER_TYPE: SEEDS},
-    # An ELM on a few rows is nearly singular, and the readings' highest learning rate is chaotic.
-    tolerances=dict.fromkeys(_NETWORKS, 0.03) | {choices.READING: 0.2},
+    # An ELM on a few rows is nearly singular, and the readings' highest learning rate is chaotic. As published, rounding can
+    # change which ELM size wins; the leak-free parts still hold the same code to the tighter tolerance.
+    tolerances=dict.fromkeys(_NETWORKS, 0.03) | {choices.READING: 0.2} | dict.fromkeys(_AS_PUBLISHED, 0.5),
 )
