@@ -7,22 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from turnout_lib.errors import InputError
-from turnout_lib.files import SHIPPED
 from turnout_lib.machines.fault import Fault
 from turnout_lib.machines.profile import Profile
-from turnout_lib.readers.yaml_files import read_yaml, validated
+from turnout_lib.readers.yaml_files import BUILT_IN_CATALOGUE, built_in_catalogue, read_yaml, validated
 
 Profiles = Mapping[str, Profile]
 Entry = dict[str, Any]
 
-_BUILT_IN = SHIPPED / "data" / "catalogue.yml"
 #: An entry whose name begins so holds what several types share, and is no type itself.
 _SHARED = "any "
 
 
 @cache
 def _built_in_entries() -> dict[str, Entry]:
-    return _resolved(read_yaml(_BUILT_IN), {}, _BUILT_IN.name)
+    return _resolved(built_in_catalogue(), {}, BUILT_IN_CATALOGUE.name)
 
 
 def _resolved(content: Any, built_in: dict[str, Entry], where: str) -> dict[str, Entry]:
@@ -69,7 +67,7 @@ def read_profiles(path: Path) -> dict[str, Profile]:
 @cache
 def profiles() -> dict[str, Profile]:
     """The built-in machine types."""
-    return _profiles(_built_in_entries(), _BUILT_IN.name)
+    return _profiles(_built_in_entries(), BUILT_IN_CATALOGUE.name)
 
 
 def read_catalogue(path: Path) -> dict[str, list[Fault]]:

@@ -7,10 +7,9 @@ from functools import cache
 import pandas as pd
 
 from turnout_lib.curves.container import NORMAL
-from turnout_lib.files import SHIPPED
 from turnout_lib.readers.options import ReadOptions
 from turnout_lib.readers.spelling import commonest_spellings, each, fold, plain_number, squash, tidy
-from turnout_lib.readers.yaml_files import read_yaml
+from turnout_lib.readers.yaml_files import built_in_catalogue
 
 #: Labels that mean healthy, in lower case and without spaces or punctuation.
 HEALTHY = {
@@ -51,7 +50,5 @@ def _spelling_key(label: str) -> str:
 @cache
 def _catalogue_names() -> dict[str, str]:
     """Each catalogue fault's English name, under the spelling keys of both its English and its Chinese name."""
-    faults = [
-        fault for entry in read_yaml(SHIPPED / "data" / "catalogue.yml").values() for fault in entry.get("faults", ())
-    ]
+    faults = [fault for entry in built_in_catalogue().values() for fault in entry.get("faults", ())]
     return {_spelling_key(fault[key]): fault["name"] for fault in faults for key in ("name", "zh") if key in fault}

@@ -1,5 +1,6 @@
 """Settings and catalogue files."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -7,9 +8,12 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from turnout_lib.errors import InputError
+from turnout_lib.files import SHIPPED
 from turnout_lib.readers.text import read_text
 
 T = TypeVar("T")
+
+BUILT_IN_CATALOGUE = SHIPPED / "data" / "catalogue.yml"
 
 
 def parse_yaml(text: str, where: str) -> Any:
@@ -26,6 +30,12 @@ def parse_yaml(text: str, where: str) -> Any:
 def read_yaml(path: Path) -> Any:
     """The content of a YAML or JSON file. An empty one gives an empty mapping."""
     return parse_yaml(read_text(path), path.name) or {}
+
+
+@cache
+def built_in_catalogue() -> Any:
+    """The content of the catalogue that comes with the library. Every caller gets the same object, so none may change it."""
+    return parse_yaml(BUILT_IN_CATALOGUE.read_text("utf-8"), BUILT_IN_CATALOGUE.name)
 
 
 def validated(model: type[T], content: Any, where: str) -> T:
