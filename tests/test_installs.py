@@ -2,11 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import distributions
 from pathlib import Path
 from types import SimpleNamespace
 
 import editables
 import pytest
+from packaging.requirements import Requirement
 
 import run
 from turnout_lib.files import PACKAGE
@@ -35,6 +38,10 @@ def test_an_editable_install_in_a_chinese_folder_imports_whatever_the_code_page(
     subprocess.run([sys.executable, "-c", build, tmp_path], cwd=checkout, check=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), packages := tmp_path / "site-packages", "zip")
     assert [path.read_bytes().isascii() for path in packages.glob("*.pth")] == [True]
+    # uv installs only what pyproject.toml lists, and pip also what the build adds.
+    listed = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    built = map(Requirement, next(distributions(path=[str(packages)])).requires)
+    assert {need.name for need in built if not need.marker} == {Requirement(line).name for line in listed}
 
     code = "import site, sys; sys.path.append(sys.argv[1]); site.addsitedir(sys.argv[2]); import turnout_lib as t"
     command = [sys.executable, "-IS", "-c", f"{code}; print(ascii(t.__file__))", tmp_path / "tools", packages]
