@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +14,11 @@ from turnout_lib.files import SHIPPED
 def test_help_imports_nothing_heavy():
     code = "import sys, turnout_lib.cli; print(*{'torch', 'numpy', 'pandas', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_the_version_is_the_newest_in_the_changelog(turnout):
+    newest = re.search(r"^## (.+)$", (Path(__file__).parents[1] / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1]
+    assert turnout("--version").stdout == f"turnout {newest}\n"
 
 
 @pytest.mark.parametrize(("kind", "name"), [("zyj7", "a.xlsx"), ("history", "b.parquet"), ("logs", "c")])

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -22,6 +23,15 @@ app = typer.Typer(
 )
 for commands in (data, station, models, book, course):
     app.add_typer(commands.app)
+
+
+@app.callback(invoke_without_command=True)
+def _options(asked: Annotated[bool, typer.Option("--version", help="Say which release this is.")] = False) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"turnout {version('turnout-lib')}")
+        raise typer.Exit
 
 
 def main() -> None:
