@@ -18,7 +18,7 @@ from turnout_lib.book.build.sources import chapters_of
 from turnout_lib.book.course.assignments import assign
 from turnout_lib.book.course.defects import DEFECTS
 from turnout_lib.book.course.marking import mark, mark_class
-from turnout_lib.book.course.rubric import Key, copies_f1
+from turnout_lib.book.course.rubric import LABELS, Key, climb, copies_f1
 from turnout_lib.book.course.submissions import scores_in
 from turnout_lib.book.course.tasks import KINDS
 from turnout_lib.files import SHIPPED
@@ -78,6 +78,14 @@ def test_each_student_has_another_task_that_gives_nothing_away(course, tmp_path)
     assert (tmp_path / "students/01-张三/test.csv").read_bytes() == (first / "test.csv").read_bytes()
     with pytest.raises(InputError, match="keys, which would be lost"):
         assign(["张三"], tmp_path)
+
+
+def test_a_task_on_which_perfect_work_would_lose_marks_is_drawn_again(tmp_path):
+    assign(["Ada", "Bob", "Eve"], tmp_path, seed=101)  # Eve's first draw has its target 0.04 above its floor
+    for path in (tmp_path / "keys").glob("*.json"):
+        key = Key.model_validate_json(path.read_bytes())
+        one_fault_missed = key.target - 1 / pd.read_csv(path.with_suffix(".csv"))["label"].ne("normal").sum()
+        assert LABELS.points_for(climb(key, one_fault_missed)) == LABELS.points
 
 
 def test_only_the_last_hint_gives_the_size_of_the_defect(course):

@@ -16,6 +16,7 @@ from turnout_lib.book.course.exam import papers
 from turnout_lib.book.course.roll import handout_name, seed_for_class
 from turnout_lib.book.course.rubric import BALANCED_ACCURACY, RAILWAY, Key, label_scores
 from turnout_lib.book.course.tasks import Task, make_task
+from turnout_lib.errors import InputError
 from turnout_lib.files import publishing
 from turnout_lib.methods.curve_classifier.classifier import CurveClassifier
 from turnout_lib.methods.curve_classifier.decisions import UnfamiliarCurvesWarning
@@ -25,6 +26,12 @@ from turnout_lib.writers import write_curves, write_table
 _ASSETS = Path(__file__).with_name("assets")
 _TOOL = "CurveClassifier"
 _REPAIRED = "random forest after both repairs"
+#: On a task where the repairs gain less balanced accuracy than this, a few throws would decide the marks for the labels.
+_LEAST_GAIN = 0.1
+#: About one draw in 25 gains too little, so this many are ample.
+_MOST_DRAWS = 20
+#: The scores of each model, by its name and then the score's.
+_Benchmarks = dict[str, dict[str, float]]
 _HINT = "Part 1: {0}\nPart 3: {2}\n\n第一部分：{1}\n第三部分：{3}\n"
 #: Hints for finding the copies, which give away more and more.
 _COPY_HINTS = (
@@ -50,15 +57,27 @@ def assign(students: Sequence[str], folder: Path, kind: str | None = None, seed:
     with publishing(folder, ["students", "keys"]) as new:
         for number, student in enumerate(tqdm(students, unit="student", disable=None), 1):
             name = handout_name(number, student)
-            task = make_task(seed, number, kind)
+            task, benchmarks = _fair_task(seed, number, kind)
             _write_handout(task, new / "students" / name)
             _write_help(task, name, new / "keys")
             railway = papers.Paper("no-circuits", seed, number, student, RAILWAY.points)
             railway.write(new / "students", new / "keys" / "solutions")
-            facts = _write_key(task, railway.key, new / "keys" / f"{name}.csv")
+            facts = _write_key(task, benchmarks, railway.key, new / "keys" / f"{name}.csv")
             overview.append({"student": student, "folder": name, "seed": seed} | facts)
         write_table(pd.DataFrame(overview).round(3), new / "keys" / "overview.csv")
     return seed
+
+
+def _fair_task(seed: int, number: int, kind: str | None) -> tuple[Task, _Benchmarks]:
+    """The student's first draw on which the repairs clearly pay, and its benchmarks."""
+    for draw in range(_MOST_DRAWS):
+        task = make_task(seed, number, kind, draw)
+        benchmarks = _benchmarks(task)
+        if benchmarks[_REPAIRED][BALANCED_ACCURACY] - benchmarks[_TOOL][BALANCED_ACCURACY] >= _LEAST_GAIN:
+            return task, benchmarks
+    raise InputError(
+        f"On a {task.kind}, the defect '{task.defect}' does too little harm to be marked. Choose another kind."
+    )
 
 
 def _write_handout(task: Task, folder: Path) -> None:
@@ -84,9 +103,8 @@ def _write_help(task: Task, name: str, folder: Path) -> None:
         (folder / file).write_text(text, encoding="utf-8")
 
 
-def _write_key(task: Task, railway: papers.Key, path: Path) -> dict[str, Any]:
+def _write_key(task: Task, benchmarks: _Benchmarks, railway: papers.Key, path: Path) -> dict[str, Any]:
     """Write the labels to ``path`` and the rest of the key beside it. Returns the student's part of the overview."""
-    benchmarks = _benchmarks(task)
     key = Key(
         student=railway.student,
         railway=railway,
@@ -101,7 +119,7 @@ def _write_key(task: Task, railway: papers.Key, path: Path) -> dict[str, Any]:
     return scores | key.leak_scores | {"machine": task.kind, "defect": task.defect, "its size (samples)": task.size}
 
 
-def _benchmarks(task: Task) -> dict[str, dict[str, float]]:
+def _benchmarks(task: Task) -> _Benchmarks:
     """What three models score on this student's test set, so that a hard fleet costs no marks."""
     runs = {
         "nearest neighbour": (nearest_neighbour(), task.train, task.test),

@@ -49,7 +49,7 @@ _PARTS_WITHOUT_RAILWAY = (
 )
 #: The lecturer marks the written report.
 REPORT_POINTS = 30
-#: Full marks lie at least this far above the floor, even on a fleet where the random forest does badly.
+#: The target counts as at least this far above the floor. Only a key of version 0.2.0 can have them closer.
 _LEAST_CLIMB = 0.05
 
 

@@ -85,15 +85,16 @@ class Task:
         }
 
 
-def make_task(seed: int, number: int, kind: str | None = None) -> Task:
+def make_task(seed: int, number: int, kind: str | None = None, draw: int = 0) -> Task:
     """The task of the student with this ``number``. It is part of each id, so one student's answers fit no other's key.
 
     Neighbours on the roll get different defects and, unless a ``kind`` is given, different machines.
+    Another ``draw`` keeps both, and has other curves.
     """
     class_rng = np.random.default_rng(seed)
     defect = str(class_rng.permutation(list(DEFECTS))[number % len(DEFECTS)])
     kind = (kind or str(class_rng.permutation(KINDS)[number % len(KINDS)])).upper()
-    rng = np.random.default_rng([seed, number])
+    rng = np.random.default_rng([seed, number, draw])
     resolution = machine_type(kind).resolution
     fleet = _fleet(kind, _TRAIN, "train", rng)
     everything = concatenate([fleet, _copies(fleet, resolution, rng)])
