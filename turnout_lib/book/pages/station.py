@@ -33,7 +33,8 @@ _HEADINGS = {
 
 def _table(rows: pd.DataFrame, columns: list[str], caption: str, zh: str) -> None:
     """These columns of a diagnosis' table, in both languages."""
-    chinese = pd.DataFrame({_HEADINGS[name]: rows.get(f"{name}_zh", rows[name].replace(CHINESE)) for name in columns})
+    translated = rows[columns].infer_objects().replace(CHINESE)  # pandas 2 warns if replace has to infer the types
+    chinese = pd.DataFrame({_HEADINGS[name]: rows.get(f"{name}_zh", translated[name]) for name in columns})
     show.table(rows[columns], caption, False, zh=(chinese, zh))
 
 
